@@ -1,0 +1,1 @@
+"""Accounts, clubs, roles and invitations."""

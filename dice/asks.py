@@ -1,0 +1,46 @@
+"""The things that a round of any game may ask for. A round is a generator that yields them."""
+
+from collections.abc import Callable, Generator, Sequence
+from typing import Any, NamedTuple
+
+type Pick = int | str
+
+
+class Die(NamedTuple):
+    faces: int
+    post: int
+    purpose: str
+
+
+class Choice(NamedTuple):
+    post: int
+    purpose: str
+    options: tuple[Pick, ...]
+    default: Pick
+
+
+class Roll(NamedTuple):
+    dice: Sequence[Die]
+    together: bool = False
+    """One hand throws them all, so half of them is a slip and not a pause."""
+
+
+class Choose(NamedTuple):
+    """Choices made at the same time, none in sight of another."""
+
+    choices: Sequence[Choice]
+
+
+class Watch(NamedTuple):
+    """Tells the runner how to get the standing so far, should the round stop part-way."""
+
+    standing: Callable[[], Any]
+
+
+type Ask = Roll | Choose | Watch
+type Play[Result] = Generator[Ask, Sequence[Any], Result]
+
+
+def roll(faces: int, post: int, purpose: str) -> Play[int]:
+    (face,) = yield Roll((Die(faces, post, purpose),))
+    return int(face)

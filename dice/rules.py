@@ -1,0 +1,147 @@
+"""What a rule system is: its figures, and pure functions from one standing to the next."""
+
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, TypeAdapter, ValidationError
+
+from dice.asks import Play
+from dice.errors import Refused, counted
+
+NAME_LENGTH = 80
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share, whatever their case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def clean_name(name: str) -> str:
+    name = name.strip()
+    kinds = {unicodedata.category(character) for character in name}
+    if kinds <= {"Cf", "Zs"}:
+        raise ValueError("cannot be empty")
+    if len(name) > NAME_LENGTH:
+        raise ValueError(f"has {len(name)} characters, and the most is {NAME_LENGTH}")
+    if kinds & {"Cc", "Cs", "Zl", "Zp"}:
+        raise ValueError("cannot hold a line break, a tab or another control character")
+    return name
+
+
+Name = Annotated[str, AfterValidator(clean_name)]
+
+
+class Figures(BaseModel):
+    """Options or an entry, as a race record spells them."""
+
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid", serialize_by_alias=True)
+
+
+class Entry(Figures):
+    name: Name
+
+
+@dataclass(frozen=True, slots=True)
+class Setup[Options: Figures, Entrant: Entry]:
+    options: Options
+    entries: Sequence[Entrant]
+
+    def name(self, post: int) -> str:
+        return self.entries[post - 1].name
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Standing:
+    """All that the next round needs to know of the rounds before it."""
+
+    round: int = 0
+    finished: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules[Options: Figures, Entrant: Entry, State: Standing]:
+    key: str
+    name: str
+    version: int = 1
+    options: type[Options]
+    entry: type[Entrant]
+    standing: type[State]
+    field_size: tuple[int, int] = (2, 20)
+    check: Callable[[Setup[Options, Entrant]], None] = lambda setup: None
+    """Refuses a setup whose parts are each legal, but not together."""
+    start: Callable[[Setup[Options, Entrant]], State]
+    play_round: Callable[[Setup[Options, Entrant], State], Play[State]]
+    round_name: Callable[[Setup[Options, Entrant], int], str]
+    events: Mapping[str, Callable[[Setup[Options, Entrant], State, int], State]] = field(default_factory=dict)
+    """What people may do to a post between rounds, by the `kind` that a record gives it."""
+    summary: Callable[[State], dict[str, Any]]
+
+    def setup(self, options: object, entries: Sequence[object]) -> Setup[Options, Entrant]:
+        least, most = self.field_size
+        if not least <= len(entries) <= most:
+            size = counted(most, "entry", "entries") if least == most else f"{least} to {most} runners"
+            raise Refused(f"{self.name} takes {size}, and this field has {len(entries)}.", field="entries")
+        setup = Setup(
+            parse(self.options, options, "Options"),
+            [parse(self.entry, entry, f"Entry {post}", post) for post, entry in enumerate(entries, 1)],
+        )
+        seen: set[str] = set()
+        for post, entry in enumerate(setup.entries, 1):
+            if (key := name_key(entry.name)) in seen:
+                message = f"“{entry.name}” is entered twice. Each runner needs its own name."
+                raise Refused(message, field="name", post=post)
+            seen.add(key)
+        self.check(setup)
+        return setup
+
+    def apply(self, setup: Setup[Options, Entrant], standing: State, kind: str, post: int) -> State:
+        if kind not in self.events:
+            raise Refused(f"{self.name} has no “{kind}”. It has: {', '.join([*self.events, 'abandon'])}.")
+        if standing.finished:
+            raise Refused(f"A {kind} cannot come after the finish.")
+        if not 1 <= post <= len(setup.entries):
+            raise Refused(f"There is no post {post} in a field of {len(setup.entries)}.")
+        return self.events[kind](setup, standing, post)
+
+    @cached_property
+    def _codec(self) -> TypeAdapter[State]:
+        return TypeAdapter(self.standing)
+
+    def dump(self, standing: State) -> Any:
+        return self._codec.dump_python(standing, mode="json")
+
+    def load(self, stored: object) -> State:
+        return self._codec.validate_python(stored)
+
+
+type AnyRules = Rules[Any, Any, Any]
+type AnySetup = Setup[Any, Any]
+
+
+def parse[Model: BaseModel](model: type[Model], given: object, where: str, post: int | None = None) -> Model:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        problem = error.errors()[0]
+    path = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
+    match problem["type"]:
+        case "missing":
+            cause = "is missing"
+        case "extra_forbidden":
+            known = ", ".join(info.alias or name for name, info in model.model_fields.items())
+            cause = "is not known" + (f" (the keys are {known})" if len(problem["loc"]) == 1 else "")
+        case "value_error":
+            cause = str(problem["ctx"]["error"])
+        case "model_type":
+            cause = "should be an object of names and values"
+        case "too_long" | "too_short":
+            cause = problem["msg"].removeprefix("List ").replace(" after validation", "")
+        case _:
+            cause = f"{problem['msg'].removeprefix('Input ')}, not {str(problem['input'])[:40]!r}"
+            cause = cause.replace("'", "") if isinstance(problem["input"], int) else cause
+    message = f"{where}: {path} {cause}." if path else f"{where} {cause}."
+    safe = message.encode(errors="replace").decode()
+    raise Refused(safe, field=str(problem["loc"][0]) if path else None, post=post)

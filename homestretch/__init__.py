@@ -1,0 +1,1 @@
+"""The project: settings, addresses, the server and the `homestretch` command."""

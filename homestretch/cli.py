@@ -1,0 +1,33 @@
+"""The `homestretch` command, which is also `manage.py`."""
+
+import os
+import sys
+from importlib.metadata import version
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+USAGE = """\
+Homestretch: dice-driven horse races, live in the browser.
+
+  homestretch serve [--host H] [--port P]    run the site
+  homestretch replay [--json] FILE...        play race records, and check their seals
+
+Add --help to a command for its options. `homestretch help` lists Django's commands too.
+"""
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "homestretch.settings")
+    match sys.argv[1:]:
+        case [] | ["-h" | "--help"]:
+            print(USAGE, end="")
+        case ["--version"]:
+            print(version("homestretch"))
+        case _:
+            try:
+                import homestretch.settings  # noqa: F401  Django would hide a bad setting until its first use.
+
+                execute_from_command_line()
+            except ImproperlyConfigured as error:
+                sys.exit(str(error))

@@ -1,0 +1,80 @@
+"""Turns the environment's few variables into settings, or says in one line what is wrong with them."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("HOMESTRETCH_DATA") or platformdirs.user_data_dir("homestretch", appauthor=False)
+    return Path(chosen).expanduser().resolve()
+
+
+def make_data_folder() -> None:
+    folder = data_folder()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot write to the data folder {folder}: {error.strerror}. Set HOMESTRETCH_DATA to another."
+        ) from error
+
+
+@cache
+def secret_key() -> str:
+    if key := os.environ.get("HOMESTRETCH_SECRET_KEY"):
+        return key
+    path = data_folder() / "secret-key"
+    if not path.exists():
+        make_data_folder()
+        with suppress(FileExistsError), open(path, "x", opener=lambda *how: os.open(*how, 0o600)) as file:
+            file.write(secrets.token_urlsafe(50))
+    return path.read_text().strip()
+
+
+def public_url() -> str:
+    url = os.environ.get("HOMESTRETCH_URL", "").strip().rstrip("/")
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+        raise ImproperlyConfigured(f"HOMESTRETCH_URL should look like https://races.example.org, not {url}.")
+    return url
+
+
+def database() -> dict[str, Any]:
+    config: dict[str, Any] = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": data_folder() / "homestretch.sqlite3",
+    }
+    if url := os.environ.get("DATABASE_URL"):
+        try:
+            config = dict(dj_database_url.parse(url))
+        except ValueError:
+            config = {"ENGINE": ""}
+    match config["ENGINE"].rpartition(".")[2]:
+        case "sqlite3":
+            options = {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                "init_command": "PRAGMA journal_mode=WAL",
+            }
+            return config | {"OPTIONS": options}
+        case "postgresql":
+            options = {"connect_timeout": 5, "pool": {"min_size": 2, "max_size": 16, "timeout": 8}}
+            return config | {"OPTIONS": options | config.get("OPTIONS", {}), "CONN_HEALTH_CHECKS": True}
+    raise ImproperlyConfigured("DATABASE_URL should look like postgres://user:password@host:5432/name.")
+
+
+def channel_layer() -> dict[str, Any]:
+    if url := os.environ.get("REDIS_URL"):
+        return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [url]}}
+    return {"BACKEND": "channels.layers.InMemoryChannelLayer"}

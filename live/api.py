@@ -1,0 +1,181 @@
+"""The races API. Rides use the same calls."""
+
+from typing import Any, Literal
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema, Status
+from ninja.security import HttpBearer
+from pydantic import ConfigDict, StrictBool, StrictInt, StrictStr
+
+from dice.rules import Name
+from dice.typed import read_dice
+from live import access, play
+from live.access import Actor
+from live.models import Game
+from live.public import state, view_of
+from live.records import record_of
+
+router = Router(tags=["races"])
+
+
+class Bearer(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> Actor:
+        return Actor(tokens=[token])
+
+
+bearer = Bearer()
+
+
+def _actor(request: HttpRequest) -> Actor:
+    return bearer(request) or Actor()
+
+
+class Body(Schema):
+    model_config = ConfigDict(extra="forbid")
+
+
+class NewRace(Body):
+    system: StrictStr = Field(examples=["race-day"])
+    options: dict[str, Any] = Field(default_factory=dict, examples=[{}])
+    entries: list[dict[str, Any]] = Field(
+        examples=[[{"name": "Ember Lane"}, {"name": "Salt Marsh", "bonus": 1}]]
+    )
+    dice: Literal["sealed", "typed"] = "sealed"
+    title: Name | None = None
+
+
+class Seen(Body):
+    version: StrictInt = Field(description="The version of the state that you last saw.")
+
+
+class Advance(Seen):
+    dice: list[StrictInt] | StrictStr | None = Field(
+        None, description="Typed dice: a list, or a line from chat."
+    )
+    choices: list[StrictInt | StrictStr] | None = None
+    wait: StrictBool = Field(False, description="Stop at an open choice instead of taking its default.")
+
+
+class Intervention(Seen):
+    kind: StrictStr = Field(examples=["pull-up"])
+    post: StrictInt = 1
+
+
+class Answer(Body):
+    prompt: StrictStr = Field(description="The `id` of an item in `awaiting`.")
+    answer: StrictInt | StrictStr | list[StrictInt] = Field(description="A choice, or the rider's own dice.")
+
+
+class State(Schema):
+    """A system may add keys of its own, such as a ride's `outcome`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    version: int
+    status: Literal["gate", "running", "finished", "abandoned"]
+    round: int = Field(description="Whole rounds run.")
+    finished: bool
+    scores: list[int] | None
+    positions: list[int | None] | None
+    chances: list[float] | None = Field(description="Of winning, in post order.")
+    awaiting: list[dict[str, Any]] = Field(description="The dice and choices that are being asked for.")
+    url: str
+    socket: str
+
+
+class Created(State):
+    host_token: str
+    rider_tokens: list[str]
+
+
+class Problem(Schema):
+    detail: str
+
+
+def _answers(success: int, schema: Any, *failures: int) -> dict[int, Any]:
+    return {success: schema} | dict.fromkeys(failures, Problem)
+
+
+READ = _answers(200, State, 404)
+WRITE = _answers(200, State, 400, 401, 403, 404, 409, 413, 422)
+
+
+def _state(game: Game) -> Status[Any]:
+    # A model, because ninja's own conversion would drop the keys that a system adds.
+    return Status(200, State.model_construct(**state(view_of(game))))
+
+
+@router.post("", response=_answers(201, Created, 400, 403, 413, 422, 429), url_name="create")
+def create(request: HttpRequest, body: NewRace) -> Status[Any]:
+    """Start a quick race, with the posts as given."""
+    game = play.create(
+        system=body.system,
+        options=body.options,
+        entries=body.entries,
+        sealed=body.dice == "sealed",
+        title=body.title or "",
+    )
+    riders = [access.seat_token(game, post) for post in range(1, len(game.entries) + 1)]
+    return Status(
+        201,
+        Created.model_construct(
+            **state(view_of(game)), host_token=access.host_token(game), rider_tokens=riders
+        ),
+    )
+
+
+@router.get("/{game:id}", response=READ, url_name="state")
+def read(request: HttpRequest, id: str) -> Status[Any]:
+    """The present state."""
+    return _state(get_object_or_404(Game, pk=id))
+
+
+@router.post("/{game:id}/advance", response=WRITE, auth=bearer, url_name="advance")
+def advance(request: HttpRequest, id: str, body: Advance) -> Status[Any]:
+    """Play to the end of the round, or as far as the typed dice go. Open choices take their defaults."""
+    game = play.advance(
+        game_id=id,
+        actor=_actor(request),
+        version=body.version,
+        dice=read_dice(body.dice) if isinstance(body.dice, str) else body.dice or (),
+        choices=body.choices or (),
+        defaults="none" if body.wait else "all",
+    )
+    return _state(game)
+
+
+@router.post("/{game:id}/undo", response=WRITE, auth=bearer, url_name="undo")
+def undo(request: HttpRequest, id: str, body: Seen) -> Status[Any]:
+    """Take back the last round or event, or the part of a round."""
+    return _state(play.undo(game_id=id, actor=_actor(request), version=body.version))
+
+
+@router.post("/{game:id}/events", response=WRITE, auth=bearer, url_name="intervene")
+def intervene(request: HttpRequest, id: str, body: Intervention) -> Status[Any]:
+    """Between rounds: pull a runner up (`pull-up`), or get off a bronc (`dismount`)."""
+    return _state(
+        play.intervene(
+            game_id=id, actor=_actor(request), version=body.version, kind=body.kind, post=body.post
+        )
+    )
+
+
+@router.post("/{game:id}/abandon", response=WRITE, auth=bearer, url_name="abandon")
+def abandon(request: HttpRequest, id: str, body: Seen) -> Status[Any]:
+    """End the race with no result."""
+    return _state(play.abandon(game_id=id, actor=_actor(request), version=body.version))
+
+
+@router.post("/{game:id}/answer", response=WRITE, auth=bearer, url_name="answer")
+def answer(request: HttpRequest, id: str, body: Answer) -> Status[Any]:
+    """Answer one prompt, with that rider's token or the host's."""
+    picks = body.answer if isinstance(body.answer, list) else [body.answer]
+    return _state(play.answer(game_id=id, actor=_actor(request), prompt_id=body.prompt, picks=picks))
+
+
+@router.get("/{game:id}/record", response=_answers(200, dict[str, Any], 403, 404), url_name="record")
+def record(request: HttpRequest, id: str) -> dict[str, Any]:
+    """The race record so far. A ride's needs the referee's token until the bronc's Strength is revealed."""
+    return record_of(game=get_object_or_404(Game, pk=id), actor=_actor(request))

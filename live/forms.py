@@ -1,0 +1,55 @@
+"""Form fields made from a rule system's own figures, so that each limit is written once."""
+
+from collections.abc import Callable, Mapping
+from types import NoneType
+from typing import Any, Literal, get_args, get_origin
+
+from django import forms
+from pydantic.fields import FieldInfo
+
+from dice.rules import NAME_LENGTH, Figures
+
+LABELS = {"ne": "NE (non-equine)", "dead-heat": "Dead heat", "run-off": "Run-off"}
+
+
+def fields_for(
+    model: type[Figures], custom: Mapping[str, Callable[[], forms.Field]] | None = None
+) -> dict[str, forms.Field]:
+    keys = {info.alias or name: info for name, info in model.model_fields.items()}
+    return {
+        key: custom[key]() if custom and key in custom else field_for(key, info) for key, info in keys.items()
+    }
+
+
+def limits(info: FieldInfo) -> tuple[int | None, int | None]:
+    least, most = (
+        next((getattr(rule, name) for rule in info.metadata if hasattr(rule, name)), None)
+        for name in ("ge", "le")
+    )
+    return least, most
+
+
+def field_for(key: str, info: FieldInfo) -> forms.Field:
+    common: dict[str, Any] = {
+        "label": info.title or key.capitalize(),
+        "help_text": info.description or "",
+        "required": info.is_required(),
+        "initial": None if info.is_required() else info.get_default(call_default_factory=True),
+    }
+    kind = info.annotation
+    if get_origin(kind) is Literal:
+        return forms.ChoiceField(
+            choices=[(value, LABELS.get(value, value.capitalize())) for value in get_args(kind)], **common
+        )
+    if kind is bool:
+        return forms.BooleanField(**common)
+    if kind is int or set(get_args(kind)) == {int, NoneType}:
+        least, most = limits(info)
+        return forms.IntegerField(min_value=least, max_value=most, **common)
+    return forms.CharField(max_length=NAME_LENGTH, **common)
+
+
+def figures_from(form: forms.BaseForm, model: type[Figures]) -> dict[str, Any]:
+    """A valid form's values for a model. A box left empty takes the rules' default."""
+    keys = (info.alias or name for name, info in model.model_fields.items())
+    return {key: value for key in keys if (value := form.cleaned_data.get(key)) not in (None, "")}

@@ -1,0 +1,48 @@
+"""What goes down a socket: a game rendered once for pages, and once for bots."""
+
+import json
+from typing import Any, NamedTuple
+
+from django.template.loader import render_to_string
+
+from live.models import Game
+from live.public import View, state, view_of
+
+PAGE, JSON = "page", "json"
+SNAPSHOT, CROWD = "snapshot", "crowd"
+
+
+class Frame(NamedTuple):
+    """A listener needs only the newest frame of each kind."""
+
+    audience: str
+    kind: str
+    version: int
+    text: str
+
+
+def board_html(view: View) -> str:
+    html = render_to_string(view.system.templates["board"], {"view": view, **view.system.board(view)})
+    # Indentation is a third of a frame's bytes. Users' text holds no line breaks, so none of it is touched.
+    return "\n".join(filter(None, (line.strip() for line in html.split("\n"))))
+
+
+def as_json(kind: str, content: dict[str, Any]) -> str:
+    return json.dumps({"type": kind, **content}, separators=(",", ":"))
+
+
+def snapshot(view: View) -> list[Frame]:
+    return [
+        Frame(PAGE, SNAPSHOT, view.version, board_html(view)),
+        Frame(JSON, SNAPSHOT, view.version, as_json(SNAPSHOT, state(view))),
+    ]
+
+
+def current(game_id: str) -> list[Frame]:
+    """The frames that bring a new listener up to date, or none if there is no such game."""
+    game = Game.objects.filter(pk=game_id).first()
+    return snapshot(view_of(game)) if game else []
+
+
+def crowd(watching: int, serial: int) -> Frame:
+    return Frame(PAGE, CROWD, serial, f'<span id="crowd">{watching:,} watching</span>')

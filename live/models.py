@@ -1,0 +1,98 @@
+import secrets
+
+from django.db import models
+from django.urls import reverse
+from django.utils.crypto import get_random_string
+
+
+def new_id() -> str:
+    return get_random_string(20, "23456789abcdefghjkmnpqrstuvwxyz")
+
+
+def new_key() -> str:
+    return secrets.token_hex(32)
+
+
+class Game(models.Model):
+    """A race or a ride. `live.play` makes every change to one, and `live.public` every view of one."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        FINISHED = "finished"
+        ABANDONED = "abandoned"
+
+    id = models.CharField(primary_key=True, max_length=20, default=new_id)
+    key = models.CharField(max_length=64, default=new_key, help_text="Makes the host's and riders' tokens.")
+    system = models.CharField(max_length=30)
+    rules_version = models.PositiveSmallIntegerField()
+    title = models.CharField(max_length=100, blank=True)
+    options = models.JSONField()
+    entries = models.JSONField()
+    looks = models.JSONField(help_text="For each post, how the runner is drawn and described. Public.")
+    seats = models.JSONField(help_text="For each post, the seat's id and its owner's user id. Private.")
+    edition = models.PositiveIntegerField(default=1, help_text="Rises when the field changes at the gate.")
+    seed = models.CharField(max_length=64, blank=True, help_text="Empty for typed dice.")
+
+    version = models.PositiveIntegerField(default=1)
+    fresh_from = models.PositiveIntegerField(default=1, help_text="The oldest version that a host may name.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    moment = models.JSONField(help_text="A live.state.Moment.")
+    open_round = models.JSONField(help_text="A live.state.OpenRound.")
+    bound = models.JSONField(default=dict, help_text="Choices from undone rounds, which sealed dice hold to.")
+    undos = models.PositiveIntegerField(default=0)
+    revealed = models.BooleanField(default=False, help_text="The system's secret figures are public.")
+
+    choice_seconds = models.PositiveIntegerField(null=True, blank=True)
+    due_at = models.DateTimeField(null=True, blank=True)
+
+    rerun = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="rerun_of")
+    created_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(null=True, blank=True, help_text="From then on the field is fixed.")
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="game_due")]
+
+    def __str__(self) -> str:
+        return self.title or self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("watch", args=[self.id])
+
+    @property
+    def over(self) -> bool:
+        return self.status != self.Status.OPEN
+
+
+class Event(models.Model):
+    """One line of a game's log. An undo strikes lines out; nothing removes one."""
+
+    ROUND = "round"
+    PART = "part"
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="log", db_index=False)
+    version = models.PositiveIntegerField(help_text="The version of the game that it brought about.")
+    kind = models.CharField(
+        max_length=20, help_text="round, part (of one), abandon, or an event of the rules."
+    )
+    round = models.PositiveIntegerField(help_text="Whole rounds run once it had happened.")
+    post = models.PositiveSmallIntegerField(null=True, blank=True)
+    dice = models.JSONField(default=list, help_text="Slot, faces and face for each die.")
+    choices = models.JSONField(default=list, help_text="Slot and pick for each choice.")
+    moment = models.JSONField(null=True, blank=True, help_text="The outcome, as a live.state.Moment.")
+    undone = models.BooleanField(default=False)
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["version", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "version", "kind"], name="one_event_per_change"),
+            models.UniqueConstraint(
+                fields=["game", "round"],
+                condition=models.Q(kind="round", undone=False),
+                name="round_played_once",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} at round {self.round}"

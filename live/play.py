@@ -1,0 +1,291 @@
+"""Every change to a game. Each checks who asks and what they last saw, and is one transaction."""
+
+import copy
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, Literal
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from dice.asks import Choice, Die, Pick
+from dice.errors import Refused, counted
+from dice.runner import Supply, checked_choice, checked_die
+from dice.sealed import new_seed
+from dice.typed import Typed
+from live import access, broadcast, systems
+from live.access import Actor
+from live.errors import Stale
+from live.models import Game, new_id
+from live.table import Table
+
+CHOICE_SECONDS = (5, 14 * 24 * 3600)
+
+type Defaults = Literal["none", "open", "all"]
+"""Which choices take their default: none, those being asked now, or all to the end of the round."""
+
+
+def create(
+    *,
+    system: str,
+    options: object,
+    entries: Sequence[object],
+    sealed: bool,
+    looks: Sequence[Mapping[str, Any]] | None = None,
+    seats: Sequence[Mapping[str, Any]] | None = None,
+    **fields: Any,
+) -> Game:
+    rules = systems.get(system).rules
+    game = Game(system=system, rules_version=rules.version, seed=new_seed() if sealed else "", **fields)
+    _set_field(game, options, entries, looks, seats)
+    table = Table(game)
+    table.ask()
+    table.pack()
+    game.save(force_insert=True)
+    return game
+
+
+def new_seat(user_id: int | None = None) -> dict[str, Any]:
+    return {"id": new_id(), "user": user_id}
+
+
+def revise(
+    *,
+    game_id: str,
+    actor: Actor,
+    version: int,
+    options: object,
+    entries: Sequence[object],
+    seats: Sequence[Mapping[str, Any]],
+    title: str,
+    sealed: bool,
+) -> Game:
+    """Change the field, or anything else about a game that is still at the gate."""
+    with _hosting(game_id, actor, version) as table:
+        game = table.game
+        if game.started_at or game.over:
+            raise Refused(f"The {table.system.noun} has started, so its field is fixed.")
+        game.title, game.seed, game.edition = (
+            title,
+            (game.seed or new_seed()) if sealed else "",
+            game.edition + 1,
+        )
+        _set_field(game, options, entries, None, seats)
+        table.unpack()
+        table.ask()
+    return game
+
+
+def advance(
+    *,
+    game_id: str,
+    actor: Actor,
+    version: int,
+    dice: Sequence[int | Typed] = (),
+    choices: Sequence[Pick] = (),
+    defaults: Defaults = "all",
+) -> Game:
+    """Play to the end of the round, or as far as the typed dice and the choices go."""
+    with _hosting(game_id, actor, version, or_rider=True) as table:
+        _refuse_if_over(table)
+        seed = table.game.seed
+        if seed and dice:
+            raise Refused("These dice are sealed, so the server rolls them. Send none.", field="dice")
+        waiting = table.open.waiting
+        if not (seed or dice or table.open.open_choices):
+            raise Refused(
+                f"Type the dice first: {counted(len(waiting), 'die is', 'dice are')} awaited.", field="dice"
+            )
+        if defaults == "open":
+            _take_open_defaults(table)
+        table.play(Supply(seed=seed, dice=dice, choices=choices, defaults=defaults == "all"))
+    return table.game
+
+
+def rehearse(*, game: Game, dice: Sequence[int | Typed]) -> list[tuple[str, int, int]]:
+    """The slot, faces and face that each typed die would fill. Nothing is saved."""
+    table = Table(game)
+    _refuse_if_over(table)
+    _take_open_defaults(table)
+    return [die for die in table.run(Supply(dice=dice)).dice if die[0] not in table.open.given]
+
+
+def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick | Typed]) -> Game:
+    """One rider's choice, or their own throw from this die on. It makes nobody else's view stale."""
+    with _changing(game_id) as table:
+        game, prompts = table.game, table.open.prompts
+        host, seats = access.is_host(game, actor), access.seats_of(game, actor)
+        if not (host or seats):
+            raise PermissionDenied("Only a rider or the host can do that.")
+        prompt = next((prompt for prompt in prompts if prompt.id == prompt_id), None)
+        if prompt is None:
+            raise Stale("That turn has passed.")
+        name = table.setup.name(prompt.post)
+        if not (host or prompt.post in seats):
+            raise PermissionDenied(f"That is for {name}, which is not your horse.")
+        if prompt.faces is None:
+            if len(picks) != 1 or isinstance(picks[0], Typed):
+                raise Refused(f"{name} has one choice to make.", field="choices")
+            choice = Choice(prompt.post, prompt.purpose, prompt.options, prompt.options[0])
+            table.open.given[prompt.slot] = checked_choice(picks[0], choice, name)
+        else:
+            _take_throw(table, prompt.post, prompt_id, picks)
+        _carry_on(table)
+    return game
+
+
+def intervene(*, game_id: str, actor: Actor, version: int, kind: str, post: int) -> Game:
+    """Do one of the rules' events between rounds, such as pulling a runner up."""
+    with _hosting(game_id, actor, version, or_rider=True) as table:
+        _refuse_if_over(table)
+        table.apply(kind, post)
+    return table.game
+
+
+def undo(*, game_id: str, actor: Actor, version: int) -> Game:
+    with _hosting(game_id, actor, version) as table:
+        game, noun = table.game, table.system.noun
+        if game.status == Game.Status.ABANDONED:
+            raise Refused(f"An abandoned {noun} cannot be taken up again.")
+        if game.over and game.seed:
+            raise Refused(f"The seed was published at the finish, so a sealed {noun} cannot be undone now.")
+        table.take_back()
+    return game
+
+
+def abandon(*, game_id: str, actor: Actor, version: int) -> Game:
+    with _hosting(game_id, actor, version) as table:
+        _refuse_if_over(table)
+        table.abandon()
+    return table.game
+
+
+def run_again(*, game_id: str, actor: Actor) -> Game:
+    """A new game with the same field and new dice. The host's and riders' links carry over."""
+    with _changing(game_id) as table:
+        game = table.game
+        access.require_host(game, actor)
+        if not game.over:
+            raise Refused(f"Finish or abandon this {table.system.noun} first.")
+        kept = (
+            "system",
+            "options",
+            "entries",
+            "looks",
+            "seats",
+            "title",
+            "key",
+            "choice_seconds",
+            "revealed",
+        )
+        game.rerun = game.rerun or create(
+            sealed=bool(game.seed), **{name: getattr(game, name) for name in kept}
+        )
+    return game.rerun
+
+
+def limit_choices(*, game_id: str, actor: Actor, seconds: int | None) -> Game:
+    """Set how long riders have to choose before the defaults are taken."""
+    least, most = CHOICE_SECONDS
+    with _changing(game_id) as table:
+        access.require_host(table.game, actor)
+        if seconds is not None and not least <= seconds <= most:
+            raise Refused(f"A time limit is from {least} seconds to {most // 86400} days.", field="seconds")
+        table.game.choice_seconds = seconds
+        table.restart_clock()
+    return table.game
+
+
+def tick(*, game_id: str) -> None:
+    """Do what has fallen due. Of several processes that try, the first does it and the rest find it stale."""
+    with _changing(game_id) as table:
+        if not table.game.due_at or table.game.due_at > timezone.now():
+            raise Stale("Nothing is due.")
+        table.game.due_at = None
+        _take_open_defaults(table)
+        _carry_on(table)
+
+
+@contextmanager
+def _changing(game_id: str) -> Iterator[Table]:
+    with transaction.atomic():
+        # PostgreSQL queues writers on the row, and SQLite on its immediate transaction.
+        game = get_object_or_404(Game.objects.select_for_update(), pk=game_id)
+        columns = [field.attname for field in Game._meta.concrete_fields]
+        before = {name: copy.copy(getattr(game, name)) for name in columns}
+        game.version += 1
+        table = Table(game)
+        yield table
+        table.pack()
+        changes = {name: getattr(game, name) for name in columns if getattr(game, name) != before[name]}
+        if not Game.objects.filter(pk=game.pk, version=before["version"]).update(**changes):
+            raise Stale("Someone else moved first.")
+        transaction.on_commit(partial(broadcast.changed, table), robust=True)
+
+
+@contextmanager
+def _hosting(game_id: str, actor: Actor, version: int, *, or_rider: bool = False) -> Iterator[Table]:
+    with _changing(game_id) as table:
+        game = table.game
+        (access.require_lead if or_rider else access.require_host)(game, actor)
+        if not game.fresh_from <= version < game.version:
+            raise Stale(
+                f"The {table.system.noun} has moved on since you last saw it, so nothing was changed."
+            )
+        game.fresh_from = game.version
+        yield table
+
+
+def _set_field(
+    game: Game,
+    options: object,
+    entries: Sequence[object],
+    looks: Sequence[Mapping[str, Any]] | None,
+    seats: Sequence[Mapping[str, Any]] | None,
+) -> None:
+    system = systems.get(game.system)
+    setup = system.rules.setup(options, entries)
+    game.options = setup.options.model_dump(mode="json")
+    game.entries = [entry.model_dump(mode="json") for entry in setup.entries]
+    game.looks = list(looks or system.dress(setup))
+    game.seats = list(seats or [new_seat() for _ in entries])
+    game.moment = game.open_round = None
+
+
+def _refuse_if_over(table: Table) -> None:
+    if table.game.over:
+        raise Refused(f"The {table.system.noun} is {table.game.status}, so there is nothing left to roll.")
+
+
+def _take_open_defaults(table: Table) -> None:
+    for prompt in table.open.open_choices:
+        assert prompt.default is not None
+        table.open.given[prompt.slot] = prompt.default
+
+
+def _take_throw(table: Table, post: int, prompt_id: str, faces: Sequence[Pick | Typed]) -> None:
+    name = table.setup.name(post)
+    if table.game.seed or table.open.together:
+        raise Refused(
+            f"{name} does not throw this die: it is {'sealed' if table.game.seed else 'the host’s'}."
+        )
+    own = [prompt for prompt in table.open.waiting if prompt.post == post]
+    if not own or own[0].id != prompt_id:
+        raise Stale("That die has been entered already.")
+    if len(faces) != len(own):
+        needed = " and ".join(f"a d{prompt.faces}" for prompt in own)
+        raise Refused(
+            f"{name} throws {needed}, and you gave {counted(len(faces), 'die', 'dice')}.", field="dice"
+        )
+    for prompt, face in zip(own, faces, strict=True):
+        if isinstance(face, str):
+            raise Refused(f"“{face[:20]}” is not a die.", field="dice")
+        table.open.given[prompt.slot] = checked_die(face, Die(prompt.faces or 0, post, prompt.purpose), name)
+
+
+def _carry_on(table: Table) -> None:
+    """Go on after an answer. Sealed dice roll only in a round that the host has begun."""
+    table.play(Supply(seed=table.game.seed if table.open.begun else ""))

@@ -1,0 +1,161 @@
+"""The one public view of a game. Pages, sockets, the API and chat all show this and nothing else.
+
+An unpublished seed, secret figures, tokens and riders' pending choices stop here.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from dice.asks import Pick
+from dice.rules import AnySetup
+from dice.sealed import commitment
+from live.models import Event, Game
+from live.state import Moment, Prompt
+from live.systems import System
+from live.table import Table
+
+
+class Runner(NamedTuple):
+    post: int
+    name: str
+    look: Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    id: str
+    version: int
+    edition: int
+    system: System
+    title: str
+    status: str
+    """`gate`, `running`, `finished` or `abandoned`."""
+    setup: AnySetup
+    runners: Sequence[Runner]
+    standing: Any
+    """As of the last whole round."""
+    shown: Any
+    """The standing on screen, which takes in the part of a round."""
+    before: Any
+    line: str
+    begun: bool
+    awaiting: Sequence[Prompt]
+    due_at: datetime | None
+    undos: int
+    seal: str | None
+    seed: str | None
+    rerun_id: str | None
+
+    @property
+    def over(self) -> bool:
+        return self.status in ("finished", "abandoned")
+
+    @property
+    def url(self) -> str:
+        return Game(id=self.id, key="").get_absolute_url()
+
+    @property
+    def socket(self) -> str:
+        return f"/ws/{self.id}/page/"
+
+    @property
+    def awaited(self) -> list[Runner]:
+        return [self.runners[post - 1] for post in dict.fromkeys(prompt.post for prompt in self.awaiting)]
+
+    def round_name(self, number: int) -> str:
+        return self.system.rules.round_name(self.setup, number)
+
+
+def view_of(source: Game | Table) -> View:
+    table = source if isinstance(source, Table) else Table(source)
+    game, setup, load = table.game, table.public_setup, table.rules.load
+    begun = table.open.begun
+    return View(
+        id=game.id,
+        version=game.version,
+        edition=game.edition,
+        system=table.system,
+        title=game.title or table.rules.name,
+        status=str(game.status) if game.over else "running" if game.started_at else "gate",
+        setup=setup,
+        runners=[Runner(post, setup.name(post), look) for post, look in enumerate(game.looks, 1)],
+        standing=table.standing,
+        shown=load(table.open.standing) if begun else table.standing,
+        before=table.standing if begun else table.moment.before and load(table.moment.before),
+        line=table.moment.line,
+        begun=begun,
+        awaiting=table.open.open_choices if game.seed else table.open.waiting,
+        due_at=game.due_at,
+        undos=game.undos,
+        seal=commitment(game.seed) if game.seed else None,
+        seed=game.seed if game.seed and game.over else None,
+        rerun_id=game.rerun_id,
+    )
+
+
+def state(view: View) -> dict[str, Any]:
+    """The view as the API and the bots' socket give it."""
+    return {
+        "id": view.id,
+        "version": view.version,
+        "system": view.system.rules.key,
+        "title": view.title,
+        "status": view.status,
+        "round": view.standing.round,
+        "finished": view.standing.finished,
+        "scores": None,
+        "positions": None,
+        **view.system.rules.summary(view.standing),
+        "chances": None,
+        "awaiting": [
+            prompt.model_dump(mode="json", exclude={"slot"}, exclude_defaults=True)
+            for prompt in view.awaiting
+        ],
+        "line": view.line,
+        "options": view.setup.options.model_dump(mode="json"),
+        "entries": [entry.model_dump(mode="json", exclude_none=True) for entry in view.setup.entries],
+        "dice": "sealed" if view.seal else "typed",
+        "seal": view.seal and {"sha256": view.seal, "seed": view.seed},
+        "undos": view.undos,
+        "url": view.url,
+        "socket": view.socket,
+        "json_socket": f"/ws/{view.id}/json/",
+    }
+
+
+class Step(NamedTuple):
+    """A line of the log, which holds only what has been settled in the open."""
+
+    kind: str
+    round: int
+    post: int | None
+    dice: Sequence[tuple[str, int, int]]
+    choices: Sequence[tuple[str, Pick]]
+    standing: Any
+    line: str
+    undone: bool
+    at: datetime
+
+
+def history(view: View) -> list[Step]:
+    """The log up to this view's version."""
+    steps = []
+    for event in Event.objects.filter(game_id=view.id, version__lte=view.version):
+        moment = event.moment and Moment.model_validate(event.moment)
+        standing, line = (view.system.rules.load(moment.standing), moment.line) if moment else (None, "")
+        steps.append(
+            Step(
+                event.kind,
+                event.round,
+                event.post,
+                event.dice,
+                event.choices,
+                standing,
+                line,
+                event.undone,
+                event.at,
+            )
+        )
+    return steps

@@ -1,0 +1,49 @@
+"""The two documents that a game keeps beside its log, so that no change has to read the log."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from dice.asks import Pick
+
+
+class Moment(BaseModel):
+    """Where a game stands after a round or an event, and what was said of it."""
+
+    standing: Any
+    before: Any = None
+    line: str = ""
+    memory: dict[str, Any] = Field(default_factory=dict)
+    """The commentator's notes, such as the lines that are used up."""
+
+
+class Prompt(BaseModel):
+    """A die or choice that is being asked for. Its id is never used again."""
+
+    id: str
+    slot: str
+    post: int
+    purpose: str
+    faces: int | None = None
+    options: tuple[Pick, ...] = ()
+    default: Pick | None = None
+
+
+class OpenRound(BaseModel):
+    """The round that is not yet whole."""
+
+    begun: bool = False
+    given: dict[str, Pick] = Field(default_factory=dict)
+    prompts: list[Prompt] = Field(default_factory=list)
+    together: bool = False
+    standing: Any = None
+    dice: list[tuple[str, int, int]] = Field(default_factory=list)
+    choices: list[tuple[str, Pick]] = Field(default_factory=list)
+
+    @property
+    def waiting(self) -> list[Prompt]:
+        return [prompt for prompt in self.prompts if prompt.slot not in self.given]
+
+    @property
+    def open_choices(self) -> list[Prompt]:
+        return [prompt for prompt in self.waiting if prompt.faces is None]

@@ -1,0 +1,86 @@
+"""How a rule system plugs in: its rules, how it is shown, and what its end means to the records."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from dice.asks import Pick
+from dice.record import find_rules
+from dice.rules import AnyRules, AnySetup
+
+if TYPE_CHECKING:
+    from live.models import Game
+    from live.public import View
+    from live.state import Prompt
+
+
+class Scene(NamedTuple):
+    """What the commentator may speak of. The setup is the public one."""
+
+    setup: AnySetup
+    looks: Sequence[Mapping[str, Any]]
+    before: Any
+    after: Any
+    memory: Mapping[str, Any]
+    game_id: str
+    opening: Sequence[float] = ()
+    """Each post's chance of winning before the start, if that is known."""
+
+
+class Question(NamedTuple):
+    """A choice in a rider's words: what is asked, and each option's label and stakes."""
+
+    text: str
+    options: Mapping[Pick, tuple[str, str]]
+
+
+def plain_question(view: "View", prompt: "Prompt") -> Question:
+    return Question(prompt.purpose.capitalize(), {pick: (str(pick), "") for pick in prompt.options})
+
+
+@dataclass(frozen=True, kw_only=True)
+class System:
+    rules: AnyRules
+    noun: str = "race"
+    templates: Mapping[str, str]
+    """`stage` is drawn once, `board` goes out with every change, and `controls` joins the host's panel."""
+    dress: Callable[[AnySetup], Sequence[Mapping[str, Any]]]
+    """Looks for runners that bring none."""
+    stage: Callable[["View"], Mapping[str, Any]] = lambda view: {}
+    board: Callable[["View"], Mapping[str, Any]]
+    controls: Callable[["Game", "View", bool], Mapping[str, Any]] = lambda game, view, host: {}
+    next_step: Callable[["View"], str]
+    """The words on the host's big button."""
+    call: Callable[[Scene], tuple[str, dict[str, Any]]]
+    """A line of commentary, and the commentator's new notes."""
+    workings: Callable[[AnySetup, Any, int], Sequence[str]]
+    """The arithmetic of one post in the round that led to a standing."""
+    report: Callable[[AnySetup, Any], Sequence[str]]
+    """A standing as lines of plain text."""
+    question: Callable[["View", "Prompt"], Question] = plain_question
+    seated: bool = False
+    """Riders have something to do, so each entry gets a link."""
+    rider_leads: bool = False
+    """The rider may roll the next round and do the rules' events, as the host may."""
+    secrets: frozenset[str] = field(default_factory=frozenset)
+    """Figures of an entry that only the host sees, until the game is revealed."""
+    reveals: Callable[[Any], bool] = lambda standing: False
+    on_end: Callable[["Game"], None] = lambda game: None
+    """Runs in the transaction that finishes or abandons a game."""
+    on_retract: Callable[["Game"], None] = lambda game: None
+    """Runs in the transaction that undoes a finish."""
+
+
+_systems: dict[str, System] = {}
+
+
+def register(system: System) -> None:
+    _systems[system.rules.key] = system
+
+
+def rulebook() -> dict[str, AnyRules]:
+    return {key: system.rules for key, system in _systems.items()}
+
+
+def get(key: str) -> System:
+    return _systems.get(key) or _systems[find_rules(rulebook(), key).key]

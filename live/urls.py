@@ -1,0 +1,26 @@
+from django.urls import include, path
+
+from live.views import audit, panel, watch
+
+game = [
+    path("", watch.page, name="watch"),
+    path("board/", watch.board, name="board"),
+    path("share/", watch.share, name="share"),
+    path("enter/", watch.enter, name="enter"),
+    path("next/", watch.follow_rerun, name="follow-rerun"),
+    path("runner/<int:post>/", audit.workings, name="workings"),
+    path("dice/", audit.check_dice, name="check-dice"),
+    path("record.json", audit.download_record, name="download-record"),
+    path("panel/", panel.show, name="panel"),
+    path("links/", panel.links, name="links"),
+    path("advance/", panel.advance, name="advance"),
+    path("answer/", panel.answer, name="answer"),
+    path("read-dice/", panel.preview_dice, name="read-dice"),
+    path("undo/", panel.undo, name="undo"),
+    path("intervene/", panel.intervene, name="intervene"),
+    path("abandon/", panel.abandon, name="abandon"),
+    path("again/", panel.run_again, name="run-again"),
+    path("time-limit/", panel.limit_choices, name="time-limit"),
+]
+
+urlpatterns = [path("watch/<game:game_id>/", include(game))]

@@ -1,0 +1,70 @@
+"""The working behind a game: each runner's arithmetic, every die, and the record."""
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from dice.sealed import commitment, sealed_die
+from live.access import Actor
+from live.models import Event, Game
+from live.public import View, history, view_of
+from live.records import record_of
+
+
+@require_safe
+def workings(request: HttpRequest, game_id: str, post: int) -> HttpResponse:
+    view = view_of(get_object_or_404(Game, pk=game_id))
+    if not 1 <= post <= len(view.runners):
+        raise Http404
+    standings = [step.standing for step in history(view) if step.kind == Event.ROUND and not step.undone]
+    numbered = enumerate(
+        [*standings, view.shown] if view.begun and view.shown != view.standing else standings, 1
+    )
+    rounds = [
+        (view.round_name(number), view.system.workings(view.setup, standing, post))
+        for number, standing in numbered
+    ]
+    context = {"runner": view.runners[post - 1], "rounds": [row for row in reversed(rounds) if row[1]]}
+    return render(request, "live/workings.html", context)
+
+
+@require_safe
+def check_dice(request: HttpRequest, game_id: str) -> HttpResponse:
+    view = view_of(get_object_or_404(Game, pk=game_id))
+    steps = []
+    thrown = wrong = 0
+    for step in history(view):
+        dice = [
+            (slot, faces, face, view.seed and sealed_die(view.seed, slot, faces))
+            for slot, faces, face in step.dice
+        ]
+        thrown += len(dice)
+        wrong += sum(due is not None and due != face for _, _, face, due in dice)
+        steps.append(
+            {
+                "step": step,
+                "name": view.round_name(step.round + (step.kind == Event.PART) or 1),
+                "runner": step.post and view.runners[step.post - 1],
+                "dice": [(*_whose(view, slot), slot, *rest) for slot, *rest in dice],
+                "choices": [(*_whose(view, slot), pick) for slot, pick in step.choices],
+            }
+        )
+    intact = view.seed and commitment(view.seed) == view.seal and not wrong
+    return render(
+        request, "live/dice.html", {"view": view, "steps": steps, "thrown": thrown, "intact": intact}
+    )
+
+
+@require_safe
+def download_record(request: HttpRequest, game_id: str) -> HttpResponse:
+    record = record_of(game=get_object_or_404(Game, pk=game_id), actor=Actor.of(request))
+    attachment = content_disposition_header(True, f"{record['system']}-{game_id}.json") or ""
+    return JsonResponse(
+        record, json_dumps_params={"ensure_ascii": False}, headers={"Content-Disposition": attachment}
+    )
+
+
+def _whose(view: View, slot: str) -> tuple[str, str]:
+    _, post, purpose, _ = slot.split(":")
+    return view.setup.name(int(post)), purpose

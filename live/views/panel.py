@@ -1,0 +1,202 @@
+"""The host's and riders' panel, and the actions posted from it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
+
+from clubs.links import link_to
+from dice.errors import Refused
+from dice.typed import read_dice
+from live import access, play
+from live.access import Actor
+from live.errors import Stale
+from live.models import Game
+from live.public import View, view_of
+from live.state import OpenRound
+
+TIME_LIMITS = {
+    15: "15 seconds",
+    30: "30 seconds",
+    60: "1 minute",
+    300: "5 minutes",
+    3600: "1 hour",
+    86400: "1 day",
+}
+
+
+def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
+    host = access.is_host(game, actor)
+    seats = access.seats_of(game, actor) if view.system.seated else []
+    if not (host or seats):
+        return {}
+    open_round = OpenRound.model_validate(game.open_round)
+    questions = [
+        {
+            "prompt": prompt,
+            "runner": view.runners[prompt.post - 1],
+            "question": view.system.question(view, prompt),
+            # A host who answers for a rider is not shown what the rider has chosen.
+            "picked": open_round.given.get(prompt.slot) if prompt.post in seats else None,
+        }
+        for prompt in open_round.prompts
+        if prompt.faces is None and (prompt.post in seats or (host and prompt.slot not in open_round.given))
+    ]
+    dice = [prompt for prompt in view.awaiting if prompt.faces]
+    throws = (
+        [] if open_round.together else [[prompt for prompt in dice if prompt.post == post] for post in seats]
+    )
+    return {
+        "panel": True,
+        "game": game,
+        "host": host,
+        "leads": host or view.system.rider_leads,
+        "riding": [view.runners[post - 1] for post in seats],
+        "own_questions": [question for question in questions if question["prompt"].post in seats],
+        "other_questions": [question for question in questions if question["prompt"].post not in seats],
+        "choosing": bool(open_round.open_choices),
+        "wanted": [(view.runners[prompt.post - 1], prompt) for prompt in dice],
+        "throws": [(view.runners[throw[0].post - 1], throw) for throw in throws if throw],
+        "next_step": "" if view.over else view.system.next_step(view),
+        "can_undo": view.status != "abandoned" and game.started_at and not view.seed,
+        "time_limits": TIME_LIMITS,
+        **view.system.controls(game, view, host),
+    }
+
+
+def render_panel(request: HttpRequest, game: Game, *, status: int = 200, **extra: Any) -> HttpResponse:
+    view = view_of(game)
+    context = {"view": view, **panel_context(game, view, Actor.of(request)), **extra}
+    return render(request, "live/panel.html", context, status=status)
+
+
+def action(change: Callable[[HttpRequest, str, Actor], Game]) -> Callable[..., HttpResponse]:
+    """Make a view of a change. It answers with the fresh panel, or the panel and why nothing changed."""
+
+    @require_POST
+    @wraps(change)
+    def view(request: HttpRequest, game_id: str) -> HttpResponse:
+        htmx = "HX-Request" in request.headers
+        try:
+            game = change(request, game_id, Actor.of(request))
+        except Refused as refusal:
+            if not htmx:
+                raise
+            status = 409 if isinstance(refusal, Stale) else 422
+            typed = request.POST.dict() if status == 422 else {}
+            return render_panel(
+                request, Game.objects.get(pk=game_id), status=status, refusal=refusal, typed=typed
+            )
+        return render_panel(request, game) if htmx else redirect(game)
+
+    return view
+
+
+def number(request: HttpRequest, name: str) -> int:
+    text = request.POST.get(name, "")
+    if not (text.isdecimal() and len(text) < 10):
+        raise Refused(f"The {name} should be a whole number.", field=name)
+    return int(text)
+
+
+@require_safe
+@never_cache
+def show(request: HttpRequest, game_id: str) -> HttpResponse:
+    return render_panel(request, get_object_or_404(Game, pk=game_id))
+
+
+@action
+def advance(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    typed = request.POST.get("dice", "").strip()
+    return play.advance(
+        game_id=game_id,
+        actor=actor,
+        version=number(request, "version"),
+        dice=read_dice(typed) if typed else (),
+        defaults="all" if "all" in request.POST else "open",
+    )
+
+
+@action
+def answer(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    pick = request.POST.get("pick", "")
+    picks = (
+        read_dice(request.POST["throw"])
+        if "throw" in request.POST
+        else [number(request, "pick") if pick.isdecimal() else pick]
+    )
+    return play.answer(game_id=game_id, actor=actor, prompt_id=request.POST.get("prompt", ""), picks=picks)
+
+
+@action
+def undo(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    return play.undo(game_id=game_id, actor=actor, version=number(request, "version"))
+
+
+@action
+def intervene(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    version, post = number(request, "version"), number(request, "post")
+    return play.intervene(
+        game_id=game_id, actor=actor, version=version, kind=request.POST.get("kind", ""), post=post
+    )
+
+
+@action
+def abandon(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    return play.abandon(game_id=game_id, actor=actor, version=number(request, "version"))
+
+
+@action
+def limit_choices(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    seconds = number(request, "seconds") if request.POST.get("seconds") else None
+    return play.limit_choices(game_id=game_id, actor=actor, seconds=seconds)
+
+
+@require_POST
+def run_again(request: HttpRequest, game_id: str) -> HttpResponse:
+    play.run_again(game_id=game_id, actor=Actor.of(request))
+    onward = reverse("follow-rerun", args=[game_id])
+    return HttpResponseClientRedirect(onward) if "HX-Request" in request.headers else redirect(onward)
+
+
+@require_POST
+def preview_dice(request: HttpRequest, game_id: str) -> HttpResponse:
+    """How the typed text would be read, found by playing it and keeping nothing."""
+    context: dict[str, Any] = {}
+    game = get_object_or_404(Game, pk=game_id)
+    access.require_lead(game, Actor.of(request))
+    if text := request.POST.get("dice", "").strip():
+        try:
+            view = view_of(game)
+            read = play.rehearse(game=game, dice=read_dice(text))
+            context["read"] = [
+                (view.runners[int(slot.split(":")[1]) - 1], faces, face) for slot, faces, face in read
+            ]
+        except Refused as refusal:
+            context["refusal"] = refusal
+    return render(request, "live/panel.html#reading", context)
+
+
+@require_safe
+@never_cache
+def links(request: HttpRequest, game_id: str) -> HttpResponse:
+    """The co-host's and riders' links. They are fetched on demand, so that a streamed page never holds them."""
+    game = get_object_or_404(Game, pk=game_id)
+    access.require_host(game, Actor.of(request))
+    view, door = view_of(game), reverse("enter", args=[game_id])
+    runners = view.runners if view.system.seated else []
+    context = {
+        "view": view,
+        "co_host": link_to(request, f"{door}?key={access.host_token(game)}"),
+        "riders": [
+            (runner, link_to(request, f"{door}?key={access.seat_token(game, runner.post)}"))
+            for runner in runners
+        ],
+    }
+    return render(request, "live/links.html", context)

@@ -1,0 +1,71 @@
+"""What anyone with a game's link may open."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.safestring import mark_safe
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from clubs.links import link_to
+from live import access, frames
+from live.access import Actor
+from live.models import Game
+from live.public import view_of
+from live.views.panel import panel_context
+
+
+@require_safe
+@never_cache
+def page(request: HttpRequest, game_id: str) -> HttpResponse:
+    game = get_object_or_404(Game, pk=game_id)
+    view = view_of(game)
+    context = {
+        "view": view,
+        "board": mark_safe(frames.board_html(view)),
+        "link": link_to(request, view.url),
+        **view.system.stage(view),
+        **panel_context(game, view, Actor.of(request)),
+    }
+    return render(request, "live/watch.html", context)
+
+
+@require_safe
+@never_cache
+def board(request: HttpRequest, game_id: str) -> HttpResponse:
+    """The socket's frames, for a page that has no socket."""
+    version = get_object_or_404(Game.objects.values_list("version", flat=True), pk=game_id)
+    if request.GET.get("seen") == str(version):
+        return HttpResponse(status=204)
+    return HttpResponse(frame.text for frame in frames.current(game_id) if frame.audience == frames.PAGE)
+
+
+@require_safe
+def share(request: HttpRequest, game_id: str) -> HttpResponse:
+    game = get_object_or_404(Game.objects.only("id"), pk=game_id)
+    return render(request, "live/share.html", {"link": link_to(request, game.get_absolute_url())})
+
+
+@require_safe
+@never_cache
+def enter(request: HttpRequest, game_id: str) -> HttpResponse:
+    """Turn a host's or rider's link into a cookie, so that the address on screen holds no secret."""
+    game = get_object_or_404(Game, pk=game_id)
+    bearer = Actor(tokens=[request.GET.get("key", "")])
+    if not (access.is_host(game, bearer) or access.seats_of(game, bearer)):
+        raise PermissionDenied("That link is incomplete or out of date. Ask the host for a new one.")
+    response = redirect(game)
+    access.hand_over(response, request, game, [*Actor.of(request).tokens, *bearer.tokens])
+    return response
+
+
+@require_safe
+@never_cache
+def follow_rerun(request: HttpRequest, game_id: str) -> HttpResponse:
+    rerun = get_object_or_404(Game, pk=game_id).rerun
+    if rerun is None:
+        raise Http404
+    response = redirect(rerun)
+    if tokens := Actor.of(request).tokens:
+        access.hand_over(response, request, rerun, tokens)
+    return response

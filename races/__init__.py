@@ -1,0 +1,1 @@
+"""Racing: the rules, quick races, cards, the call and the odds."""

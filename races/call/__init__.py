@@ -1,0 +1,1 @@
+"""The call: commentary made from what really happened."""

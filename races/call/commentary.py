@@ -1,0 +1,57 @@
+"""Turns a round's facts into a line that has not been heard in this race."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from live import systems
+from races.call import facts
+from races.call.facts import Fact, Form
+from races.call.lines import LINES
+
+MOST_NAMED = 4
+
+
+def chosen_facts(scene: systems.Scene) -> list[Fact]:
+    before, after, used = scene.before, scene.after, scene.memory
+    chosen = facts.casualties(before, after)
+    if after.round > before.round or after.finished:
+        chosen.append(facts.front(before, after))
+    if len(chosen) == 1 and after.round > before.round:
+        form = Form(scene.opening, [look.get("streak", 0) for look in scene.looks])
+        unspent = (
+            fact
+            for fact in facts.asides(before, after, form)
+            if used.get(fact.kind, 0) < len(LINES[fact.kind])
+        )
+        chosen += [aside] if (aside := next(unspent, None)) else []
+    return chosen
+
+
+def call(scene: systems.Scene) -> tuple[str, dict[str, Any]]:
+    used = dict(scene.memory)
+    sentences, fresh = [], False
+    for fact in chosen_facts(scene):
+        lines = random.Random(f"{scene.game_id}:{fact.kind}").sample(LINES[fact.kind], len(LINES[fact.kind]))
+        turn = used[fact.kind] = used.get(fact.kind, 0) + 1
+        fresh = fresh or turn <= len(lines)
+        sentences.append(
+            lines[(turn - 1) % len(lines)].format(
+                who=_names(scene, fact.who),
+                other=_names(scene, fact.other),
+                number=fact.number,
+                place=ordinal(fact.number),
+            )
+        )
+    # A long race outlasts any stock of lines. Naming the round keeps each one new.
+    stale = not fresh and scene.after.round > scene.before.round
+    return " ".join([f"Round {scene.after.round}:", *sentences] if stale else sentences), used
+
+
+def _names(scene: systems.Scene, posts: Sequence[int]) -> str:
+    names = [scene.setup.name(post) for post in posts]
+    if len(names) > MOST_NAMED:
+        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,28 @@
+"""Made-up names for sample fields and house horses."""
+
+import random
+
+FIRST = (
+    *("Ember", "Quiet", "Salt", "Tin", "Paper", "Velvet", "Copper", "Midnight", "Harbour", "Winter"),
+    *(
+        "Lucky",
+        "Amber",
+        "Borrowed",
+        "Wandering",
+        "Silver",
+        "Rascal's",
+        "Second",
+        "Thistle",
+        "Morning",
+        "Juniper",
+    ),
+)
+SECOND = (
+    *("Lane", "Thunder", "Marsh", "Lantern", "Crown", "Comet", "Ballad", "Promise", "Sparrow", "Gambit"),
+    *("Waltz", "Bell", "Fable", "Tide", "Whistle", "Meadow", "Anthem", "Caper", "Rain", "Compass"),
+)
+
+
+def horse_names(lot: random.Random, count: int) -> list[str]:
+    """Up to twenty names, no two sharing a word."""
+    return [" ".join(pair) for pair in zip(lot.sample(FIRST, count), lot.sample(SECOND, count), strict=True)]

@@ -1,0 +1,1 @@
+"""The racing rules, one pure module per system."""

@@ -1,0 +1,93 @@
+"""Race Day: six calls, a d10 for each racer at each, and the highest total wins."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field
+
+from dice.asks import Die, Play, Roll
+from dice.errors import Refused
+from dice.rules import Entry, Figures, Rules, Setup
+from races.rules.field import PULL_UP, ScoredStanding, Ties, extended, pull_up, rank, settled, summary
+
+CALLS = ("out of the gate", "first turn", "straightaway", "final turn", "homestretch", "at the wire")
+FIELDS = {"equine": (5, 6), "ne": (5, 6), "stakes": (10, 10), "open": (2, 20)}
+CLASS_NAMES = {"open": "Open", "equine": "Equine", "ne": "NE", "stakes": "Stakes"}
+LOWEST_BONUS = -3
+HIGHEST_BONUS = 1_000_000
+
+
+class Options(Figures):
+    race_class: Literal["open", "equine", "ne", "stakes"] = Field(
+        "open",
+        alias="class",
+        title="Class",
+        description="Open takes 2 to 20 runners, equine and NE (non-equine) 5 or 6, and stakes exactly 10.",
+    )
+    ties: Ties = "dead-heat"
+
+
+class Racer(Entry):
+    bonus: int = Field(0, ge=LOWEST_BONUS, le=HIGHEST_BONUS, title="Bonus")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Totals(ScoredStanding):
+    rolls: tuple[tuple[int, ...], ...]
+    """Each post's die at each call so far."""
+
+
+type Race = Setup[Options, Racer]
+
+
+def check(race: Race) -> None:
+    least, most = FIELDS[race.options.race_class]
+    if not least <= len(race.entries) <= most:
+        size = f"exactly {most}" if least == most else f"{least} or {most}"
+        name = CLASS_NAMES[race.options.race_class]
+        raise Refused(
+            f"{name} races take {size} runners, and this field has {len(race.entries)}.", field="entries"
+        )
+
+
+def start(race: Race) -> Totals:
+    totals = tuple(racer.bonus for racer in race.entries)
+    nothing = ((),) * len(totals)
+    return Totals(
+        scores=totals, positions=rank(totals), out=(None,) * len(totals), rolls=nothing, run_off=nothing
+    )
+
+
+def play_round(race: Race, now: Totals) -> Play[Totals]:
+    posts, purpose = (now.leaders, "run-off") if now.at_wire else (now.running, "call")
+    faces = yield Roll([Die(10, post, purpose) for post in posts], together=True)
+    dice = dict(zip(posts, faces, strict=True))
+    if now.at_wire:
+        return settled(race, now, round=now.round + 1, run_off=extended(now.run_off, dice))
+    return settled(
+        race,
+        now,
+        round=now.round + 1,
+        scores=tuple(total + dice.get(post, 0) for post, total in enumerate(now.scores, 1)),
+        rolls=extended(now.rolls, dice),
+        at_wire=now.round + 1 == len(CALLS),
+    )
+
+
+def round_name(race: Race, number: int) -> str:
+    return CALLS[number - 1] if number <= len(CALLS) else f"run-off {number - len(CALLS)}"
+
+
+RULES = Rules(
+    key="race-day",
+    name="Race Day",
+    options=Options,
+    entry=Racer,
+    standing=Totals,
+    check=check,
+    start=start,
+    play_round=play_round,
+    round_name=round_name,
+    events={PULL_UP: pull_up},
+    summary=summary,
+)

@@ -1,0 +1,5 @@
+"""Each racing system as the site shows it, around its pure rules."""
+
+from races.systems import race_day
+
+DISCIPLINES = {discipline.key: discipline for discipline in (race_day.DISCIPLINE,)}

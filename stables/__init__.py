@@ -1,0 +1,1 @@
+"""Stables, horses, riders and their history."""

@@ -1,0 +1,59 @@
+// What every page needs: local times, copy buttons, confirmations, and a word when a request fails.
+
+let fading;
+export function toast(text) {
+  const box = document.getElementById("toast");
+  box.textContent = text;
+  clearTimeout(fading);
+  fading = setTimeout(() => (box.textContent = ""), 6000);
+}
+
+const TIME_STYLES = {
+  time: { timeStyle: "medium" },
+  date: { dateStyle: "medium" },
+  full: { weekday: "short", day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" },
+};
+
+htmx.onLoad((root) => {
+  for (const time of root.querySelectorAll("time[data-local]")) {
+    time.textContent = new Date(time.dateTime).toLocaleString(undefined, TIME_STYLES[time.dataset.local || "full"]);
+  }
+});
+
+export async function copy(text) {
+  if (navigator.clipboard) {
+    await navigator.clipboard.writeText(text);
+  } else {
+    // Phones on plain http have no clipboard API.
+    const box = Object.assign(document.createElement("textarea"), { value: text, className: "sr" });
+    document.body.append(box);
+    box.select();
+    document.execCommand("copy");
+    box.remove();
+  }
+  toast("Copied.");
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (button) copy(button.dataset.copy);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// A refusal comes as plain text. It is shown, never swapped into the page.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.xhr.status >= 400 && detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) {
+    detail.shouldSwap = detail.isError = false;
+    toast(detail.xhr.responseText);
+  }
+});
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  toast(detail.xhr.status === 403 ? "You may not do that. Reload the page if you think you should." : "The server could not do that. Please try again.");
+});
+document.addEventListener("htmx:sendError", ({ detail }) => {
+  if (detail.requestConfig.verb !== "get") toast("No answer from the server. It is safe to try again.");
+});

@@ -1,0 +1,31 @@
+// The page of a race or a ride.
+
+import { follow } from "./feed.js";
+import { keepPanel } from "./panel.js";
+import { keepDrawn } from "./track.js";
+
+const game = document.getElementById("game");
+keepDrawn();
+keepPanel();
+follow(game);
+
+document.addEventListener("fresh:call", () => {
+  const announcer = document.getElementById("announcer");
+  const line = document.querySelector("#call .line").textContent;
+  if (announcer.textContent !== line) announcer.textContent = line;
+});
+
+game.addEventListener("click", async (event) => {
+  const post = event.target.closest(".standings button")?.id.slice(1);
+  if (!post) return;
+  const dialog = document.getElementById("workings");
+  await htmx.ajax("GET", `${game.dataset.url}runner/${post}/`, dialog.firstElementChild);
+  dialog.showModal();
+});
+
+setInterval(() => {
+  for (const clock of document.querySelectorAll("time[data-countdown]")) {
+    const left = Math.max(0, Math.round((new Date(clock.dateTime) - Date.now()) / 1000));
+    clock.textContent = left < 120 ? `· ${left} s` : `· until ${new Date(clock.dateTime).toLocaleString()}`;
+  }
+}, 250);

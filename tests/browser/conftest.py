@@ -1,0 +1,60 @@
+"""Real Chromium against a real server. Set SCREENSHOTS to a folder to keep the pictures that tests take."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.needs import need
+
+DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 360, "height": 740}
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        installed = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+        found = [path for path in (*installed, playwright.chromium.executable_path) if path and Path(path).exists()]
+        need(found, "a browser: put chromium on the PATH, or run `uv run playwright install chromium`")
+        yield playwright.chromium.launch(executable_path=found[0], args=QUIET)
+
+
+@pytest.fixture
+def visitor(browser, server):
+    """Makes pages, each with cookies of its own. A script error or a breach of the CSP fails the test."""
+    contexts, faults = [], []
+
+    def visit(path=None, *, phone=False, **options):
+        context = browser.new_context(base_url=server.url, viewport=PHONE if phone else DESKTOP, **options)
+        context.set_default_timeout(15_000)
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+        page.on("console", lambda note: "Content Security Policy" in note.text and faults.append(note.text))
+        page.on("dialog", lambda dialog: dialog.accept())
+        if path:
+            page.goto(path)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def look():
+    """Checks that a page fits its window, and keeps its picture if asked to."""
+
+    def look_at(page, name):
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.wait_for_timeout(1900)
+            page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} scrolls sideways"
+
+    return look_at

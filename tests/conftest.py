@@ -1,0 +1,19 @@
+import pytest
+from hypothesis import settings
+
+from tests.support.server import Server, scratch_database
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    # Playwright keeps an event loop running in this thread, which the ORM refuses to share.
+    items.sort(key=lambda item: "browser" in item.fixturenames)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with scratch_database() as url, Server(tmp_path_factory.mktemp("data"), DATABASE_URL=url) as running:
+        yield running
+    assert "Traceback" not in running.log.read_text(), running.log.read_text()

@@ -1,0 +1,83 @@
+"""A real `homestretch serve` in a process of its own, with a database of its own."""
+
+import os
+import socket
+import subprocess
+import sys
+import uuid
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import httpx
+import psycopg
+
+COMMAND = [sys.executable, "-c", "from homestretch.cli import main; main()"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as trial:
+        return trial.getsockname()[1]
+
+
+@contextmanager
+def scratch_database():
+    """The URL of a new, empty PostgreSQL database when the suite runs on PostgreSQL, and otherwise None."""
+    url = os.environ.get("DATABASE_URL")
+    if not url:
+        yield None
+        return
+    name = f"scratch_{uuid.uuid4().hex}"
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(url)._replace(path=f"/{name}").geturl()
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def environment(data, **extra):
+    ours = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "HOMESTRETCH_URL")
+    inherited = {name: value for name, value in os.environ.items() if name not in ours}
+    return inherited | {"HOMESTRETCH_DATA": str(data)} | {name: value for name, value in extra.items() if value}
+
+
+class Server:
+    def __init__(self, data, **env):
+        self.env = environment(data, **env)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.ws = f"ws://127.0.0.1:{self.port}"
+        self.log = data / f"server-{self.port}.log"
+        self.http = httpx.Client(base_url=self.url, timeout=30, trust_env=False)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+        self.http.close()
+
+    def start(self):
+        with self.log.open("a") as log:
+            command = [*COMMAND, "serve", "--port", str(self.port)]
+            self.process = subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, stderr=log, text=True)
+        assert self.url in self.process.stdout.readline(), self.log.read_text()
+
+    def stop(self, *, kill=False):
+        self.process.kill() if kill else self.process.terminate()
+        self.process.communicate(timeout=20)
+
+    def run(self, *arguments):
+        """Another `homestretch` command on the same installation."""
+        return subprocess.run([*COMMAND, *map(str, arguments)], env=self.env, capture_output=True, text=True)
+
+    def race(self, names=("Ember Lane", "Quiet Thunder", "Salt Marsh"), **body):
+        body = {"system": "race-day", "entries": [{"name": name} for name in names], **body}
+        return self.http.post("/api/v1/races", json=body).raise_for_status().json()
+
+    def act(self, race, action="advance", *, version=None, **body):
+        path = f"/api/v1/races/{race['id']}"
+        version = version or self.http.get(path).json()["version"]
+        headers = {"Authorization": f"Bearer {race['host_token']}"}
+        return self.http.post(f"{path}/{action}", json={"version": version, **body}, headers=headers)
