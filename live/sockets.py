@@ -6,7 +6,6 @@ from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.urls import re_path
 
-
 from live.hub import hub
 from live.wire import AsgiWire, DirectWire, attach
 

@@ -1,9 +1,9 @@
 """The ways that frames reach one socket. This is the only module that reaches under ASGI.
 
 A `DirectWire` takes bytes straight to the kernel while Twisted has nothing queued for the socket. It learns
-when that is by registering as the transport's producer, with a buffer that is always full: any write through Twisted
-(the handshake, a ping, the rest of a short write) pauses it, and it resumes once that has drained. So bytes
-never interleave, and a reader that stalls holds the rest of one write and no more.
+when that is by registering as the transport's producer, with a buffer that is always full: any write through
+Twisted (the handshake, a ping, the rest of a short write) pauses it, and it resumes once that has drained. So
+bytes never interleave, and a reader that stalls holds the rest of one write and no more.
 """
 
 import asyncio
