@@ -100,7 +100,8 @@ def replay(given: object, rulebook: Mapping[str, AnyRules]) -> Replayed:
     supply.refuse_leftovers(stop)
     if events:
         raise Refused(f"The {events[0].kind} after round {events[0].round} cannot happen: {stop}.")
-    return Replayed(rules, setup, standing, abandoned, record.seal and ("verified" if seed else "unopened"))
+    seal = "verified" if seed else "unopened" if record.seal else None
+    return Replayed(rules, setup, standing, abandoned, seal)
 
 
 def _post(event: RecordEvent, setup: AnySetup) -> int:

@@ -12,7 +12,7 @@ NOTATION = re.compile(
 )
 BRACKETS = re.compile(r"[(\[{]([\d\s,;+]*\d[\d\s,;+]*)[)\]}]")
 TOTAL = re.compile(r"(?:=|\b(?:for a )?(?:total|sum)(?: of)?\b)[\s:=]*(\d{1,9})\W*$", re.I)
-LEAD_IN = re.compile(r"^[\s:=>→⟶-]*(?:(?:and )?(?:got|gets|rolls?|rolled|results?)\b)?[\s:=]*", re.I)
+LEAD_IN = re.compile(r"^(?:[\s:>→⟶]|->|=>)*(?:(?:and )?(?:got|gets|rolls?|rolled|results?)\b)?[\s:=]*", re.I)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from live.api import router
 from live.errors import Stale
 
 # The OpenAPI page is Swagger UI, which draws with inline styles and data addresses.
-DOCS_POLICY = {
+DOCS_POLICY: dict[str, list[str]] = {
     "default-src": [CSP.SELF],
     "style-src": [CSP.SELF, CSP.UNSAFE_INLINE],
     "img-src": [CSP.SELF, "data:"],

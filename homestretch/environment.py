@@ -4,7 +4,7 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -37,7 +37,7 @@ def secret_key() -> str:
     path = data_folder() / "secret-key"
     if not path.exists():
         make_data_folder()
-        with suppress(FileExistsError), open(path, "x", opener=lambda *how: os.open(*how, 0o600)) as file:
+        with suppress(FileExistsError), open(path, "x", opener=partial(os.open, mode=0o600)) as file:
             file.write(secrets.token_urlsafe(50))
     return path.read_text().strip()
 

@@ -1,5 +1,6 @@
 """A game's race record, in the format that `dice.record` replays."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -8,7 +9,8 @@ from dice.record import FORMAT
 from live import access
 from live.access import Actor
 from live.models import Event, Game
-from live.public import history, view_of
+from live.public import Step, history, view_of
+from live.state import OpenRound
 from live.table import Table
 
 
@@ -20,7 +22,7 @@ def record_of(*, game: Game, actor: Actor) -> dict[str, Any]:
         )
     view = view_of(table)
     steps = [step for step in history(view) if not step.undone]
-    rounds = [*steps, table.open] if table.open.dice else steps
+    rounds: Sequence[Step | OpenRound] = [*steps, table.open] if table.open.dice else steps
     record = {
         "format": FORMAT,
         "system": game.system,

@@ -37,7 +37,7 @@ def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
     if not (host or seats):
         return {}
     open_round = OpenRound.model_validate(game.open_round)
-    questions = [
+    questions: list[dict[str, Any]] = [
         {
             "prompt": prompt,
             "runner": view.runners[prompt.post - 1],

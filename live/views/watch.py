@@ -34,7 +34,7 @@ def page(request: HttpRequest, game_id: str) -> HttpResponse:
 @never_cache
 def board(request: HttpRequest, game_id: str) -> HttpResponse:
     """The socket's frames, for a page that has no socket."""
-    version = get_object_or_404(Game.objects.values_list("version", flat=True), pk=game_id)
+    version = get_object_or_404(Game.objects.only("version"), pk=game_id).version
     if request.GET.get("seen") == str(version):
         return HttpResponse(status=204)
     return HttpResponse(frame.text for frame in frames.current(game_id) if frame.audience == frames.PAGE)

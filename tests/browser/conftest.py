@@ -19,7 +19,9 @@ expect.set_options(timeout=15_000)
 def browser():
     with sync_playwright() as playwright:
         installed = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-        found = [path for path in (*installed, playwright.chromium.executable_path) if path and Path(path).exists()]
+        found = [
+            path for path in (*installed, playwright.chromium.executable_path) if path and Path(path).exists()
+        ]
         need(found, "a browser: put chromium on the PATH, or run `uv run playwright install chromium`")
         yield playwright.chromium.launch(executable_path=found[0], args=QUIET)
 

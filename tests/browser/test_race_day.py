@@ -19,7 +19,9 @@ def start(visitor, names=NAMES, *, typed=False, **options):
 
 
 def standings(page):
-    return page.locator(".standings tbody tr").evaluate_all("rows => rows.map(row => row.dataset.lane + row.cells[3].textContent + row.cells[1].textContent)")
+    return page.locator(".standings tbody tr").evaluate_all(
+        "rows => rows.map(row => row.dataset.lane + row.cells[3].textContent + row.cells[1].textContent)"
+    )
 
 
 def all_show(pages, words):
@@ -48,7 +50,9 @@ def test_a_host_and_two_spectators_see_the_same_race(visitor, look):
     for name in NAMES:
         expect(pages[1].locator(".standings")).to_contain_text(name)
     winner = pages[1].locator(".standings tbody tr").first.get_attribute("data-lane").split("|")[0]
-    assert pages[1].locator(f"#lane-{winner}").evaluate("lane => lane.style.getPropertyValue('--x')") == "1.000"
+    assert (
+        pages[1].locator(f"#lane-{winner}").evaluate("lane => lane.style.getPropertyValue('--x')") == "1.000"
+    )
     look(pages[1], "finish")
 
     pages[2].locator("#r1").click()

@@ -38,7 +38,9 @@ def scratch_database():
 def environment(data, **extra):
     ours = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "HOMESTRETCH_URL")
     inherited = {name: value for name, value in os.environ.items() if name not in ours}
-    return inherited | {"HOMESTRETCH_DATA": str(data)} | {name: value for name, value in extra.items() if value}
+    return (
+        inherited | {"HOMESTRETCH_DATA": str(data)} | {name: value for name, value in extra.items() if value}
+    )
 
 
 class Server:
@@ -61,7 +63,9 @@ class Server:
     def start(self):
         with self.log.open("a") as log:
             command = [*COMMAND, "serve", "--port", str(self.port)]
-            self.process = subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, stderr=log, text=True)
+            self.process = subprocess.Popen(
+                command, env=self.env, stdout=subprocess.PIPE, stderr=log, text=True
+            )
         assert self.url in self.process.stdout.readline(), self.log.read_text()
 
     def stop(self, *, kill=False):

@@ -1,0 +1,59 @@
+import pytest
+
+from live import frames
+from live.models import Game
+from races.quick import read_names
+from races.systems import DISCIPLINES
+from tests.support.games import Hosted, named
+
+pytestmark = pytest.mark.django_db
+FORM = {"system": "race-day", "dice": "sealed"}
+
+
+@pytest.mark.parametrize("text", ["A\r\n\r\n B +2\nC (-1)\n", "A, B +2, C -1,", "1. A\n2. B (+2)\n3. C −1"])
+def test_names_are_read_from_a_list_as_people_type_one(text):
+    entries = [{"name": "A"}, {"name": "B", "bonus": 2}, {"name": "C", "bonus": -1}]
+    assert read_names(text, DISCIPLINES["race-day"]) == entries
+
+
+def test_posts_are_drawn_by_lot_unless_the_host_sets_them(client):
+    names = [entry["name"] for entry in named(20)]
+    for as_typed in ({}, {"as_typed": "on"}):
+        client.post("/quick/", FORM | as_typed | {"names": "\n".join(names)})
+        drawn = [entry["name"] for entry in Game.objects.latest("created_at").entries]
+        assert sorted(drawn) == sorted(names)
+        assert (drawn == names) == bool(as_typed)
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [("Solo", "this field has 1"), ("A\nB\na", "entered twice"), ("A,,B", "cannot be empty")],
+)
+def test_a_refused_list_is_kept_with_its_cause(client, names, cause):
+    page = client.post("/quick/", FORM | {"names": names})
+    assert page.status_code == 422
+    assert cause in page.text
+    assert names in page.text
+    assert not Game.objects.exists()
+
+
+@pytest.mark.parametrize("system", DISCIPLINES)
+def test_a_sample_race_is_one_click(client, system):
+    page = client.post("/quick/sample/", {"system": system}, follow=True)
+    assert page.text.count('class="lane"') == 6
+    assert 'id="go"' in page.text
+
+
+def test_the_field_is_fixed_once_a_die_has_been_seen(client):
+    page = client.post("/quick/sample/")
+    race = Hosted(Game.objects.get()).advance().undo()
+    refused = client.post(
+        f"{page.url}field/scratch/", {"version": race.game.version, "post": 1}, headers={"HX-Request": "true"}
+    )
+    assert "its field is fixed" in refused.text
+    assert len(race.view.runners) == 6
+
+
+def test_a_ten_runner_snapshot_is_small():
+    race = Hosted.new(entries=named(10)).finish()
+    assert len(frames.board_html(race.view).encode()) < 8000
