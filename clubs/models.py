@@ -1,5 +1,83 @@
+import secrets
+
 from django.contrib.auth.models import AbstractUser
+from django.core.validators import MaxValueValidator
+from django.db import models
+from django.urls import reverse
 
 
 class User(AbstractUser):
     pass
+
+
+class Role(models.IntegerChoices):
+    """Each may do all that the ones before it may."""
+
+    OWNER = 1
+    HOST = 2
+    STEWARD = 3
+
+
+class Club(models.Model):
+    name = models.CharField(max_length=80)
+    slug = models.SlugField(max_length=100, unique=True, allow_unicode=True)
+    public = models.BooleanField(
+        "Anyone may see the club's cards, horses and records",
+        default=False,
+        help_text="Otherwise only members can.",
+    )
+    systems = models.JSONField(
+        default=list, help_text="The rule systems that the club plays. Empty means all."
+    )
+    bonus_ceiling = models.PositiveSmallIntegerField(
+        "Highest Race Day bonus",
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(999)],
+        help_text="Leave empty for no ceiling.",
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.slug])
+
+    def plays(self, system: str) -> bool:
+        return not self.systems or system in self.systems
+
+
+class Membership(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.OWNER)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "user"], name="one_role_per_club")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.club}"
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Invitation(models.Model):
+    """A link that lets anyone who has it join, until it is withdrawn."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="invitations")
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.OWNER)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.club}"
+
+    def get_absolute_url(self) -> str:
+        # In the query, which no log of ours records.
+        return f"{reverse('join')}?key={self.token}"

@@ -12,6 +12,8 @@ Homestretch: dice-driven horse races, live in the browser.
 
   homestretch serve [--host H] [--port P]    run the site
   homestretch replay [--json] FILE...        play race records, and check their seals
+  homestretch resetpassword USERNAME         give a user a new password
+  homestretch invite --club NAME             print a link that makes its holder a steward
 
 Add --help to a command for its options. `homestretch help` lists Django's commands too.
 """

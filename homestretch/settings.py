@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -30,6 +31,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 INSTALLED_APPS = [
     "homestretch",
     "races",
+    "stables",
     "live",
     "clubs",
     "django.contrib.auth",
@@ -39,6 +41,10 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.contrib.humanize",
     "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.discord",
     "django_htmx",
     "ninja",
 ]
@@ -54,6 +60,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "homestretch.refusals.RefusalMiddleware",
 ]
@@ -62,9 +69,28 @@ ROOT_URLCONF = "homestretch.urls"
 ASGI_APPLICATION = "homestretch.asgi.application"
 DATABASES = {"default": environment.database()}
 CHANNEL_LAYERS = {"default": environment.channel_layer()}
-AUTH_USER_MODEL = "clubs.User"
 TIME_ZONE = "UTC"
 USE_I18N = False
+
+AUTH_USER_MODEL = "clubs.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+SIGNUP_OPEN = True
+ACCOUNT_ADAPTER = "clubs.accounts.Accounts"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+SOCIALACCOUNT_QUERY_EMAIL = False
+SOCIALACCOUNT_PROVIDERS = {}
+if discord_id := os.environ.get("DISCORD_CLIENT_ID"):
+    discord = {"client_id": discord_id, "secret": os.environ.get("DISCORD_CLIENT_SECRET", "")}
+    SOCIALACCOUNT_PROVIDERS["discord"] = {"APPS": [discord], "SCOPE": ["identify"]}
 
 TEMPLATES = [
     {
@@ -76,8 +102,13 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "clubs.pages.club_context",
             ],
-            "builtins": ["django.templatetags.static", "django.contrib.humanize.templatetags.humanize"],
+            "builtins": [
+                "django.templatetags.static",
+                "stables.templatetags.racing",
+                "django.contrib.humanize.templatetags.humanize",
+            ],
         },
     }
 ]

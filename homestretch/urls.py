@@ -1,12 +1,18 @@
 from django.urls import include, path
 
-from homestretch import views
 from homestretch.api import api
+from homestretch.views import health, homes
 
 urlpatterns = [
-    path("", views.front, name="front"),
-    path("healthz", views.health, name="health"),
+    path("", homes.front, name="front"),
+    path("home/", homes.home, name="home"),
+    path("clubs/new/", homes.found_club, name="found-club"),
+    path("c/<slug>/", homes.club_home, name="club"),
+    path("c/<slug>/settings/", homes.club_settings, name="club-settings"),
+    path("healthz", health.health, name="health"),
     path("api/v1/", api.urls),
     path("", include("live.urls")),
     path("", include("races.urls")),
+    path("", include("stables.urls")),
+    path("", include("clubs.urls")),
 ]

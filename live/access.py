@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 
-from clubs.models import User
+from clubs.models import Role, User
+from clubs.roles import role_of
 from live import systems
 from live.models import Game
 
@@ -49,7 +50,10 @@ def seat_token(game: Game, post: int) -> str:
 
 
 def is_host(game: Game, actor: Actor) -> bool:
-    return actor.operator or actor.holds(host_token(game))
+    """A club's game is run by its hosts, so that losing the role loses the power. A quick one goes by token."""
+    if actor.operator:
+        return True
+    return role_of(actor.user, game.club_id) >= Role.HOST if game.club_id else actor.holds(host_token(game))
 
 
 def require_host(game: Game, actor: Actor) -> None:
@@ -64,12 +68,12 @@ def require_lead(game: Game, actor: Actor) -> None:
 
 
 def seats_of(game: Game, actor: Actor) -> list[int]:
-    """The posts whose choices are this actor's own."""
+    """The posts whose choices are this actor's own: by a rider's link, or as the horse's owner."""
+    owner_id = actor.user.pk if actor.user and game.club_id and role_of(actor.user, game.club_id) else 0
     return [
         post
         for post, seat in enumerate(game.seats, 1)
-        if (actor.user and seat["user"] == actor.user.pk)
-        or (actor.tokens and actor.holds(seat_token(game, post)))
+        if seat["user"] == owner_id or (actor.tokens and actor.holds(seat_token(game, post)))
     ]
 
 

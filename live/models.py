@@ -4,6 +4,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
+from clubs.models import Club
+
 
 def new_id() -> str:
     return get_random_string(20, "23456789abcdefghjkmnpqrstuvwxyz")
@@ -45,13 +47,22 @@ class Game(models.Model):
     choice_seconds = models.PositiveIntegerField(null=True, blank=True)
     due_at = models.DateTimeField(null=True, blank=True)
 
-    rerun = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="rerun_of")
+    club = models.ForeignKey(
+        Club, models.CASCADE, null=True, blank=True, related_name="games", db_index=False
+    )
+    void_reason = models.CharField(max_length=300, blank=True)
+    sequel = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="+", help_text="The game to watch next."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True, blank=True, help_text="From then on the field is fixed.")
     ended_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="game_due")]
+        indexes = [
+            models.Index(fields=["club"], condition=models.Q(status="open"), name="game_running"),
+            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="game_due"),
+        ]
 
     def __str__(self) -> str:
         return self.title or self.id

@@ -11,6 +11,8 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from clubs.models import Role
+from clubs.roles import role_of
 from dice.asks import Choice, Die, Pick
 from dice.errors import Refused, counted
 from dice.runner import Supply, checked_choice, checked_die
@@ -150,6 +152,8 @@ def undo(*, game_id: str, actor: Actor, version: int) -> Game:
         game, noun = table.game, table.system.noun
         if game.status == Game.Status.ABANDONED:
             raise Refused(f"An abandoned {noun} cannot be taken up again.")
+        if game.void_reason:
+            raise Refused(f"A void {noun} cannot be taken up again.")
         if game.over and game.seed:
             raise Refused(f"The seed was published at the finish, so a sealed {noun} cannot be undone now.")
         table.take_back()
@@ -168,6 +172,8 @@ def run_again(*, game_id: str, actor: Actor) -> Game:
     with _changing(game_id) as table:
         game = table.game
         access.require_host(game, actor)
+        if game.club_id:
+            raise Refused(f"A club's {table.system.noun} is started from the club's pages.")
         if not game.over:
             raise Refused(f"Finish or abandon this {table.system.noun} first.")
         kept = (
@@ -181,10 +187,30 @@ def run_again(*, game_id: str, actor: Actor) -> Game:
             "choice_seconds",
             "revealed",
         )
-        game.rerun = game.rerun or create(
+        game.sequel = game.sequel or create(
             sealed=bool(game.seed), **{name: getattr(game, name) for name in kept}
         )
-    return game.rerun
+    return game.sequel
+
+
+def lead_on(*, game_id: str, sequel: Game) -> None:
+    """Tell a game's watchers which game comes next."""
+    with _changing(game_id) as table:
+        table.game.sequel = sequel
+
+
+def void(*, game_id: str, actor: Actor, reason: str) -> Game:
+    with _changing(game_id) as table:
+        game = table.game
+        if role_of(actor.user, game.club_id or 0) < Role.STEWARD:
+            raise PermissionDenied("Only the club's stewards can void a result.")
+        if game.status != Game.Status.FINISHED or game.void_reason:
+            raise Refused(f"Only a finished {table.system.noun} can be voided, and only once.")
+        if not reason.strip():
+            raise Refused("Give the reason, which will be on show.", field="reason")
+        game.void_reason, game.fresh_from = reason.strip(), game.version
+        table.system.on_retract(game)
+    return game
 
 
 def limit_choices(*, game_id: str, actor: Actor, seconds: int | None) -> Game:

@@ -46,7 +46,9 @@ class View:
     undos: int
     seal: str | None
     seed: str | None
-    rerun_id: str | None
+    sequel_id: str | None
+    club_id: int | None
+    void_reason: str
 
     @property
     def over(self) -> bool:
@@ -91,7 +93,9 @@ def view_of(source: Game | Table) -> View:
         undos=game.undos,
         seal=commitment(game.seed) if game.seed else None,
         seed=game.seed if game.seed and game.over else None,
-        rerun_id=game.rerun_id,
+        sequel_id=game.sequel_id,
+        club_id=game.club_id,
+        void_reason=game.void_reason,
     )
 
 
@@ -119,6 +123,7 @@ def state(view: View) -> dict[str, Any]:
         "dice": "sealed" if view.seal else "typed",
         "seal": view.seal and {"sha256": view.seal, "seed": view.seed},
         "undos": view.undos,
+        "void": view.void_reason or None,
         "url": view.url,
         "socket": view.socket,
         "json_socket": f"/ws/{view.id}/json/",

@@ -68,7 +68,7 @@ class System:
     on_end: Callable[["Game"], None] = lambda game: None
     """Runs in the transaction that finishes or abandons a game."""
     on_retract: Callable[["Game"], None] = lambda game: None
-    """Runs in the transaction that undoes a finish."""
+    """Runs in the transaction that undoes a finish, or voids it."""
 
 
 _systems: dict[str, System] = {}

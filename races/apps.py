@@ -5,8 +5,8 @@ class RacesConfig(AppConfig):
     name = "races"
 
     def ready(self) -> None:
-        from live import systems
+        from races.plug import register
         from races.systems import DISCIPLINES
 
         for discipline in DISCIPLINES.values():
-            systems.register(discipline.system)
+            register(discipline)

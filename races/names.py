@@ -26,3 +26,7 @@ SECOND = (
 def horse_names(lot: random.Random, count: int) -> list[str]:
     """Up to twenty names, no two sharing a word."""
     return [" ".join(pair) for pair in zip(lot.sample(FIRST, count), lot.sample(SECOND, count), strict=True)]
+
+
+def rider_name(number: int) -> str:
+    return f"House rider {number + 1}"

@@ -1,8 +1,36 @@
-from django.urls import path
+from django.urls import include, path
 
-from races.views import quick
+from races.views import cards, quick, race
+
+club = [
+    path("cards/", cards.cards, name="cards"),
+    path("cards/new/", cards.edit, name="new-card"),
+    path("cards/<int:pk>/", cards.card, name="card"),
+    path("cards/<int:pk>/edit/", cards.edit, name="edit-card"),
+    path("cards/<int:pk>/entries/", cards.toggle_entries, name="toggle-entries"),
+    path("cards/<int:pk>/copy/", cards.copy, name="copy-card"),
+    path("cards/<int:pk>/delete/", cards.delete, name="delete-card"),
+    path("cards/<int:pk>/add/<slug:system>/", race.add, name="add-race"),
+    path("races/<int:pk>/", race.show, name="race"),
+    path("races/<int:pk>/edit/", race.edit, name="edit-race"),
+    path("races/<int:pk>/delete/", race.delete, name="delete-race"),
+    path("races/<int:pk>/earlier/", race.move_up, name="move-race-up"),
+    path("races/<int:pk>/candidates/", race.candidates, name="candidates"),
+    path("races/<int:pk>/enter/", race.enter, name="enter-horse"),
+    path("races/<int:pk>/accept/", race.accept, name="accept-entries"),
+    path("races/<int:pk>/entries/<int:entry_id>/withdraw/", race.withdraw, name="withdraw-entry"),
+    path("races/<int:pk>/entries/<int:entry_id>/scratch/", race.scratch, name="scratch-entry"),
+    path("races/<int:pk>/draw/", race.draw, name="draw-posts"),
+    path("races/<int:pk>/posts/", race.posts, name="set-posts"),
+    path("races/<int:pk>/fill/", race.fill, name="fill-field"),
+    path("races/<int:pk>/start/", race.start, name="start-race"),
+    path("races/<int:pk>/reopen/", race.reopen, name="reopen-race"),
+    path("races/<int:pk>/void/", race.void, name="void-race"),
+]
 
 urlpatterns = [
+    path("c/<slug>/", include(club)),
+    path("follow/<game:key>/", cards.follow, name="follow"),
     path("quick/", quick.start, name="quick-race"),
     path("quick/sample/", quick.sample, name="sample-race"),
     path("watch/<game:game_id>/field/", quick.field, name="quick-field"),

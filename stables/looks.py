@@ -35,3 +35,28 @@ def look_for(name: str, *, equine: bool = True) -> dict[str, Any]:
     silks = random_silks(lot)
     shape = "horse" if equine else lot.choice(list(BEASTS))
     return {"shape": shape, "coat": lot.choice(BEASTS.get(shape, HORSE_COATS)), **silks}
+
+
+SHAPES = {
+    "horse": "Horse or other equine",
+    "unicorn": "Unicorn (equine)",
+    "pegasus": "Winged horse (equine)",
+    "wolf": "Four-legged beast (non-equine)",
+    "dragon": "Dragon or reptile (non-equine)",
+    "bird": "Bird (non-equine)",
+}
+EQUINE_SHAPES = ("horse", "unicorn", "pegasus")
+_SPECIES = {
+    "unicorn": "unicorn",
+    "pegasus": "pegasus alicorn pegasi winged",
+    "dragon": "dragon drake wyvern wyrm lizard raptor dinosaur serpent",
+    "bird": "bird ostrich emu chocobo rhea moa cassowary griffin gryphon",
+    "wolf": "wolf direwolf warg worg dog hound cat tiger lion panther bear boar elk deer stag goat ram camel fox",
+    "horse": "horse equine pony mule donkey ass hinny zebra mustang thoroughbred arabian mare stallion gelding colt filly",
+}
+
+
+def shape_of(species: str) -> str | None:
+    """How a species is drawn, and so whether it is equine. None where the name does not tell."""
+    words = set(species.casefold().replace("-", " ").split()) or {"horse"}
+    return next((shape for shape, names in _SPECIES.items() if words & set(names.split())), None)

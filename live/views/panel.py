@@ -64,7 +64,7 @@ def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
         "wanted": [(view.runners[prompt.post - 1], prompt) for prompt in dice],
         "throws": [(view.runners[throw[0].post - 1], throw) for throw in throws if throw],
         "next_step": "" if view.over else view.system.next_step(view),
-        "can_undo": view.status != "abandoned" and game.started_at and not view.seed,
+        "can_undo": view.status != "abandoned" and game.started_at and not (view.seed or view.void_reason),
         "time_limits": TIME_LIMITS,
         **view.system.controls(game, view, host),
     }
@@ -161,7 +161,7 @@ def limit_choices(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 @require_POST
 def run_again(request: HttpRequest, game_id: str) -> HttpResponse:
     play.run_again(game_id=game_id, actor=Actor.of(request))
-    onward = reverse("follow-rerun", args=[game_id])
+    onward = reverse("follow-sequel", args=[game_id])
     return HttpResponseClientRedirect(onward) if "HX-Request" in request.headers else redirect(onward)
 
 
@@ -193,7 +193,7 @@ def links(request: HttpRequest, game_id: str) -> HttpResponse:
     runners = view.runners if view.system.seated else []
     context = {
         "view": view,
-        "co_host": link_to(request, f"{door}?key={access.host_token(game)}"),
+        "co_host": None if game.club_id else link_to(request, f"{door}?key={access.host_token(game)}"),
         "riders": [
             (runner, link_to(request, f"{door}?key={access.seat_token(game, runner.post)}"))
             for runner in runners

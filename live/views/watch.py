@@ -18,7 +18,12 @@ from live.views.panel import panel_context
 @require_safe
 @never_cache
 def page(request: HttpRequest, game_id: str) -> HttpResponse:
-    game = get_object_or_404(Game, pk=game_id)
+    return render_game(request, get_object_or_404(Game, pk=game_id))
+
+
+def render_game(
+    request: HttpRequest, game: Game, template: str = "live/watch.html", **extra: object
+) -> HttpResponse:
     view = view_of(game)
     context = {
         "view": view,
@@ -26,8 +31,9 @@ def page(request: HttpRequest, game_id: str) -> HttpResponse:
         "link": link_to(request, view.url),
         **view.system.stage(view),
         **panel_context(game, view, Actor.of(request)),
+        **extra,
     }
-    return render(request, "live/watch.html", context)
+    return render(request, template, context)
 
 
 @require_safe
@@ -61,11 +67,11 @@ def enter(request: HttpRequest, game_id: str) -> HttpResponse:
 
 @require_safe
 @never_cache
-def follow_rerun(request: HttpRequest, game_id: str) -> HttpResponse:
-    rerun = get_object_or_404(Game, pk=game_id).rerun
-    if rerun is None:
+def follow_sequel(request: HttpRequest, game_id: str) -> HttpResponse:
+    sequel = get_object_or_404(Game, pk=game_id).sequel
+    if sequel is None:
         raise Http404
-    response = redirect(rerun)
+    response = redirect(sequel)
     if tokens := Actor.of(request).tokens:
-        access.hand_over(response, request, rerun, tokens)
+        access.hand_over(response, request, sequel, tokens)
     return response

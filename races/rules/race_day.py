@@ -9,12 +9,13 @@ from dice.asks import Die, Play, Roll
 from dice.errors import Refused
 from dice.rules import Entry, Figures, Rules, Setup
 from races.rules.field import PULL_UP, ScoredStanding, Ties, extended, pull_up, rank, settled, summary
+from stables.limits import HIGHEST_BONUS, LOWEST_BONUS
 
 CALLS = ("out of the gate", "first turn", "straightaway", "final turn", "homestretch", "at the wire")
 FIELDS = {"equine": (5, 6), "ne": (5, 6), "stakes": (10, 10), "open": (2, 20)}
 CLASS_NAMES = {"open": "Open", "equine": "Equine", "ne": "NE", "stakes": "Stakes"}
-LOWEST_BONUS = -3
-HIGHEST_BONUS = 1_000_000
+BONUS_CHANGES = {1: +2, 2: +1, 3: +1}
+SMALLEST_COUNTING_FIELD = 5
 
 
 class Options(Figures):
@@ -72,6 +73,10 @@ def play_round(race: Race, now: Totals) -> Play[Totals]:
         rolls=extended(now.rolls, dice),
         at_wire=now.round + 1 == len(CALLS),
     )
+
+
+def bonus_change(position: int | None) -> int:
+    return BONUS_CHANGES.get(position or 0, -1)
 
 
 def round_name(race: Race, number: int) -> str:

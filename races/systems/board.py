@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from dice.rules import AnySetup
 from live.public import View
-from races.rules.field import PULLED_UP, ScoredStanding
-from races.systems.discipline import finishing_order
+from races.rules.field import PULLED_UP, RaceStanding, ScoredStanding
 
 
 class Lane(NamedTuple):
@@ -26,7 +27,11 @@ def board(
     view: View, *, progress: str, columns: Sequence[str], lane: Callable[[int], Lane], **extra: Any
 ) -> dict[str, Any]:
     now = view.shown
-    winners = [view.runners[post - 1] for post in now.leaders] if view.status == "finished" else []
+    winners = (
+        [view.runners[post - 1] for post in now.leaders]
+        if view.status == "finished" and not view.void_reason
+        else []
+    )
     # Joined here and not in the template, whose loops would be a third of a round's cost.
     rows = format_html_join("\n", "{}", ((_row(view, post, lane(post)),) for post in finishing_order(now)))
     return {"progress": progress, "columns": columns, "rows": rows, "winners": winners, **extra}
@@ -68,3 +73,20 @@ def behind(standing: ScoredStanding, post: int) -> int | None:
 
 def signed(number: int) -> str:
     return str(number).replace("-", "−")
+
+
+def finishing_order(standing: RaceStanding) -> list[int]:
+    """Posts from first to last, then those that are out."""
+    field_size = len(standing.positions)
+    return sorted(range(1, field_size + 1), key=lambda post: standing.positions[post - 1] or field_size + 1)
+
+
+def report(setup: AnySetup, standing: RaceStanding) -> list[str]:
+    lines = []
+    for post in finishing_order(standing):
+        position = standing.positions[post - 1]
+        level = "=" if standing.positions.count(position) > 1 else ""
+        place = f"{level}{ordinal(position)}" if position else "out"
+        note = standing.out[post - 1] or (standing.scores[post - 1] if standing.scores else None)
+        lines.append(f"{place} #{post} {setup.name(post)}" + ("" if note is None else f" ({note})"))
+    return lines

@@ -1,72 +1,87 @@
-"""What the racing systems share on screen and in forms, and the gaps that each fills."""
+"""The gaps that each racing system fills, on screen, in forms and on a club's card."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from django import forms
-from django.contrib.humanize.templatetags.humanize import ordinal
 
-from dice.rules import AnyRules, AnySetup
-from live.systems import System
-from races.call import commentary
-from races.rules.field import RaceStanding
-from stables.looks import look_for
+from dice.rules import AnyRules, AnySetup, Setup, parse
+from live.public import View
+from live.state import Prompt
+from live.systems import Question, plain_question
+from races.models import Race
+
+type Options = Mapping[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Discipline:
-    system: System
+    rules: AnyRules
     blurb: str
+
+    # On the track. `live.systems.System` says what each of these is for.
+    board: Callable[[View], Mapping[str, Any]]
+    marks: Callable[[AnySetup], Sequence[Mapping[str, Any]]]
+    """The poles, fences or checkpoints that stand on the track."""
+    next_step: Callable[[View], str]
+    workings: Callable[[AnySetup, Any, int], Sequence[str]]
+    question: Callable[[View, Prompt], Question] = plain_question
+    seated: bool = False
+    conditions: Callable[[Options], Sequence[str]]
+    """A race's options in a few words."""
+
+    # In forms
     typical: Mapping[str, Any] = field(default_factory=dict)
     """Figures for a runner that was entered by name alone."""
-    sample: Mapping[str, Any] = field(default_factory=dict)
+    sample: Options = field(default_factory=dict)
     """Options that show the system off in a sample race."""
     roll_up: Callable[[random.Random], Mapping[str, Any]]
     """Random figures for one runner."""
     option_fields: Mapping[str, Callable[[], forms.Field]] = field(default_factory=dict)
     """Form fields for the options that are more than a number, a switch or a choice."""
-    warnings: Callable[[AnySetup], Sequence[str]] = lambda setup: ()
+    advice: Callable[[AnySetup], Mapping[str, Any]] = lambda setup: {}
+    """What a host should know of a field before the start: `warnings`, and a table of `chances`."""
 
-    @property
-    def rules(self) -> AnyRules:
-        return self.system.rules
+    # On a card
+    horse_figures: Mapping[str, str] = field(default_factory=dict)
+    """For each key of an entry that comes from the horse, the horse's field."""
+    rider_figures: Mapping[str, str] = field(default_factory=dict)
+    classes: Mapping[str, str] = field(default_factory=dict)
+    race_class: Callable[[Options], str] = lambda options: ""
+    field_size: Callable[[Options], tuple[int, int]] = lambda options: (2, 20)
+    counts: Callable[[Race, int], bool] = lambda race, starters: True
+    bonus_change: Callable[[int | None], int | None] = lambda position: None
+    injuries: Callable[[AnySetup, Any], Iterable[tuple[int, str, str, str]]] = lambda setup, standing: ()
+    """Post, `horse` or `rider`, severity and cause of each injury in a finished race."""
 
     @property
     def key(self) -> str:
         return self.rules.key
 
+    def describe(self, entry: Mapping[str, Any]) -> str:
+        """An entry's figures in one line, leaving out those that are at their defaults."""
+        fields = {info.alias or name: info for name, info in self.rules.entry.model_fields.items()}
+        shown = {
+            key: value
+            for key, value in entry.items()
+            if key != "name" and value not in (None, fields[key].default)
+        }
+        return " · ".join(
+            f"{fields[key].title}" + ("" if value is True else f" {value}") for key, value in shown.items()
+        )
 
-def racing_system(rules: AnyRules, **parts: Any) -> System:
-    shared: dict[str, Any] = {
-        "templates": {
-            "stage": "races/track.html",
-            "board": "races/board.html",
-            "controls": "races/controls.html",
-        },
-        "dress": lambda setup: [look_for(entry.name) for entry in setup.entries],
-        "controls": lambda game, view, host: {
-            "running": [view.runners[post - 1] for post in view.standing.running]
-        },
-        "call": commentary.call,
-        "report": report,
-    }
-    return System(rules=rules, **shared | parts)
-
-
-def finishing_order(standing: RaceStanding) -> list[int]:
-    """Posts from first to last, then those that are out."""
-    field_size = len(standing.positions)
-    return sorted(range(1, field_size + 1), key=lambda post: standing.positions[post - 1] or field_size + 1)
-
-
-def report(setup: AnySetup, standing: RaceStanding) -> list[str]:
-    lines = []
-    for post in finishing_order(standing):
-        position = standing.positions[post - 1]
-        level = "=" if standing.positions.count(position) > 1 else ""
-        place = f"{level}{ordinal(position)}" if position else "out"
-        note = standing.out[post - 1] or (standing.scores[post - 1] if standing.scores else None)
-        lines.append(f"{place} #{post} {setup.name(post)}" + ("" if note is None else f" ({note})"))
-    return lines
+    def study(self, options: Options, entries: Sequence[Mapping[str, Any]]) -> Mapping[str, Any]:
+        """The advice on a field that may still be short."""
+        if not entries:
+            return {}
+        return self.advice(
+            Setup(
+                parse(self.rules.options, options, "Options"),
+                [
+                    parse(self.rules.entry, entry, f"Entry {post}", post)
+                    for post, entry in enumerate(entries, 1)
+                ],
+            )
+        )

@@ -1,10 +1,19 @@
 from typing import Any
 
 from live.public import View
-from races.rules.race_day import CALLS, CLASS_NAMES, RULES, Race, Totals, round_name
+from races.rules.race_day import (
+    CALLS,
+    CLASS_NAMES,
+    FIELDS,
+    RULES,
+    SMALLEST_COUNTING_FIELD,
+    Race,
+    Totals,
+    bonus_change,
+    round_name,
+)
 from races.systems.board import Lane, behind, board, die, signed
-from races.systems.discipline import Discipline, racing_system
-from stables.looks import look_for
+from races.systems.discipline import Discipline
 
 STEPS = (
     "Roll the break from the gate",
@@ -64,17 +73,6 @@ def race_board(view: View) -> dict[str, Any]:
     return board(view, progress=progress, columns=("Roll", "Total", "Behind", "To win", "Earlier"), lane=lane)
 
 
-def stage(view: View) -> dict[str, Any]:
-    race_class = view.setup.options.race_class
-    return {
-        "marks": [
-            {"x": (number + 1) / len(CALLS), "kind": "pole", "label": call}
-            for number, call in enumerate(CALLS[:-1])
-        ],
-        "conditions": [] if race_class == "open" else [CLASS_NAMES[race_class]],
-    }
-
-
 def workings(race: Race, now: Totals, post: int) -> list[str]:
     roll, total = last_roll(now, post), now.scores[post - 1]
     if roll is None:
@@ -85,16 +83,22 @@ def workings(race: Race, now: Totals, post: int) -> list[str]:
 
 
 DISCIPLINE = Discipline(
-    system=racing_system(
-        RULES,
-        dress=lambda race: [
-            look_for(racer.name, equine=race.options.race_class != "ne") for racer in race.entries
-        ],
-        stage=stage,
-        board=race_board,
-        next_step=lambda view: "Roll the run-off" if view.standing.at_wire else STEPS[view.standing.round],
-        workings=workings,
-    ),
+    rules=RULES,
     blurb="Six calls and a d10 each. Needs only names.",
+    board=race_board,
+    marks=lambda race: [
+        {"x": number / len(CALLS), "kind": "pole", "label": call} for number, call in enumerate(CALLS[:-1], 1)
+    ],
+    next_step=lambda view: "Roll the run-off" if view.standing.at_wire else STEPS[view.standing.round],
+    workings=workings,
+    conditions=lambda options: [] if options["class"] == "open" else [CLASS_NAMES[options["class"]]],
     roll_up=lambda lot: {"bonus": lot.randint(-3, 4)},
+    horse_figures={"bonus": "bonus"},
+    classes=CLASS_NAMES,
+    race_class=lambda options: options["class"],
+    field_size=lambda options: FIELDS[options["class"]],
+    counts=lambda race, starters: (
+        race.options["class"] != "open" or (race.counts and starters >= SMALLEST_COUNTING_FIELD)
+    ),
+    bonus_change=bonus_change,
 )

@@ -59,7 +59,7 @@ def sample(request: HttpRequest) -> HttpResponse:
 
 
 def _race(game_id: str) -> Game:
-    return get_object_or_404(Game, pk=game_id, system__in=DISCIPLINES)
+    return get_object_or_404(Game, pk=game_id, system__in=DISCIPLINES, club=None)
 
 
 @action

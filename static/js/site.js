@@ -57,3 +57,21 @@ document.addEventListener("htmx:responseError", ({ detail }) => {
 document.addEventListener("htmx:sendError", ({ detail }) => {
   if (detail.requestConfig.verb !== "get") toast("No answer from the server. It is safe to try again.");
 });
+
+// A time is typed in the browser's zone. The server sends it in UTC, and is told which zone came back.
+for (const input of document.querySelectorAll("input[data-zoned]")) {
+  const zone = input.form.elements.time_zone;
+  if (zone.value !== "UTC" || !input.value) continue;
+  const time = new Date(`${input.value}Z`);
+  input.value = new Date(time - time.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
+  zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+// The silks designer redraws as the owner chooses.
+document.querySelector("form[data-silks]")?.addEventListener("input", ({ target: { name, value, form } }) => {
+  if (!["silk", "trim", "cap", "pattern"].includes(name)) return;
+  for (const part of form.querySelectorAll(`.preview [class*="${name}-"]`)) {
+    part.setAttribute("class", part.getAttribute("class").replace(new RegExp(`\\b${name}-\\w+`), `${name}-${value}`));
+  }
+  if (name === "pattern") for (const use of form.querySelectorAll('.preview use[href^="#silk-"]')) use.setAttribute("href", `#silk-${value}`);
+});

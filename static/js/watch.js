@@ -29,3 +29,12 @@ setInterval(() => {
     clock.textContent = left < 120 ? `· ${left} s` : `· until ${new Date(clock.dateTime).toLocaleString()}`;
   }
 }, 250);
+
+// A card's link moves on by itself, once the finish has had its moment.
+if ("following" in game.dataset) {
+  let over = Boolean(document.querySelector("#status:is([data-status=finished], [data-status=abandoned])"));
+  document.addEventListener("fresh:call", () => {
+    if (document.getElementById("sequel")) setTimeout(() => location.reload(), over ? 0 : 6000);
+    over = ["finished", "abandoned"].includes(document.getElementById("status").dataset.status);
+  });
+}

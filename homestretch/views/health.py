@@ -5,15 +5,8 @@ from asgiref.sync import sync_to_async
 from channels.layers import get_channel_layer
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
-
-from races.views.quick import front_context
 
 logger = logging.getLogger(__name__)
-
-
-def front(request: HttpRequest) -> HttpResponse:
-    return render(request, "front.html", front_context())
 
 
 @sync_to_async

@@ -1,0 +1,81 @@
+from collections.abc import Sequence
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils.crypto import get_random_string
+from django.utils.text import slugify
+
+from clubs.models import Club, Invitation, Membership, Role, User
+from clubs.roles import OPERATOR, Person, lock, require
+from dice.errors import Refused
+from dice.rules import name_key
+
+
+@transaction.atomic
+def found_club(*, by: Person, name: str, systems: Sequence[str] = (), public: bool = False) -> Club:
+    if by is not OPERATOR and by.pk is None:
+        raise PermissionDenied("Sign in to start a club.")
+    slug = slugify(name, allow_unicode=True)[:80] or "club"
+    if Club.objects.filter(slug=slug).exists():
+        slug += "-" + get_random_string(5, "23456789bcdfghjkmnpqrstvwxz")
+    club = Club(name=name, slug=slug, systems=list(systems), public=public)
+    club.full_clean(exclude=["systems"])
+    club.save()
+    if by.pk:
+        club.memberships.create(user_id=by.pk, role=Role.STEWARD)
+    return club
+
+
+def find_club(name: str) -> Club | None:
+    """The club that an operator means by a name, or by the last part of its address."""
+    clubs = [club for club in Club.objects.all() if name_key(club.name) == name_key(name)]
+    if len(clubs) == 1:
+        return clubs[0]
+    if addressed := Club.objects.filter(slug=name.removeprefix("/c/").strip("/")).first():
+        return addressed
+    if clubs:
+        raise Refused(
+            f"Several clubs are called “{name}”. Give one's address: {', '.join(f'/c/{club.slug}' for club in clubs)}."
+        )
+    return None
+
+
+def invite(*, by: Person, club: Club, role: Role) -> Invitation:
+    require(by, club.pk, Role.STEWARD)
+    return club.invitations.create(role=role)
+
+
+def withdraw_invitation(*, by: Person, invitation: Invitation) -> None:
+    require(by, invitation.club_id, Role.STEWARD)
+    invitation.delete()
+
+
+@transaction.atomic
+def join(*, user: User, token: str) -> Club:
+    """Take the invitation's role, unless the user already has a higher one."""
+    invitation = Invitation.objects.filter(token=token).first()
+    if invitation is None:
+        raise Refused("That invitation has been withdrawn. Ask the club's steward for a new link.")
+    club = lock(invitation.club_id)
+    membership, _ = club.memberships.get_or_create(user=user)
+    membership.role = max(membership.role, invitation.role)
+    membership.save()
+    # A link that hands out powers works once, so that it cannot be passed on or used to undo a demotion.
+    if invitation.role > Role.OWNER:
+        invitation.delete()
+    return club
+
+
+@transaction.atomic
+def set_role(*, by: Person, membership: Membership, role: Role | None) -> None:
+    """Change a member's role, or with None remove them. Anyone may leave; their stables and records stay."""
+    club = lock(membership.club_id)
+    if role is not None or by.pk != membership.user_id:
+        require(by, club.pk, Role.STEWARD)
+    stewards = set(club.memberships.filter(role=Role.STEWARD).values_list("pk", flat=True))
+    if stewards == {membership.pk} and role != Role.STEWARD:
+        raise Refused("A club needs a steward. Make someone else one first.")
+    if role is None:
+        membership.delete()
+    else:
+        club.memberships.filter(pk=membership.pk).update(role=role)

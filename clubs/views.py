@@ -1,0 +1,82 @@
+"""Joining a club, and its members."""
+
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from clubs import services
+from clubs.links import link_to
+from clubs.models import Invitation, Role
+from clubs.pages import ClubRequest, club_page, page_of, whole_number
+from dice.errors import Refused
+
+
+def join(request: HttpRequest) -> HttpResponse:
+    # The token moves to the session, so that it is in no address while the visitor signs up.
+    if "key" in request.GET:
+        request.session["invitation"] = request.GET["key"][:40].replace("\0", "")
+        return redirect("join")
+    token = request.session.get("invitation", "")
+    if request.method == "POST":
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.path)
+        club = services.join(user=request.user, token=token)
+        messages.success(request, f"Welcome to {club}.")
+        return redirect(club)
+    invitation = Invitation.objects.select_related("club").filter(token=token).first()
+    context = {"invitation": invitation}
+    return render(request, "clubs/join.html", context, status=200 if invitation else 404)
+
+
+@require_safe
+@club_page(Role.OWNER)
+def members(request: ClubRequest) -> HttpResponse:
+    memberships = request.club.memberships.select_related("user").order_by("-role", "user__username")
+    invitations = request.club.invitations.order_by("-created_at") if request.role == Role.STEWARD else []
+    context = {
+        "page": page_of(request, memberships),
+        "invitations": [
+            (invitation, link_to(request, invitation.get_absolute_url())) for invitation in invitations
+        ],
+        "roles": Role.choices,
+    }
+    return render(request, "clubs/members.html", context)
+
+
+def _role(request: HttpRequest) -> Role:
+    if (number := whole_number(request.POST.get("role"))) not in Role.values:
+        raise Refused("Choose a role: owner, host or steward.")
+    return Role(number)
+
+
+@require_POST
+@club_page(Role.STEWARD)
+def invite(request: ClubRequest) -> HttpResponse:
+    services.invite(by=request.user, club=request.club, role=_role(request))
+    return redirect("members", request.club.slug)
+
+
+@require_POST
+@club_page(Role.STEWARD)
+def withdraw_invitation(request: ClubRequest, pk: int) -> HttpResponse:
+    services.withdraw_invitation(
+        by=request.user, invitation=get_object_or_404(request.club.invitations, pk=pk)
+    )
+    messages.success(request, "That link no longer works.")
+    return redirect("members", request.club.slug)
+
+
+@require_POST
+@club_page(Role.OWNER)
+def set_role(request: ClubRequest, pk: int) -> HttpResponse:
+    membership = get_object_or_404(request.club.memberships, pk=pk)
+    role = None if "remove" in request.POST else _role(request)
+    services.set_role(by=request.user, membership=membership, role=role)
+    return (
+        redirect("home")
+        if role is None and membership.user_id == request.user.pk
+        else redirect("members", request.club.slug)
+    )

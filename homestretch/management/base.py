@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
+
+from clubs.models import Club
+from clubs.services import find_club
+from dice.errors import Refused
+from homestretch.installation import prepare
+
+
+class InstallationCommand(BaseCommand):
+    """A command that works on the stored data. It gets the database ready, and prints a refusal as one line."""
+
+    requires_system_checks = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        prepare()
+        try:
+            return super().execute(*args, **options)
+        except Refused as refusal:
+            raise CommandError(str(refusal)) from refusal
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+
+    def club(self, name: str) -> Club:
+        if club := find_club(name):
+            return club
+        known = ", ".join(Club.objects.values_list("name", flat=True)[:20]) or "none yet"
+        raise CommandError(f"There is no club called “{name}”. The clubs here: {known}.")

@@ -1,0 +1,225 @@
+"""Making up a race's field: entering, accepting, scratching, posts and house horses."""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+
+from django.db import transaction
+from django.db.models import Count, Q
+
+from clubs.models import Club, Role
+from clubs.roles import OPERATOR, Person, require, role_of
+from dice.errors import Refused
+from dice.rules import name_key
+from races.cards.programme import not_started
+from races.models import Entry, Race
+from races.names import horse_names, rider_name
+from races.quick import LOT
+from races.systems import DISCIPLINES
+from stables import keeping
+from stables.models import Horse, Rider, Stable
+
+HOUSE = {"name": "The House", "house": True, "silk": "grey", "pattern": "sash", "trim": "gold", "cap": "gold"}
+
+
+def field_of(race: Race) -> list[Entry]:
+    """A race's entries, each with `injuries`: how many of its horse's slots are filled."""
+    unhealed = Count("horse__injuries", filter=Q(horse__injuries__healed_at=None))
+    entries = race.entries.select_related("horse__stable", "horse__club", "rider__club", "stable").annotate(
+        injuries=unhealed
+    )
+    return list(entries.order_by(*Entry._meta.ordering or ()))
+
+
+def runners(entries: Sequence[Entry]) -> list[Entry]:
+    """Those that hold a place in the field."""
+    return [entry for entry in entries if entry.approved is not None and not entry.scratched]
+
+
+def objection(race: Race, entry: Entry, injuries: int) -> str | None:
+    """Why this horse and rider cannot run in this race, if they cannot."""
+    discipline, horse, rider = DISCIPLINES[race.system], entry.horse, entry.rider
+    if cause := horse.unfit(injuries):
+        return f"{horse} {cause}."
+    race_class = discipline.race_class(race.options)
+    if race_class == ("ne" if horse.equine else "equine"):
+        return (
+            f"{horse} is equine, so cannot run in an NE race."
+            if horse.equine
+            else f"{horse} is not equine, so cannot run in an equine race."
+        )
+    if discipline.rider_figures and rider is None:
+        return f"{horse} needs a rider for this race. Add one to {horse.stable}."
+    if rider and rider.retired:
+        return f"{rider} is retired."
+    for who, needed in ((horse, discipline.horse_figures), (rider, discipline.rider_figures)):
+        if who and (missing := [name for name in needed.values() if getattr(who, name) is None]):
+            labels = ", ".join(str(who._meta.get_field(name).verbose_name) for name in missing)  # type: ignore[union-attr]
+            return f"{who} has no {labels} yet, which this race needs."
+    return None
+
+
+@transaction.atomic
+def enter(*, by: Person, race: Race, horse: Horse, rider: Rider | None = None) -> Entry:
+    """An owner's entry awaits a host. A host may enter any horse, and it is accepted at once."""
+    race = not_started(race)
+    horse = Horse.objects.get(pk=horse.pk, club=race.club)
+    hosting = role_of(by, race.club_id) >= Role.HOST
+    if not hosting:
+        keeping.require_keeper(by, horse.stable)
+        if not race.card.entries_open:
+            raise Refused("Entries for this card are closed.")
+    if rider and rider.stable_id != horse.stable_id and not (hosting and rider.club_id == race.club_id):
+        raise Refused(f"{rider} does not ride for {horse.stable}.")
+    entry = race.entries.filter(horse=horse).first() or Entry(race=race)
+    if entry.pk and not (entry.scratched and hosting):
+        raise Refused(
+            f"{horse} {'was scratched from' if entry.scratched else 'is already entered in'} {race}."
+        )
+    if rider and race.entries.filter(rider=rider, scratched=False).exists():
+        raise Refused(f"{rider} already has a ride in {race}.")
+    entry.horse, entry.rider, entry.scratched, entry.approved = horse, rider, False, None
+    if cause := objection(race, entry, horse.injuries.filter(healed_at=None).count()):
+        raise Refused(cause)
+    entry.save()
+    if hosting:
+        accept(by=by, race=race, seen={entry.pk: entry.fingerprint})
+    return entry
+
+
+@transaction.atomic
+def withdraw(*, by: Person, entry: Entry) -> None:
+    race = not_started(entry.race)
+    if role_of(by, race.club_id) < Role.HOST:
+        keeping.require_keeper(by, entry.horse.stable)
+        if not race.card.entries_open:
+            raise Refused("Entries are closed. Ask a host to scratch the horse.")
+        if entry.scratched:
+            raise Refused(f"{entry.horse} has been scratched.")
+    entry.delete()
+
+
+@transaction.atomic
+def accept(*, by: Person, race: Race, seen: Mapping[int, str]) -> None:
+    """Accept entries, given by id with the fingerprint of the figures that the host saw."""
+    require(by, race.club_id, Role.HOST)
+    race = not_started(race)
+    entries = field_of(race)
+    for entry in entries:
+        if entry.pk in seen and not entry.scratched:
+            if entry.fingerprint != seen[entry.pk]:
+                raise Refused(f"The figures of {entry.horse} have changed since you saw them. Look again.")
+            entry.approved = entry.figures
+            entry.save(update_fields=["approved"])
+    most = DISCIPLINES[race.system].field_size(race.options)[1]
+    if len(runners(entries)) > most:
+        raise Refused(
+            f"{race} has room for {most}, and that would make {len(runners(entries))}. Scratch one first."
+        )
+
+
+@transaction.atomic
+def scratch(*, by: Person, entry: Entry) -> None:
+    require(by, entry.race.club_id, Role.HOST)
+    not_started(entry.race).entries.filter(pk=entry.pk).update(scratched=True, post=None)
+
+
+def in_post_order(entries: Sequence[Entry]) -> list[Entry]:
+    """Those with posts keep their order and, as nearly as may be, their numbers. The rest are drawn by lot."""
+    drawn = [entry for entry in entries if entry.post is None]
+    LOT.shuffle(drawn)
+    taken = {entry.post for entry in entries}
+    for entry, post in zip(drawn, (post for post in count(1) if post not in taken), strict=False):
+        entry.post = post
+    ordered = sorted(entries, key=lambda entry: entry.post or 0)
+    for post, entry in enumerate(ordered, 1):
+        entry.post = post
+    return ordered
+
+
+@transaction.atomic
+def draw_posts(*, by: Person, race: Race) -> None:
+    require(by, race.club_id, Role.HOST)
+    field = runners(field_of(not_started(race)))
+    for entry in field:
+        entry.post = None
+    Entry.objects.bulk_update(in_post_order(field), ["post"])
+
+
+@transaction.atomic
+def set_posts(
+    *, by: Person, race: Race, posts: Mapping[int, int | None], modifiers: Mapping[int, int]
+) -> None:
+    """Set posts and modifiers by hand, each given by its entry's id."""
+    require(by, race.club_id, Role.HOST)
+    field = runners(field_of(not_started(race)))
+    for entry in field:
+        entry.post, entry.modifier = posts.get(entry.pk, entry.post), modifiers.get(entry.pk, entry.modifier)
+        entry.clean_fields(exclude=["race", "horse", "rider", "stable"])
+    numbers = [entry.post for entry in field if entry.post is not None]
+    for post in numbers:
+        if numbers.count(post) > 1 or not 1 <= post <= len(field):
+            raise Refused(f"Post {post} cannot be: each of 1 to {len(field)} goes to one runner.")
+    Entry.objects.bulk_update(field, ["post", "modifier"])
+
+
+@transaction.atomic
+def fill(*, by: Person, race: Race) -> None:
+    """Bring a short field up to its least size with house horses, or add one to a field that has room."""
+    require(by, race.club_id, Role.HOST)
+    race = not_started(race)
+    discipline, entries = DISCIPLINES[race.system], field_of(race)
+    house = _house(race.club)
+    equine = discipline.race_class(race.options) != "ne"
+    busy = Entry.objects.filter(race__club=race.club, race__game__status="open").values("horse")
+    horses = list(
+        house.horses.exclude(entries__race=race)
+        .exclude(pk__in=busy)
+        .exclude(injuries__healed_at=None, injuries__isnull=False)[:100]
+    )
+    riders = list(house.riders.filter(retired=False).exclude(entries__race=race)[:40])
+    LOT.shuffle(horses)
+    horses = [horse for horse in horses if horse.equine == equine and not horse.unfit(0)]
+    for _ in range(max(discipline.field_size(race.options)[0] - len(runners(entries)), 1)):
+        horse = horses.pop() if horses else _house_horse(house, equine=equine)
+        rider = (riders.pop() if riders else _house_rider(house)) if discipline.rider_figures else None
+        enter(by=by, race=race, horse=horse, rider=rider)
+
+
+def _house(club: Club) -> Stable:
+    stables = Stable.objects.filter(club=club)
+    if house := stables.filter(house=True).first():
+        return house
+    names = (HOUSE["name"] if number == 1 else f"{HOUSE['name']} {number}" for number in count(1))
+    name = next(name for name in names if not stables.filter(name_key=name_key(str(name))).exists())
+    return keeping.save_stable(by=OPERATOR, club=club, values=HOUSE | {"name": name})
+
+
+def _rolled_up(part: str) -> dict[str, object]:
+    """Random values for every figure that some system reads from a horse, or from a rider."""
+    return {
+        name: rolled[key]
+        for discipline in DISCIPLINES.values()
+        for rolled in [discipline.roll_up(LOT)]
+        for key, name in getattr(discipline, part).items()
+        if key in rolled and key != "bonus"
+    }
+
+
+def _house_horse(house: Stable, *, equine: bool) -> Horse:
+    names = horse_names(LOT, 20)
+    taken = set(
+        Horse.objects.filter(club=house.club, name_key__in=map(name_key, names)).values_list(
+            "name", flat=True
+        )
+    )
+    values = {
+        "name": next((name for name in names if name not in taken), f"{names[0]} II"),
+        "species": "" if equine else LOT.choice(["wolf", "dragon", "ostrich"]),
+        **_rolled_up("horse_figures"),
+    }
+    return keeping.save_horse(by=OPERATOR, horse=Horse(club=house.club, stable=house), values=values)
+
+
+def _house_rider(house: Stable) -> Rider:
+    values = {"name": rider_name(house.riders.count()), **_rolled_up("rider_figures")}
+    return keeping.save_rider(by=OPERATOR, rider=Rider(club=house.club, stable=house), values=values)

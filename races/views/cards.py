@@ -1,0 +1,96 @@
+"""A club's cards, and the one link that follows a card."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from clubs.links import link_to
+from clubs.models import Role
+from clubs.pages import ClubRequest, club_page, form_page, page_of, sent
+from live.views.watch import render_game
+from races.cards import programme, running, selectors
+from races.forms.cards import CardForm
+from races.models import Card
+from races.systems import DISCIPLINES
+
+
+@require_safe
+@club_page()
+def cards(request: ClubRequest) -> HttpResponse:
+    return render(
+        request, "races/cards.html", {"page": page_of(request, request.club.cards.order_by("-post_time"))}
+    )
+
+
+@require_safe
+@club_page()
+def card(request: ClubRequest, pk: int) -> HttpResponse:
+    shown = get_object_or_404(request.club.cards, pk=pk)
+    races = selectors.with_winners(selectors.programme(shown))
+    context = {
+        "card": shown,
+        "races": races,
+        "next": next((race for race, _ in races if not race.game_id), None),
+        "disciplines": [discipline for key, discipline in DISCIPLINES.items() if request.club.plays(key)],
+        "link": link_to(request, shown.follow_url),
+    }
+    return render(request, "races/card.html", context)
+
+
+@club_page(Role.HOST)
+def edit(request: ClubRequest, pk: int | None = None) -> HttpResponse:
+    shown = get_object_or_404(request.club.cards, pk=pk) if pk else None
+    form = CardForm(shown, (timezone.now() + timedelta(hours=1)).replace(minute=0), **sent(request))
+
+    def save() -> Any:
+        return programme.save_card(by=request.user, club=request.club, card=shown, values=form.cleaned_data)
+
+    return form_page(
+        request, form, save, title="Edit the card" if shown else "Put on a card", button="Save the card"
+    )
+
+
+@require_POST
+@club_page(Role.HOST)
+def toggle_entries(request: ClubRequest, pk: int) -> HttpResponse:
+    shown = get_object_or_404(request.club.cards, pk=pk)
+    return redirect(
+        programme.save_card(
+            by=request.user, club=request.club, card=shown, values={"entries_open": "open" in request.POST}
+        )
+    )
+
+
+@require_POST
+@club_page(Role.HOST)
+def copy(request: ClubRequest, pk: int) -> HttpResponse:
+    copied = programme.copy_card(by=request.user, card=get_object_or_404(request.club.cards, pk=pk))
+    messages.success(request, "Here is the copy, with entries open.")
+    return redirect(copied)
+
+
+@require_POST
+@club_page(Role.HOST)
+def delete(request: ClubRequest, pk: int) -> HttpResponse:
+    programme.delete_card(by=request.user, card=get_object_or_404(request.club.cards, pk=pk))
+    return redirect("cards", request.club.slug)
+
+
+@require_safe
+@never_cache
+def follow(request: HttpRequest, key: str) -> HttpResponse:
+    """Whichever of the card's races is running. Like a game's link, it is for anyone who has it."""
+    followed = get_object_or_404(Card.objects.select_related("club"), key=key)
+    game = running.latest_game(followed)
+    if "HX-Request" in request.headers:
+        return HttpResponseClientRefresh() if game else HttpResponse(status=204)
+    if game:
+        return render_game(request, game, following=followed.follow_url)
+    return render(request, "races/waiting.html", {"card": followed, "races": followed.races.all()})

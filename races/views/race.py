@@ -1,0 +1,258 @@
+"""One race on a card: its conditions, its field and its result."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from clubs.models import Role
+from clubs.pages import PAGE_SIZE, ClubRequest, club_page, form_page, page_of, sent, whole_number
+from dice.errors import Refused
+from live import play
+from live.access import Actor
+from races.cards import entries, programme, running, selectors
+from races.forms.cards import RaceForm, VoidForm
+from races.models import Entry, Race
+from races.systems import DISCIPLINES
+from stables import selectors as records
+from stables.models import Horse, Result, Rider
+
+
+def _race(request: ClubRequest, pk: int) -> Race:
+    return get_object_or_404(
+        Race.objects.select_related("club", "card__club", "game"), club=request.club, pk=pk
+    )
+
+
+@require_safe
+@club_page()
+def show(request: ClubRequest, pk: int) -> HttpResponse:
+    race = _race(request, pk)
+    discipline, field = DISCIPLINES[race.system], entries.field_of(race)
+    context: dict[str, Any] = {
+        "race": race,
+        "discipline": discipline,
+        "conditions": discipline.conditions(race.options),
+        "size": discipline.field_size(race.options),
+        "abandoned": race.abandoned.only("id"),
+    }
+    if race.name:
+        context["roll"] = page_of(request, selectors.finished(race.club).filter(name_key=race.name_key))
+        context["winners"] = selectors.with_winners(context["roll"].rows)
+    if race.game_id:
+        lines = {line.horse_id: line for line in Result.objects.filter(race_key=race.game_id)}
+        rows = [(entry, lines.get(entry.horse_id)) for entry in field if entry.stable_id]
+        context["starters"] = sorted(rows, key=lambda row: (row[1] and row[1].position) or 99)
+    else:
+        context |= _field_context(race, field) | _candidates(request, race)
+    return render(request, "races/race.html", context)
+
+
+def _field_context(race: Race, field: list[Entry]) -> dict[str, Any]:
+    discipline = DISCIPLINES[race.system]
+    tallies = records.with_records(entry.horse for entry in field)
+    objections = {entry.pk: entries.objection(race, entry, entry.injuries) for entry in field}  # type: ignore[attr-defined]
+    runners = entries.runners(field)
+    fit = [entry for entry in runners if not objections[entry.pk]]
+    figures = running.entry_figures(race, field)
+    return {
+        "rows": [
+            {
+                "entry": entry,
+                "record": tally,
+                "objection": objections[entry.pk],
+                "figures": discipline.describe(own),
+            }
+            for entry, (_, tally), own in zip(field, tallies, figures, strict=True)
+        ],
+        "pending": [entry for entry in field if entry.status in ("requested", "changed")],
+        "runners": runners,
+        "short": max(discipline.field_size(race.options)[0] - len(runners), 0),
+        "has_modifier": "modifier" in discipline.rules.entry.model_fields,
+        **discipline.study(race.options, running.entry_figures(race, fit)),
+    }
+
+
+def _candidates(request: ClubRequest, race: Race) -> dict[str, Any]:
+    """Horses that this member could enter: their own, or for a host who searches, anyone's."""
+    hosting, words = request.role >= Role.HOST, request.GET.get("q", "").strip()
+    if not (hosting or (request.role and race.card.entries_open)):
+        return {}
+    horses = records.named(race.club, "horse", words) if words else Horse.objects.all()
+    if not (hosting and words):
+        horses = horses.filter(
+            stable__in=records.subjects(race.club, "stable").filter(owner=request.user).values("pk")
+        )
+    entered = race.entries.filter(scratched=False) if hosting else race.entries.all()
+    horses = (
+        horses.filter(retired=False, ancestor=False)
+        .exclude(pk__in=entered.values("horse"))
+        .order_by("name_key")
+    )
+    ids = list(horses.values_list("pk", flat=True)[: PAGE_SIZE + 1])
+    unhealed = Count("injuries", filter=Q(injuries__healed_at=None))
+    found = list(
+        Horse.objects.filter(pk__in=ids[:PAGE_SIZE])
+        .select_related("stable")
+        .annotate(hurt=unhealed)
+        .order_by("name_key")
+    )
+    riders: dict[int, list[Rider | None]] = defaultdict(list)
+    free = Rider.objects.filter(stable__in={horse.stable_id for horse in found}, retired=False)
+    for rider in free.exclude(
+        pk__in=race.entries.filter(scratched=False, rider__isnull=False).values("rider")
+    ).order_by("name_key")[:500]:
+        riders[rider.stable_id].append(rider)
+
+    def objection(horse: Any) -> str | None:
+        causes = [
+            entries.objection(race, Entry(horse=horse, rider=rider), horse.hurt)
+            for rider in riders[horse.stable_id] or [None]
+        ]
+        return causes[0] if all(causes) else None
+
+    rows = [(horse, riders[horse.stable_id], objection(horse)) for horse in found]
+    return {"can_enter": True, "candidates": rows, "more_candidates": len(ids) > PAGE_SIZE, "words": words}
+
+
+@require_safe
+@club_page(Role.OWNER)
+def candidates(request: ClubRequest, pk: int) -> HttpResponse:
+    race = _race(request, pk)
+    context = {"race": race, "discipline": DISCIPLINES[race.system], **_candidates(request, race)}
+    return render(request, "races/race.html#candidates", context)
+
+
+@club_page(Role.HOST)
+def add(request: ClubRequest, pk: int, system: str) -> HttpResponse:
+    if system not in DISCIPLINES:
+        raise Http404
+    return _race_form(
+        request, Race(club=request.club, card=get_object_or_404(request.club.cards, pk=pk), system=system)
+    )
+
+
+@club_page(Role.HOST)
+def edit(request: ClubRequest, pk: int) -> HttpResponse:
+    return _race_form(request, _race(request, pk))
+
+
+def _race_form(request: ClubRequest, race: Race) -> HttpResponse:
+    form, new = RaceForm(race, **sent(request)), race.pk is None
+
+    def save() -> Any:
+        saved = programme.save_race(by=request.user, race=race, values=form.values)
+        return saved.card if new else saved
+
+    return form_page(
+        request, form, save, "races/race_form.html", race=race, discipline=form.discipline, new=new
+    )
+
+
+@require_POST
+@club_page(Role.OWNER)
+def enter(request: ClubRequest, pk: int) -> HttpResponse:
+    race = _race(request, pk)
+    horse = get_object_or_404(Horse, club=request.club, pk=whole_number(request.POST.get("horse")))
+    rider_id = whole_number(request.POST.get("rider"))
+    rider = get_object_or_404(Rider, club=request.club, pk=rider_id) if rider_id else None
+    entries.enter(by=request.user, race=race, horse=horse, rider=rider)
+    return redirect(race)
+
+
+@require_POST
+@club_page(Role.OWNER)
+def withdraw(request: ClubRequest, pk: int, entry_id: int) -> HttpResponse:
+    race = _race(request, pk)
+    entries.withdraw(by=request.user, entry=get_object_or_404(race.entries, pk=entry_id))
+    return redirect(race)
+
+
+@require_POST
+@club_page(Role.HOST)
+def scratch(request: ClubRequest, pk: int, entry_id: int) -> HttpResponse:
+    race = _race(request, pk)
+    entries.scratch(by=request.user, entry=get_object_or_404(race.entries, pk=entry_id))
+    return redirect(race)
+
+
+@require_POST
+@club_page(Role.HOST)
+def accept(request: ClubRequest, pk: int) -> HttpResponse:
+    race = _race(request, pk)
+    pairs = (text.partition(":") for text in request.POST.get("seen", "").split())
+    entries.accept(
+        by=request.user, race=race, seen={whole_number(pk): fingerprint for pk, _, fingerprint in pairs}
+    )
+    return redirect(race)
+
+
+@require_POST
+@club_page(Role.HOST)
+def posts(request: ClubRequest, pk: int) -> HttpResponse:
+    race = _race(request, pk)
+
+    def numbers(prefix: str) -> dict[int, int | None]:
+        typed = {
+            whole_number(key.removeprefix(prefix)): text.strip()
+            for key, text in request.POST.dict().items()
+            if key.startswith(prefix)
+        }
+        try:
+            return {pk: int(text[:9]) if text else None for pk, text in typed.items()}
+        except ValueError as error:
+            raise Refused("Posts and modifiers are whole numbers.") from error
+
+    modifiers = {pk: number or 0 for pk, number in numbers("modifier-").items()}
+    entries.set_posts(by=request.user, race=race, posts=numbers("post-"), modifiers=modifiers)
+    return redirect(race)
+
+
+def _button(service: Any, *, to_card: bool = False) -> Any:
+    """A view of a service that needs nothing but the race."""
+
+    @require_POST
+    @club_page(Role.HOST)
+    def view(request: ClubRequest, pk: int) -> HttpResponse:
+        race = _race(request, pk)
+        service(by=request.user, race=race)
+        return redirect(race.card if to_card else race)
+
+    return view
+
+
+draw = _button(entries.draw_posts)
+fill = _button(entries.fill)
+reopen = _button(running.reopen)
+move_up = _button(programme.move_race_up, to_card=True)
+delete = _button(programme.delete_race, to_card=True)
+
+
+@require_POST
+@club_page(Role.HOST)
+def start(request: ClubRequest, pk: int) -> HttpResponse:
+    race = _race(request, pk)
+    try:
+        return redirect(race.game or running.start(by=request.user, race=race))
+    except Refused as refusal:
+        # The race's own page is where the host can put it right.
+        messages.error(request, str(refusal))
+        return redirect(race)
+
+
+@club_page(Role.STEWARD)
+def void(request: ClubRequest, pk: int) -> HttpResponse:
+    race, form = _race(request, pk), VoidForm(**sent(request))
+
+    def save() -> Any:
+        if race.game_id is None:
+            raise Refused("Only a finished race can be voided.")
+        play.void(game_id=race.game_id, actor=Actor.of(request), reason=form.cleaned_data["reason"])
+        return race
+
+    intro = "Its results leave the records and rankings, and bonuses are worked out again without it. This is final."
+    return form_page(request, form, save, title=f"Void {race}", intro=intro, button="Void the result")

@@ -1,0 +1,17 @@
+"""The systems and classes by which results are ranked. Each racing system adds its own."""
+
+from clubs.models import Club
+
+_labels: dict[str, str] = {}
+
+
+def register(system: str, race_class: str, label: str) -> None:
+    _labels[f"{system}:{race_class}" if race_class else system] = label
+
+
+def divisions(club: Club) -> dict[str, str]:
+    return {key: label for key, label in _labels.items() if club.plays(key.partition(":")[0])}
+
+
+def label(system: str, race_class: str) -> str:
+    return _labels.get(f"{system}:{race_class}") or _labels.get(system, "")

@@ -1,0 +1,122 @@
+from typing import Any
+
+from django import forms
+
+from clubs.models import Club, User
+from stables.limits import HIGHEST_BONUS, LOWEST_BONUS
+from stables.looks import shape_of
+from stables.models import Horse, Resident, Season, Stable
+from stables.models.yard import NAME_LENGTH
+
+LARGEST_PICTURE = 15_000_000
+
+
+class StableForm(forms.ModelForm[Stable]):
+    class Meta:
+        model = Stable
+        fields = ["name", "owner", "silk", "pattern", "trim", "cap"]
+
+    def __init__(self, club: Club, *, steward: bool, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if steward:
+            owner: Any = self.fields["owner"]
+            owner.queryset = User.objects.filter(memberships__club=club).order_by("username")
+        else:
+            del self.fields["owner"]
+
+
+class ResidentForm(forms.Form):
+    """A horse or rider. It asks only for the figures that the club's systems use."""
+
+    ABOUT: tuple[str, ...] = ("name",)
+
+    def __init__(self, resident: Resident, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.resident = resident
+        self.figure_names = [
+            name
+            for system, names in resident.FIGURES.items()
+            if resident.club.plays(system)
+            for name in names
+        ]
+        self.fields = forms.fields_for_model(type(resident), [*self.ABOUT, *self.figure_names, "notes"])
+        self.fields["notes"].widget.attrs["rows"] = 3
+        self.initial = forms.model_to_dict(resident, list(self.fields))
+        self.fields["upload"] = forms.FileField(
+            label="Picture", required=False, widget=forms.FileInput({"accept": "image/*"})
+        )
+        if resident.picture_id:
+            self.fields["no_picture"] = forms.BooleanField(label="Remove the picture", required=False)
+
+    def clean_upload(self) -> Any:
+        if (upload := self.cleaned_data["upload"]) and upload.size > LARGEST_PICTURE:
+            raise forms.ValidationError(f"A picture is at most {LARGEST_PICTURE // 10**6} MB.")
+        return upload
+
+    @property
+    def figures(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.figure_names]
+
+    @property
+    def details(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in ("name", *self.figure_names)]
+
+    @property
+    def values(self) -> dict[str, Any]:
+        values = {
+            name: value for name, value in self.cleaned_data.items() if name not in ("upload", "no_picture")
+        }
+        blank = type(self.resident)()
+        return values | {name: getattr(blank, name) for name in self.figure_names if values[name] is None}
+
+
+class HorseForm(ResidentForm):
+    ABOUT = ("name", "species", "shape", "sex", "coat", "birth_year")
+
+    def __init__(self, resident: Horse, **kwargs: Any) -> None:
+        super().__init__(resident, **kwargs)
+        shape: Any = self.fields["shape"]
+        shape.choices = [("", "As its species suggests"), *shape.choices[1:]]
+        if resident.shape == shape_of(resident.species):
+            self.initial["shape"] = ""
+        for side in ("sire", "dam"):
+            self.fields[side] = forms.CharField(max_length=NAME_LENGTH, required=False)
+            self.initial[side] = str(getattr(resident, side) or "")
+        self.order_fields([*self.ABOUT, "sire", "dam"])
+        if resident.ancestor:
+            self.fields["ancestor"] = forms.BooleanField(
+                label="Only a name in pedigrees", required=False, initial=True
+            )
+        if resident.club.plays("race-day"):
+            self.fields["opening_bonus"] = forms.IntegerField(
+                label="Opening Race Day bonus",
+                min_value=LOWEST_BONUS,
+                max_value=HIGHEST_BONUS,
+                required=False,
+                help_text="A host must approve it.",
+            )
+            self.initial["opening_bonus"] = (
+                resident.opening_bonus if resident.asked_bonus is None else resident.asked_bonus
+            )
+            self.figure_names.insert(0, "opening_bonus")
+
+
+class OfferForm(forms.Form):
+    to = forms.ModelChoiceField(
+        Stable.objects.none(), label="To the stable", help_text="Nothing moves until its owner accepts."
+    )
+
+    def __init__(self, resident: Resident, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        to: Any = self.fields["to"]
+        to.queryset = (
+            Stable.objects.filter(club_id=resident.club_id)
+            .exclude(pk=resident.stable_id)
+            .order_by("name_key")
+        )
+
+
+class SeasonForm(forms.ModelForm[Season]):
+    class Meta:
+        model = Season
+        fields = ["name", "carries_bonus"]

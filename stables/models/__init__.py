@@ -1,0 +1,4 @@
+from stables.models.history import Kind, Result, Season, Tally
+from stables.models.yard import Horse, Injury, Picture, Resident, Rider, Stable
+
+__all__ = ["Horse", "Injury", "Kind", "Picture", "Resident", "Result", "Rider", "Season", "Stable", "Tally"]

@@ -1,0 +1,28 @@
+from io import BytesIO
+from typing import IO
+
+from PIL import Image, ImageOps
+
+from dice.errors import Refused
+
+LARGEST_SIDE = 720
+MOST_PIXELS = 60_000_000
+
+
+def shrink(upload: IO[bytes]) -> bytes:
+    """Redraw an upload as a small WebP, which also drops its metadata, such as where it was taken."""
+    try:
+        with Image.open(upload, formats=["JPEG", "PNG", "WEBP", "GIF"]) as image:
+            if image.width * image.height > MOST_PIXELS:
+                raise Image.DecompressionBombError
+            image.thumbnail((LARGEST_SIDE, LARGEST_SIDE))
+            ImageOps.exif_transpose(image).convert("RGBA").save(webp := BytesIO(), "WEBP", quality=82)
+    except Image.DecompressionBombError as error:
+        raise Refused(
+            f"That picture has more than {MOST_PIXELS // 10**6} million pixels.", field="upload"
+        ) from error
+    except (OSError, ValueError, SyntaxError) as error:
+        raise Refused(
+            "That is not a JPEG, PNG, WebP or GIF picture, or it is damaged.", field="upload"
+        ) from error
+    return webp.getvalue()

@@ -1,0 +1,27 @@
+from django.urls import include, path
+
+from stables.views import keeping, rankings, records
+
+club = [
+    path("rankings/", rankings.rankings, name="rankings"),
+    path("directory/", rankings.directory, name="directory"),
+    path("seasons/new/", keeping.open_season, name="open-season"),
+    path("stables/new/", keeping.edit_stable, name="new-stable"),
+    path("stables/<int:pk>/edit/", keeping.edit_stable, name="edit-stable"),
+    path("stables/<int:pk>/<resident:kind>s/", records.roster, name="roster"),
+    path("stables/<int:pk>/<resident:kind>s/new/", keeping.add_resident, name="add-resident"),
+    path("<subject:kind>s/<int:pk>/", records.subject, name="subject"),
+    path("<subject:kind>s/<int:pk>/results/", records.performances, name="performances"),
+    path("<subject:kind>s/<int:pk>/versus/", records.head_to_head, name="head-to-head"),
+    path("<resident:kind>s/<int:pk>/picture/", records.picture, name="picture"),
+    path("<resident:kind>s/<int:pk>/edit/", keeping.edit_resident, name="edit-resident"),
+    path("<resident:kind>s/<int:pk>/retire/", keeping.retire, name="retire"),
+    path("<resident:kind>s/<int:pk>/delete/", keeping.delete, name="delete-resident"),
+    path("<resident:kind>s/<int:pk>/offer/", keeping.offer, name="offer"),
+    path("<resident:kind>s/<int:pk>/offer/answer/", keeping.answer_offer, name="answer-offer"),
+    path("<resident:kind>s/<int:pk>/injuries/<int:injury_id>/heal/", keeping.heal, name="heal"),
+    path("horses/<int:pk>/ledger/", records.bonus_ledger, name="ledger"),
+    path("horses/<int:pk>/bonus/", keeping.decide_bonus, name="decide-bonus"),
+]
+
+urlpatterns = [path("c/<slug>/", include(club))]

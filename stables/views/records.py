@@ -1,0 +1,123 @@
+"""The pages of horses, riders and stables."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.cache import patch_cache_control
+from django.views.decorators.http import require_safe
+
+from clubs.pages import ClubRequest, club_page, page_of, whole_number
+from stables import charts, keeping, ledger, pedigree, selectors
+from stables.models import Horse, Result, Stable
+
+RIVALS_OFFERED = 8
+
+
+def _subject(request: ClubRequest, kind: str, pk: int) -> Any:
+    return get_object_or_404(selectors.subjects(request.club, kind), pk=pk)
+
+
+@require_safe
+@club_page()
+def subject(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
+    shown = _subject(request, kind, pk)
+    recent = list(Result.objects.standing().filter(**{kind: shown})[: charts.RECENT])
+    context = {
+        "subject": shown,
+        "record": selectors.with_records([shown])[0][1],
+        "form": recent[:6][::-1],
+        "charts": charts.charts(recent, with_bonus=kind == "horse"),
+        "page": page_of(request, selectors.lines_of(shown)),
+        "keeper": keeping.keeps(request.user, shown if isinstance(shown, Stable) else shown.stable),
+    }
+    if isinstance(shown, Stable):
+        context["rosters"] = [_roster(request, shown, "horse"), _roster(request, shown, "rider")]
+    else:
+        context["injuries"] = list(shown.injuries.order_by("healed_at", "-at").filter(healed_at=None))
+        context["healed"] = list(shown.injuries.exclude(healed_at=None).order_by("-at")[:5])
+        context["offered_to_me"] = shown.offered_to and keeping.keeps(request.user, shown.offered_to)
+    if isinstance(shown, Horse):
+        context["pedigree"] = pedigree.generations(shown)
+        context["unfit"] = shown.unfit(len(context["injuries"]))
+        context["ledger"] = _ledger(request, shown)
+    return render(request, f"stables/{kind}.html", context)
+
+
+@require_safe
+@club_page()
+def performances(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
+    shown = _subject(request, kind, pk)
+    context = {"subject": shown, "page": page_of(request, selectors.lines_of(shown))}
+    return render(request, "stables/parts.html#performances", context)
+
+
+def _roster(request: ClubRequest, stable: Stable, kind: str) -> dict[str, Any]:
+    residents = selectors.subjects(request.club, kind).filter(stable=stable).order_by("retired", "name_key")
+    page = page_of(request, residents.filter(ancestor=False) if kind == "horse" else residents)
+    return {"kind": kind, "page": page, "rows": selectors.with_records(page.rows)}
+
+
+@require_safe
+@club_page()
+def roster(request: ClubRequest, pk: int, kind: str) -> HttpResponse:
+    stable = _subject(request, "stable", pk)
+    return render(
+        request, "stables/parts.html#roster", {"subject": stable, "roster": _roster(request, stable, kind)}
+    )
+
+
+def _ledger(request: ClubRequest, horse: Horse) -> dict[str, Any]:
+    moves = ledger.moves(horse)
+    page = page_of(request, moves)
+    older = None
+    if page.more:
+        oldest = page.rows[-1]
+        before = moves.filter(void_reason="", run_at__lte=oldest.run_at).exclude(
+            run_at=oldest.run_at, pk__gte=oldest.pk
+        )
+        older = before.first()
+    return {"page": page, "lines": ledger.explain(horse, page.rows, newest=page.number == 1, older=older)}
+
+
+@require_safe
+@club_page()
+def bonus_ledger(request: ClubRequest, pk: int) -> HttpResponse:
+    horse = _subject(request, "horse", pk)
+    return render(request, "stables/parts.html#ledger", {"subject": horse, "ledger": _ledger(request, horse)})
+
+
+@require_safe
+@club_page()
+def head_to_head(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
+    shown = _subject(request, kind, pk)
+    context: dict[str, Any] = {"subject": shown}
+    if rival_id := whole_number(request.GET.get("rival")):
+        context["rival"] = rival = _subject(request, kind, rival_id)
+        meetings = selectors.meetings(shown, rival)
+        edges = [meeting.edge for meeting in meetings]
+        context |= {
+            "meetings": meetings[:25],
+            "met": len(edges),
+            "ahead": edges.count(1),
+            "behind": edges.count(-1),
+            "level": edges.count(0),
+        }
+    elif words := request.GET.get("q", "").strip():
+        found = selectors.named(request.club, kind, words).exclude(pk=pk).order_by("name_key")
+        context |= {
+            "searched": True,
+            "rivals": (found if kind == "stable" else found.select_related("stable"))[:RIVALS_OFFERED],
+        }
+    return render(request, "stables/parts.html#head_to_head", context)
+
+
+@require_safe
+@club_page()
+def picture(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
+    stored = _subject(request, kind, pk).picture
+    if stored is None:
+        raise Http404
+    response = HttpResponse(bytes(stored.webp), content_type="image/webp")
+    patch_cache_control(response, private=True, max_age=86400)  # A new picture gets a new address.
+    return response

@@ -1,0 +1,120 @@
+from io import BytesIO
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.browser.steps import add_horses, add_race, found_club, open_stable, run_to_finish, sign_up
+
+PLACES = {"1": 2, "2": 1, "3": 1}
+
+
+def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_first(visitor, look):
+    host = visitor("/accounts/signup/", timezone_id="America/New_York")
+    look(host, "sign-up")
+    sign_up(host, "announcer")
+    club = found_club(host, "Winter Guild")
+    host.get_by_role("link", name="Invite people").click()
+    host.get_by_role("button", name="Make a link").click()
+    look(host, "members")
+
+    owner = visitor(
+        host.get_by_label("Invitation link").input_value(),
+        phone=True,
+        timezone_id="Asia/Tokyo",
+        locale="en-GB",
+    )
+    owner.get_by_role("link", name="Make an account").click()
+    sign_up(owner, "wren")
+    owner.get_by_role("button", name="Join the club").click()
+    owner.get_by_role("link", name="Open your stable").click()
+    owner.get_by_label("Pattern", exact=True).select_option("star")
+    expect(owner.locator('.preview use[href="#silk-star"]')).to_have_count(2)
+    look(owner, "silks-phone")
+    stable = open_stable(owner, "Wren's Yard")
+    owner.get_by_role("link", name="Add a horse").click()
+    owner.get_by_label("Name", exact=True).fill("Ember Lane")
+    owner.get_by_label("Opening Race Day bonus").fill("4")
+    owner.get_by_text("Species, looks, breeding and notes").click()
+    owner.get_by_label("Sire").fill("Old Flame")
+    Image.new("RGB", (900, 600), "peru").save(picture := BytesIO(), "JPEG")
+    owner.get_by_label("Picture").set_input_files(
+        {"name": "ember.jpg", "mimeType": "image/jpeg", "buffer": picture.getvalue()}
+    )
+    look(owner, "horse-form-phone")
+    owner.get_by_role("button", name="Save", exact=True).click()
+    expect(owner.locator("#bonus")).to_have_text("0")
+    ember = owner.url
+    add_horses(owner, stable, "Quiet Thunder", "Salt Marsh")
+
+    host.goto(club)
+    look(host, "club-new")
+    host.get_by_role("button", name="Approve").click()
+    host.get_by_role("link", name="Put on a card").click()
+    host.get_by_label("Post time").fill("2099-01-10T20:00")
+    host.get_by_role("button", name="Save the card").click()
+    card = host.url
+    add_race(host, "The Maiden Mile", {"Class": "equine", "Purse": "1000"})
+    add_race(host, "The Nightcap", {"Class": "equine"})
+    look(host, "card")
+    fan = visitor(host.get_by_label("The card's link").input_value())
+
+    for race in ("The Maiden Mile", "The Nightcap"):
+        owner.goto(card)
+        expect(owner.locator(".eyebrow time")).to_contain_text("11 Jan 2099, 10:00")
+        owner.get_by_role("link", name=race).click()
+        for horse in ("Ember Lane", "Quiet Thunder", "Salt Marsh"):
+            owner.get_by_role("button", name=f"Enter {horse}").click()
+        host.goto(owner.url)
+        look(host, "race-entries")
+        host.get_by_role("button", name="Accept all 3").click()
+        host.get_by_role("button", name="Fill with 2 house horses").click()
+    look(owner, "race-entries-phone")
+
+    host.goto(card)
+    host.get_by_role("button", name="Start The Maiden Mile").click()
+    expect(fan.locator("h1")).to_have_text("The Maiden Mile")
+    opening = totals(host)
+    assert opening["Ember Lane"] == 4
+    owner.goto("/home/")
+    expect(owner.get_by_role("heading", name="Live now")).to_be_visible()
+    run_to_finish(host)
+    places = column(host, 0)
+    host.get_by_role("button", name="Start The Nightcap").click()
+    expect(fan.locator("h1")).to_have_text("The Nightcap")
+    for horse in ("Ember Lane", "Quiet Thunder", "Salt Marsh"):
+        assert totals(fan)[horse] == opening[horse] + PLACES.get(places[horse], -1)
+    run_to_finish(host)
+
+    owner.goto("/home/")
+    look(owner, "home-phone")
+    owner.goto(ember)
+    expect(owner.locator(".stats")).to_contain_text("2: ")
+    expect(owner.locator("#ledger tbody tr")).to_have_count(3)
+    assert owner.get_by_role("img", name="Ember Lane").evaluate("image => image.naturalWidth") == 720
+    owner.get_by_label("Head to head").fill("salt")
+    owner.get_by_role("button", name="Salt Marsh").click()
+    expect(owner.locator("#versus")).to_contain_text("in 2 meetings")
+    look(owner, "horse-phone")
+    host.goto(stable)
+    look(host, "stable")
+    host.get_by_role("link", name="Salt Marsh").first.click()
+    look(host, "horse")
+
+    host.get_by_role("link", name="Rankings").click()
+    host.evaluate("window.neverReloaded = true")
+    host.get_by_role("link", name="Earned").click()
+    expect(host.locator("[aria-sort]")).to_contain_text("Earned")
+    look(host, "rankings")
+    host.get_by_label("Name").fill("ember")
+    expect(host.locator(".ranking tbody tr")).to_have_count(1)
+    expect(host.locator("[aria-sort]")).to_contain_text("Earned")
+    assert host.evaluate("window.neverReloaded")
+
+
+def column(page, number):
+    cell = "row => [row.querySelector('button').lastChild.data.trim(), row.cells[at].firstChild.data]"
+    return dict(page.locator(".standings tbody tr").evaluate_all(f"(rows, at) => rows.map({cell})", number))
+
+
+def totals(page):
+    return {name: int(total.replace("−", "-")) for name, total in column(page, 3).items()}
