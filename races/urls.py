@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from races.views import cards, quick, race
+from races.views import cards, designer, quick, race
 
 club = [
     path("cards/", cards.cards, name="cards"),
@@ -31,6 +31,8 @@ club = [
 urlpatterns = [
     path("c/<slug>/", include(club)),
     path("follow/<game:key>/", cards.follow, name="follow"),
+    path("designer/<slug:system>/", designer.designer, name="designer"),
+    path("designer/<slug:system>/advice/", designer.advice, name="advice"),
     path("quick/", quick.start, name="quick-race"),
     path("quick/sample/", quick.sample, name="sample-race"),
     path("watch/<game:game_id>/field/", quick.field, name="quick-field"),

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from dice.rules import AnySetup
 from live.public import View
-from races.rules.field import PULLED_UP, RaceStanding, ScoredStanding
+from races.rules.field import RaceStanding, ScoredStanding
 
 
 class Lane(NamedTuple):
@@ -42,7 +42,9 @@ def _row(view: View, post: int, lane: Lane) -> SafeString:
     position, why = now.positions[post - 1], now.out[post - 1]
     was = before.positions[post - 1] if before and before.round else None
     moved = was - position if was and position else 0
-    state = ("pulled-up" if why == PULLED_UP else "fallen") if why else "jumping" if lane.leap else ""
+    state = (
+        ("fallen" if why in ("fell", "thrown") else "pulled-up") if why else "jumping" if lane.leap else ""
+    )
     waiting = not (now.round or view.begun)
     return format_html(
         '<tr data-lane="{}"><td>{}{}<th scope=row><button id=r{}><b class=cloth-{}>{}</b> {}</button>{}{}',
@@ -69,6 +71,13 @@ def behind(standing: ScoredStanding, post: int) -> int | None:
     if standing.out[post - 1]:
         return None
     return standing.scores[standing.leaders[0] - 1] - standing.scores[post - 1]
+
+
+def per_cent(chance: float) -> str:
+    """Never 0% for what can happen, nor 100% for what may not."""
+    if 0 < chance < 0.005 or 0.995 <= chance < 1:
+        return "<1%" if chance < 0.5 else ">99%"
+    return f"{chance:.0%}"
 
 
 def signed(number: int) -> str:

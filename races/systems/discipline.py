@@ -41,6 +41,9 @@ class Discipline:
     """Random figures for one runner."""
     option_fields: Mapping[str, Callable[[], forms.Field]] = field(default_factory=dict)
     """Form fields for the options that are more than a number, a switch or a choice."""
+    course: Sequence[str] = ()
+    """The options that a host designs, and may keep for later."""
+    course_noun: str = ""
     advice: Callable[[AnySetup], Mapping[str, Any]] = lambda setup: {}
     """What a host should know of a field before the start: `warnings`, and a table of `chances`."""
 

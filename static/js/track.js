@@ -1,38 +1,85 @@
-// Moves the drawings to where the standings say that they are.
+// Moves the drawings to where the standings say that they are. The numbers never wait for it.
 
-const GALLOP = 1700; // As long as the transition in race.css.
-let halt;
+const GALLOP = 1700;
+const LEAP = 900;
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+let timers = [];
+let seen = { round: null, turns: 0 };
+
+const later = (delay, work) => timers.push(setTimeout(work, delay));
+const laneOf = (post) => document.getElementById(`lane-${post}`);
+
+function put(lane, x) {
+  const moved = lane.style.getPropertyValue("--x") !== x;
+  lane.style.setProperty("--x", x);
+  lane.classList.toggle("ahead", x > 0.4);
+  return moved;
+}
+
+function pose(lane, name) {
+  for (const state of ["running", "jumping", "fallen", "pulled-up", "acting"]) lane.classList.toggle(state, state === name);
+}
+
+/** Gallop to the places in the table, leaping on the way, and fall or stand at the end. */
+function arrive(track, animate) {
+  track.style.removeProperty("--gallop");
+  for (const row of document.querySelectorAll("[data-lane]")) {
+    const [post, x, state, flash] = row.dataset.lane.split("|");
+    const lane = laneOf(post);
+    if (!lane) continue;
+    const rest = state === "jumping" ? "" : state;
+    lane.querySelector(".tag b").textContent = flash;
+    if (put(lane, x) && animate) {
+      pose(lane, "running");
+      if (state === "jumping") later((GALLOP - LEAP) / 2, () => pose(lane, "jumping"));
+      later(state === "fallen" ? GALLOP * 0.65 : GALLOP, () => pose(lane, rest));
+    } else {
+      pose(lane, rest);
+    }
+  }
+}
+
+/** Act out each turn that is new, one after another. Returns how long that takes. */
+function actOut(track, animate) {
+  const list = document.querySelector("[data-turns]");
+  const [round, gap] = list?.dataset.turns.split("|") ?? [];
+  const turns = [...(list?.children ?? [])];
+  const fresh = turns.slice(round === seen.round ? seen.turns : 0).filter((turn) => turn.dataset.turn.split("|")[2]);
+  const backwards = Number(round) < Number(seen.round);
+  seen = { round, turns: turns.length };
+  if (!animate || backwards || !fresh.length) return 0;
+
+  const beat = Math.min(1500, 7000 / fresh.length);
+  const caption = Object.assign(document.createElement("div"), { className: "turn", ariaHidden: true });
+  document.querySelector("#call .line").after(caption);
+  track.style.setProperty("--gallop", `${beat}ms`);
+  fresh.forEach((turn, number) =>
+    later(number * beat, () => {
+      const [post, front, order, ...happening] = turn.dataset.turn.split("|");
+      caption.innerHTML = turn.innerHTML;
+      order.split(" ").forEach((other, place) => {
+        put(laneOf(other), (front - gap * place).toFixed(3));
+        pose(laneOf(other), "running");
+        laneOf(other).querySelector(".tag b").textContent = "";
+      });
+      laneOf(post).classList.add("acting");
+      laneOf(post).querySelector(".tag b").textContent = happening.join("|");
+    }),
+  );
+  return fresh.length * beat;
+}
 
 export function draw({ animate }) {
   const track = document.querySelector(".track");
   if (!track) return;
+  animate &&= !calm.matches;
+  timers.forEach(clearTimeout);
+  timers = [];
   for (const mark of track.querySelectorAll(".mark")) mark.style.setProperty("--x", mark.dataset.x);
   track.classList.toggle("moving", animate);
-  const racing = document.getElementById("status").dataset.status === "running";
-  for (const row of document.querySelectorAll("[data-lane]")) {
-    const [post, x, state, flash] = row.dataset.lane.split("|");
-    const lane = document.getElementById(`lane-${post}`);
-    if (!lane) continue;
-    const moved = animate && lane.style.getPropertyValue("--x") !== x;
-    const out = state === "fallen" || state === "pulled-up";
-    lane.style.setProperty("--x", x);
-    lane.querySelector(".tag b").textContent = flash;
-    lane.dataset.rest = out ? state : "";
-    // A faller gallops up to its fence first, and goes down when it gets there.
-    lane.className = ["lane", x > 0.4 && "ahead", moved ? "running" : lane.dataset.rest, moved && state === "jumping" && "leaping"].filter(Boolean).join(" ");
-    if (racing && !out && !moved && animate && flash) lane.classList.add("running");
-  }
-  clearTimeout(halt);
-  if (!animate) return;
-  halt = setTimeout(() => {
-    for (const lane of track.querySelectorAll(".leaping")) lane.classList.add("jumping");
-    halt = setTimeout(() => {
-      for (const lane of track.querySelectorAll(".lane")) {
-        lane.classList.remove("running", "leaping", "jumping");
-        if (lane.dataset.rest) lane.classList.add(lane.dataset.rest);
-      }
-    }, GALLOP * 0.6);
-  }, GALLOP * 0.4);
+  const acting = actOut(track, animate);
+  if (acting) later(acting, () => arrive(track, animate));
+  else arrive(track, animate);
 }
 
 /** Redraw on every snapshot, and fetch the stage afresh when the field has changed at the gate. */

@@ -1,0 +1,32 @@
+"""The d20 save: it succeeds above the difficulty (DV) and not above the score."""
+
+from typing import NamedTuple
+
+from dice.asks import Die, Play, Roll
+
+DIFFICULTIES = {0: "easy", 4: "difficult", 8: "near impossible"}
+
+
+class Save(NamedTuple):
+    ability: str
+    score: int
+    dv: int
+    die: int
+
+    @property
+    def made(self) -> bool:
+        return self.dv < self.die <= self.score
+
+    def __str__(self) -> str:
+        return (
+            f"{self.ability} {self.score}, DV {self.dv}, d20 {self.die}: {'made' if self.made else 'failed'}"
+        )
+
+
+def save(post: int, purpose: str, ability: str, score: int, dv: int) -> Play[Save]:
+    (die,) = yield Roll((Die(20, post, purpose),))
+    return Save(ability, score, dv, die)
+
+
+def save_chance(score: int, dv: int) -> float:
+    return max(min(score, 20) - max(dv, 0), 0) / 20
