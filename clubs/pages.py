@@ -32,7 +32,7 @@ def club_page(
     def decorate(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
         @wraps(view)
         def guarded(request: ClubRequest, slug: str, **arguments: Any) -> HttpResponseBase:
-            club = get_object_or_404(Club, slug=slug)
+            club = get_object_or_404(Club, slug=slug.replace("\0", "?"))  # PostgreSQL rejects a NUL.
             role = role_of(request.user, club.pk)
             if not role and (least or not club.public):
                 if not request.user.is_authenticated:

@@ -53,15 +53,16 @@ def withdraw_invitation(*, by: Person, invitation: Invitation) -> None:
 @transaction.atomic
 def join(*, user: User, token: str) -> Club:
     """Take the invitation's role, unless the user already has a higher one."""
-    invitation = Invitation.objects.filter(token=token).first()
+    invitation = Invitation.objects.select_for_update().filter(token=token).first()
     if invitation is None:
         raise Refused("That invitation has been withdrawn. Ask the club's steward for a new link.")
     club = lock(invitation.club_id)
     membership, _ = club.memberships.get_or_create(user=user)
+    promoted = invitation.role > membership.role
     membership.role = max(membership.role, invitation.role)
     membership.save()
     # A link that hands out powers works once, so that it cannot be passed on or used to undo a demotion.
-    if invitation.role > Role.OWNER:
+    if promoted:
         invitation.delete()
     return club
 

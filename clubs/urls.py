@@ -1,3 +1,4 @@
+from allauth.socialaccount.providers.discord.views import oauth2_callback, oauth2_login
 from django.urls import include, path, re_path
 from django.views.generic import TemplateView
 
@@ -16,6 +17,8 @@ urlpatterns = [
         r"^accounts/(?:password/reset|email|confirm-email)/",
         TemplateView.as_view(template_name="account/no_mail.html"),
     ),
+    path("accounts/discord/login/", views.if_discord(oauth2_login)),
+    path("accounts/discord/login/callback/", views.if_discord(oauth2_callback)),
     path("accounts/", include("allauth.urls")),
     path("join/", views.join, name="join"),
     path("c/<slug>/", include(club)),

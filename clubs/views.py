@@ -1,9 +1,11 @@
 """Joining a club, and its members."""
 
+from collections.abc import Callable
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
@@ -12,6 +14,17 @@ from clubs.links import link_to
 from clubs.models import Invitation, Role
 from clubs.pages import ClubRequest, club_page, page_of, whole_number
 from dice.errors import Refused
+
+
+def if_discord(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Allauth's Discord pages crash when Discord is not configured."""
+
+    def guarded(request: HttpRequest) -> HttpResponse:
+        if "discord" not in settings.SOCIALACCOUNT_PROVIDERS:
+            raise Http404
+        return view(request)
+
+    return guarded
 
 
 def join(request: HttpRequest) -> HttpResponse:

@@ -17,3 +17,10 @@ def server(tmp_path_factory):
     with scratch_database() as url, Server(tmp_path_factory.mktemp("data"), DATABASE_URL=url) as running:
         yield running
     assert "Traceback" not in running.log.read_text(), running.log.read_text()
+
+
+@pytest.fixture
+def guild(db):
+    from tests.support.clubs import Guild  # Models load only once Django is set up.
+
+    return Guild()
