@@ -80,6 +80,10 @@ def enter(*, by: Person, race: Race, horse: Horse, rider: Rider | None = None) -
     entry.horse, entry.rider, entry.scratched, entry.approved = horse, rider, False, None
     if cause := objection(race, entry, horse.injuries.filter(healed_at=None).count()):
         raise Refused(cause)
+    # An owner's entry holds a stall while it awaits the host, so of two who want the last, one is told at once.
+    stalls = DISCIPLINES[race.system].field_size(race.options)[1]
+    if not hosting and race.entries.filter(scratched=False).count() >= stalls:
+        raise Refused(f"{race} is full: all {stalls} stalls are taken.")
     entry.save()
     if hosting:
         accept(by=by, race=race, seen={entry.pk: entry.fingerprint})
@@ -93,7 +97,7 @@ def withdraw(*, by: Person, entry: Entry) -> None:
         keeping.require_keeper(by, entry.horse.stable)
         if not race.card.entries_open:
             raise Refused("Entries are closed. Ask a host to scratch the horse.")
-        if entry.scratched:
+        if race.entries.filter(pk=entry.pk, scratched=True).exists():
             raise Refused(f"{entry.horse} has been scratched.")
     entry.delete()
 

@@ -44,7 +44,9 @@ def save_card(*, by: Person, club: Club, card: Card | None = None, values: Mappi
 def copy_card(*, by: Person, card: Card) -> Card:
     """The same races with no entries, on the next same weekday and hour that is still to come."""
     post_time = card.post_time.astimezone(ZoneInfo(card.time_zone))
-    post_time += timedelta(weeks=max((timezone.now() - post_time).days // 7, 0) + 1)
+    post_time += timedelta(weeks=max((timezone.now() - post_time).days // 7, 1))
+    while post_time <= timezone.now():  # By the wall clock, on which a week is not always 168 hours.
+        post_time += timedelta(weeks=1)
     copy = save_card(
         by=by, club=card.club, values={"name": card.name, "post_time": post_time, "time_zone": card.time_zone}
     )

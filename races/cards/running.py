@@ -129,8 +129,9 @@ def reopen(*, by: Person, race: Race) -> None:
     if race.game is None or race.status != "abandoned":
         raise Refused("Only an abandoned race can be run again.")
     race.abandoned.add(race.game)
-    race.game = None
-    race.save(update_fields=["game"])
+    # A finish that was undone before the abandonment holds no place in history for the new running.
+    race.game = race.finished_at = race.season = race.bonus_ceiling = None
+    race.save(update_fields=["game", "finished_at", "season", "bonus_ceiling"])
     race.entries.update(stable=None)
 
 

@@ -37,7 +37,8 @@ def upcoming(clubs: Q) -> QuerySet[Card]:
 
 
 def finished(club: Club) -> QuerySet[Race]:
-    return races().filter(club=club, finished_at__isnull=False).order_by("-finished_at")
+    ended = races().filter(club=club, finished_at__isnull=False, game__status=Game.Status.FINISHED)
+    return ended.order_by("-finished_at")
 
 
 def with_winners(rows: Iterable[Race]) -> list[tuple[Race, Sequence[Result]]]:
