@@ -93,6 +93,8 @@ def save_horse(*, by: Person, horse: Horse, values: Mapping[str, Any]) -> Horse:
     horse, plain = _held(by, horse), dict(values)
     bonus = plain.pop("opening_bonus", None)
     parents = {side: plain.pop(side) for side in ("sire", "dam") if side in plain}
+    if plain.get("species", horse.species) != horse.species:
+        plain.setdefault("shape", "")
     fill(horse, plain)
     if not (shape := horse.shape or looks.shape_of(horse.species)):
         raise Refused(f"Is “{horse.species}” equine? Choose the nearest kind.", field="shape")

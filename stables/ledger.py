@@ -22,13 +22,15 @@ def moves(horse: Horse) -> QuerySet[Result]:
     return horse.results.shown().filter(bonus_change__isnull=False)
 
 
-def explain(horse: Horse, results: Sequence[Result], *, newest: bool, older: Result | None) -> list[Line]:
-    """Newest first. `older` is the standing result before these, or None if they go back to the opening."""
+def explain(
+    horse: Horse, results: Sequence[Result], *, newest: bool, oldest: bool, older: Result | None
+) -> list[Line]:
+    """Newest first. `older` is the standing result before these, if there is one."""
     fresh_starts = list(horse.club.seasons.filter(carries_bonus=False))
     bonus, season = (
         (older.bonus_after or 0, older.season_id) if older else (horse.opening_bonus, horse.opening_season_id)
     )
-    lines = [] if older else [Line(None, "Opening bonus", None, bonus)]
+    lines = [Line(None, "Opening bonus", None, bonus)] if oldest else []
 
     def bring_to(target: int, seasons: Sequence[Season]) -> None:
         nonlocal bonus

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Value
+from django.db.models.functions import StrIndex
+from django.db.models.lookups import GreaterThan
 
 from clubs.models import Club
 from dice.rules import name_key
@@ -17,6 +19,7 @@ MODELS: dict[str, type[Horse] | type[Rider] | type[Stable]] = {
     "rider": Rider,
     "stable": Stable,
 }
+FEW_MATCHES = 200
 
 
 def subjects(club: Club, kind: str) -> QuerySet[Any]:
@@ -28,12 +31,23 @@ def subjects(club: Club, kind: str) -> QuerySet[Any]:
     )
 
 
+def in_order(kind: str, ids: Sequence[int]) -> list[Any]:
+    """The subjects of a ranking, ready to show. Told the club too, SQLite would read all of its horses."""
+    found = (
+        MODELS[kind].objects.select_related("club", "owner" if kind == "stable" else "stable").in_bulk(ids)
+    )
+    return [found[pk] for pk in ids]
+
+
 def named(club: Club, kind: str, words: str) -> QuerySet[Any]:
     """Those whose names hold every one of the words."""
-    found = MODELS[kind].objects.filter(club=club)
-    for word in name_key(words.replace("\0", "")).split()[:5]:
-        found = found.filter(name_key__contains=word)
-    return found
+    return MODELS[kind].objects.filter(*_holding(words), club=club)
+
+
+def _holding(words: str) -> list[GreaterThan]:
+    # Keys are folded already, so this needs none of the work of LIKE.
+    keys = name_key(words.replace("\0", "")).split()[:5]
+    return [GreaterThan(StrIndex("name_key", Value(key)), 0) for key in keys]
 
 
 def with_records[Subject: Named](
@@ -57,11 +71,18 @@ def ranking(club: Club, kind: str, scope: str, *, order: str, rising: bool, word
     """The ids of a ranking's subjects, in order."""
     rows = Tally.objects.filter(club=club, kind=kind, scope=scope)
     sign = "" if rising else "-"
-    if order == "bonus":
-        ranked = named(club, kind, words).filter(Exists(rows.filter(subject_id=OuterRef("pk"))))
-        return ranked.order_by(f"{sign}bonus", f"{sign}id").values_list("pk", flat=True)
+    candidates = named(club, kind, words)
     if words:
-        rows = rows.filter(subject_id__in=named(club, kind, words).values("pk"))
+        # A few matches are fetched and sorted. With many, reading down the ranking soon fills a page.
+        matches = list(candidates.values_list("pk", flat=True)[:FEW_MATCHES])
+        if len(matches) < FEW_MATCHES:
+            candidates = MODELS[kind].objects.filter(pk__in=matches)
+            rows = Tally.objects.filter(kind=kind, scope=scope, subject_id__in=matches)
+        elif order != "bonus":
+            rows = rows.filter(Exists(candidates.filter(pk=OuterRef("subject_id"))))
+    if order == "bonus":
+        ranked = candidates.filter(Exists(rows.filter(subject_id=OuterRef("pk"))))
+        return ranked.order_by(f"{sign}bonus", f"{sign}id").values_list("pk", flat=True)
     return rows.order_by(*(sign + name for name in ORDERS[order])).values_list("subject_id", flat=True)
 
 

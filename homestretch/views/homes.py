@@ -63,14 +63,13 @@ def club_home(request: ClubRequest) -> HttpResponse:
     scope = tallies.scope(season.pk if season else None)
     leaders = list(selectors.ranking(club, "horse", scope, order="wins", rising=False, words="")[:5])
     horses = selectors.subjects(club, "horse")
-    found = horses.in_bulk(leaders)
     context = {
         "season": season,
         "live": racing.live(here)[:FEW],
         "cards": racing.upcoming(here)[:FEW],
         "last_card": club.cards.order_by("-post_time").first(),
         "finished": racing.with_winners(racing.finished(club)[:FEW]),
-        "leaders": selectors.with_records([found[pk] for pk in leaders], scope),
+        "leaders": selectors.with_records(selectors.in_order("horse", leaders), scope),
         "stables": selectors.with_records(selectors.subjects(club, "stable").filter(owner=request.user)[:FEW])
         if request.role
         else [],

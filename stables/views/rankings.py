@@ -35,7 +35,6 @@ def rankings(request: ClubRequest) -> HttpResponse:
     page = page_of(
         request, selectors.ranking(club, kind, scope, order=order, rising=sort != order, words=words)
     )
-    found = selectors.subjects(club, kind).in_bulk(page.rows)
     context = {
         "kind": kind,
         "kinds": list(selectors.MODELS),
@@ -48,7 +47,7 @@ def rankings(request: ClubRequest) -> HttpResponse:
         "order": order,
         "words": words,
         "page": page,
-        "rows": selectors.with_records([found[pk] for pk in page.rows], scope),
+        "rows": selectors.with_records(selectors.in_order(kind, page.rows), scope),
     }
     return render(request, _template(request, "stables/rankings.html"), context)
 

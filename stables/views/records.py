@@ -70,14 +70,17 @@ def roster(request: ClubRequest, pk: int, kind: str) -> HttpResponse:
 def _ledger(request: ClubRequest, horse: Horse) -> dict[str, Any]:
     moves = ledger.moves(horse)
     page = page_of(request, moves)
+    if page.number > 1 and not page.rows:
+        return {"page": page, "lines": []}
     older = None
-    if page.more:
+    if page.rows:
         oldest = page.rows[-1]
         before = moves.filter(void_reason="", run_at__lte=oldest.run_at).exclude(
             run_at=oldest.run_at, pk__gte=oldest.pk
         )
         older = before.first()
-    return {"page": page, "lines": ledger.explain(horse, page.rows, newest=page.number == 1, older=older)}
+    lines = ledger.explain(horse, page.rows, newest=page.number == 1, oldest=not page.more, older=older)
+    return {"page": page, "lines": lines}
 
 
 @require_safe

@@ -1,0 +1,109 @@
+from io import BytesIO
+
+import pytest
+from django.core.exceptions import PermissionDenied
+from PIL import Image
+
+from dice.errors import Refused
+from stables import forms, keeping, pedigree, pictures
+from stables.models import Horse, Picture
+from tests.support.clubs import Guild, client_of, fresh, picture, record_of
+
+
+def edit(guild, horse, **values):
+    return keeping.save_horse(by=guild.owner, horse=horse, values=values)
+
+
+def test_a_horse_needs_only_a_name_and_is_asked_only_for_what_the_club_plays(db):
+    guild = Guild(systems=["race-day"])
+    client, url = client_of(guild.owner), guild.url("add-resident", guild.stable.pk, "horse")
+    fields = client.get(url).context["form"].fields
+    assert "opening_bonus" in fields
+    assert "threat" not in fields
+    client.post(url, {"name": "Ember"})
+    assert Horse.objects.get().equine
+
+
+def test_a_new_species_changes_whether_a_racer_is_equine(guild):
+    assert not edit(guild, guild.horse(), species="Dire wolf").equine
+    with pytest.raises(Refused, match="equine"):
+        guild.horse(species="Kelpie")
+
+
+def test_a_pedigree_shows_three_generations(guild):
+    guild.horse("Grandsire", sire="Great")
+    guild.horse("Sire", sire="Grandsire")
+    rows = pedigree.generations(guild.horse(sire="sire", dam="Unraced"))
+    assert [[str(horse) for horse in row if horse] for row in rows] == [
+        ["Sire", "Unraced"],
+        ["Grandsire"],
+        ["Great"],
+    ]
+
+
+@pytest.mark.parametrize("parent", ["Old", "Middle", "Young"])
+def test_a_horse_cannot_be_its_own_ancestor(guild, parent):
+    old = guild.horse("Old")
+    guild.horse("Middle", dam="Old")
+    guild.horse("Young", sire="Middle")
+    with pytest.raises(Refused, match="own ancestor"):
+        edit(guild, old, sire=parent)
+    assert fresh(old).sire is None
+
+
+def test_a_picture_is_shrunk_and_loses_its_metadata(guild):
+    horse, exif = guild.horse(), Image.Exif()
+    exif[0x010F] = "A camera"
+    for _ in range(2):
+        keeping.set_picture(by=guild.owner, resident=horse, upload=picture((1440, 720), "JPEG", exif=exif))
+    served = Image.open(BytesIO(client_of(guild.owner).get(guild.url("picture", "horse", horse.pk)).content))
+    assert (served.format, served.size, dict(served.getexif())) == ("WEBP", (720, 360), {})
+    assert Picture.objects.count() == 1
+
+
+@pytest.mark.parametrize("cause", ["damaged", "million pixels", "at most"])
+def test_a_bad_picture_is_refused_and_nothing_else_is_saved(guild, monkeypatch, cause):
+    upload = picture()
+    if cause == "damaged":
+        upload.truncate(50)
+    else:
+        monkeypatch.setattr(
+            *((forms, "LARGEST_PICTURE") if cause == "at most" else (pictures, "MOST_PIXELS")), 10
+        )
+    url = guild.url("add-resident", guild.stable.pk, "horse")
+    response = client_of(guild.owner).post(url, {"name": "Ember", "upload": upload})
+    assert cause in response.context["form"].errors["upload"][0]
+    assert not Horse.objects.exists()
+
+
+def test_a_transfer_waits_for_the_new_owner_and_results_keep_their_day(guild):
+    horse, rider = guild.horse(), guild.rider()
+    guild.run([horse, guild.horse()], riders=[rider])
+    keeping.offer(by=guild.owner, resident=horse, to=guild.rival_stable)
+    with pytest.raises(PermissionDenied):
+        keeping.answer_offer(by=guild.owner, resident=horse, accept=True)
+    assert fresh(horse).stable == guild.stable
+    keeping.answer_offer(by=guild.rival, resident=horse, accept=True)
+    assert fresh(horse).stable == guild.rival_stable
+    assert (horse.results.get().stable, horse.results.get().rider) == (guild.stable, rider)
+    assert [record_of(horse), record_of(guild.rival_stable)] == ["1: 1-0-0", "0: 0-0-0"]
+
+
+def test_a_declined_offer_is_over(guild):
+    rider = guild.rider()
+    keeping.offer(by=guild.owner, resident=rider, to=guild.rival_stable)
+    keeping.answer_offer(by=guild.rival, resident=rider, accept=False)
+    with pytest.raises(Refused, match="not on offer"):
+        keeping.answer_offer(by=guild.rival, resident=rider, accept=True)
+    assert fresh(rider).stable == guild.stable
+
+
+def test_a_horse_with_history_is_retired_and_never_deleted(guild):
+    raced, other, unraced = guild.horses(3)
+    guild.run([raced, other])
+    with pytest.raises(Refused, match="retired but not deleted"):
+        keeping.delete(by=guild.owner, resident=raced)
+    keeping.retire(by=guild.owner, resident=raced)
+    keeping.delete(by=guild.owner, resident=unraced)
+    assert record_of(edit(guild, raced, name="Renamed")) == "1: 1-0-0"
+    assert Horse.objects.count() == 2
