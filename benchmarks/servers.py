@@ -110,12 +110,14 @@ def _started(machine: Machine, port: int, *arguments: str, **env: str) -> Iterat
 
 
 @contextmanager
-def homestretch(machine: Machine) -> Iterator[Server]:
-    """`homestretch serve` as it comes: SQLite in a new data folder, and one process."""
+def homestretch(machine: Machine, data: str | None = None) -> Iterator[Server]:
+    """`homestretch serve` as it comes: SQLite and one process, in a new data folder unless given one."""
     port = free_port()
     with (
-        TemporaryDirectory() as data,
-        _started(machine, port, "manage.py", "serve", "--port", str(port), HOMESTRETCH_DATA=data) as server,
+        TemporaryDirectory() as new,
+        _started(
+            machine, port, "manage.py", "serve", "--port", str(port), HOMESTRETCH_DATA=data or new
+        ) as server,
     ):
         yield server
 

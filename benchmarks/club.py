@@ -1,0 +1,148 @@
+"""A public club with a long history, written straight to the database. Import it once Django is set up."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from itertools import batched, product
+from typing import Any
+
+from django.db import connection, models, transaction
+
+from clubs.models import Club
+from clubs.roles import OPERATOR
+from clubs.services import found_club
+from dice.rules import name_key
+from races.rules.purse import payouts
+from races.rules.race_day import bonus_change
+from stables import keeping, tallies
+from stables.limits import LOWEST_BONUS
+from stables.models import Horse, Result, Rider, Season, Stable, Tally
+
+FIELD = 10
+SEASONS = 5
+STABLES = 20
+"""The same in a club of any size, so that a stable's horses and results grow with the club's."""
+PURSE = 1000
+FIRST_RACE = datetime(2020, 1, 1, tzinfo=UTC)
+SYLLABLES = ("bel", "cor", "dun", "fal", "gar", "hol", "kin", "lor", "mar", "nor")
+WORDS = ("Lane", "Thunder", "Marsh", "Kettle", "Ferry", "Moon", "Wind", "Lantern", "Jack", "Wheat")
+RESULT_COLUMNS = (
+    *("horse_id", "rider_id", "stable_id", "season_id", "race_key", "race_name", "run_at", "race_class"),
+    *("position", "earnings", "bonus_change", "bonus_before", "bonus_after"),
+)
+
+
+def horse_name(number: int) -> str:
+    """Its first word is its own, and a tenth of all horses share its second."""
+    return "".join(SYLLABLES[int(digit)] for digit in f"{number:05}").capitalize() + " " + WORDS[number % 10]
+
+
+def build(*, name: str, results: int, horses: int) -> Club:
+    """Each horse races in one season, in ten-runner Race Days. Tallies and bonuses agree with the results."""
+    if horses < FIELD * SEASONS:
+        raise ValueError(f"A club needs at least {FIELD * SEASONS} horses.")
+    with transaction.atomic(), _indexed_afterwards(Result), _indexed_afterwards(Tally):
+        club = found_club(by=OPERATOR, name=name, public=True)
+        seasons = [Season.objects.create(club=club, name=f"Season {at + 1}").pk for at in range(SEASONS)]
+        stables = [
+            keeping.save_stable(by=OPERATOR, club=club, values={"name": f"Yard {at + 1}"}).pk
+            for at in range(STABLES)
+        ]
+        lot = random.Random(1)
+        for model, names, homes in (
+            (Horse, map(horse_name, range(horses)), lot.choices(stables, k=horses)),
+            (Rider, (f"Rider {at + 1}" for at in range(STABLES * FIELD)), stables * FIELD),
+        ):
+            rows = ((name, name_key(name), home) for name, home in zip(names, homes, strict=True))
+            _insert(model(club=club), ("name", "name_key", "stable_id"), rows)
+        _race(club, seasons, results // FIELD, lot)
+    return club
+
+
+def _race(club: Club, seasons: Sequence[int], races: int, lot: random.Random) -> None:
+    horses = list(Horse.objects.filter(club=club).order_by("pk").values_list("pk", "stable_id"))
+    riders = {
+        stable.pk: list(stable.riders.values_list("pk", flat=True))
+        for stable in Stable.objects.filter(club=club)
+    }
+    positions = range(1, FIELD + 1)
+    finishes = list(zip(positions, payouts(PURSE, positions), map(bonus_change, positions), strict=True))
+    bonuses: dict[int, int] = defaultdict(int)
+    # For each kind, subject, season and class: how often it took each position.
+    taken: dict[tuple[str, int, int, str], list[int]] = defaultdict(lambda: [0] * FIELD)
+
+    def lines() -> Iterator[tuple[Any, ...]]:
+        fields: list[tuple[tuple[int, int], ...]] = []
+        season = 0
+        for number in range(races):
+            at = number * SEASONS // races
+            if not fields or season != seasons[at]:
+                season, cohort = (
+                    seasons[at],
+                    horses[at * len(horses) // SEASONS : (at + 1) * len(horses) // SEASONS],
+                )
+                lot.shuffle(cohort)
+                fields = [field for field in batched(cohort, FIELD) if len(field) == FIELD]
+            race_class = "open" if number % 4 else "stakes"
+            when = connection.ops.adapt_datetimefield_value(FIRST_RACE + timedelta(minutes=10 * number))
+            race = (season, f"built-{club.pk}-{number:07}", f"Race {number + 1}", when, race_class)
+            for (horse, stable), (position, earned, change) in zip(fields.pop(), finishes, strict=True):
+                rider, before = riders[stable][(number + position) % FIELD], bonuses[horse]
+                bonuses[horse] = after = max(before + change, LOWEST_BONUS)
+                for kind, subject in (("horse", horse), ("rider", rider), ("stable", stable)):
+                    taken[kind, subject, season, race_class][position - 1] += 1
+                yield (horse, rider, stable, *race, position, earned, change, before, after)
+
+    _insert(Result(club=club, system="race-day", field_size=FIELD), RESULT_COLUMNS, lines())
+    with connection.cursor() as cursor:
+        update = f"UPDATE {Horse._meta.db_table} SET bonus = %s WHERE id = %s"
+        cursor.executemany(update, [(bonus, horse) for horse, bonus in sorted(bonuses.items())])
+
+    scopes = {
+        (season, race_class): tallies.rankings_of(
+            Result(season_id=season, system="race-day", race_class=race_class)
+        )
+        | {tallies.RECORD}
+        for season, race_class in product(seasons, ("open", "stakes"))
+    }
+    totals: dict[tuple[str, int, str], list[int]] = {}
+    for (kind, subject, season, race_class), times in sorted(taken.items()):
+        earnings = sum(often * earned for often, (_, earned, _) in zip(times, finishes, strict=True))
+        counts = [sum(times), *times[:3], earnings]
+        for scope in scopes[season, race_class]:
+            so_far = totals.get((kind, subject, scope))
+            totals[kind, subject, scope] = (
+                [a + b for a, b in zip(so_far, counts, strict=True)] if so_far else counts
+            )
+    columns = ("kind", "subject_id", "scope", *tallies.COUNTS)
+    _insert(Tally(club=club), columns, ((*key, *counts) for key, counts in totals.items()))
+
+
+def _insert(like: models.Model, columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:
+    """Rows that give these columns, and are otherwise like the unsaved instance."""
+    shared = {
+        field.attname: getattr(like, field.attname)
+        for field in like._meta.concrete_fields
+        if not (field.primary_key or isinstance(field, models.GeneratedField) or field.attname in columns)
+    }
+    shared = {name: value for name, value in shared.items() if value is not None}
+    names, rest = [connection.ops.quote_name(name) for name in (*columns, *shared)], tuple(shared.values())
+    sql = f"INSERT INTO {like._meta.db_table} ({', '.join(names)}) VALUES ({', '.join(['%s'] * len(names))})"
+    with connection.cursor() as cursor:
+        for batch in batched(rows, 20_000):
+            cursor.executemany(sql, [row + rest for row in batch])
+
+
+@contextmanager
+def _indexed_afterwards(model: type[models.Model]) -> Iterator[None]:
+    """Sorting once is much faster than keeping each index in order row by row."""
+    editor = connection.schema_editor()
+    with connection.cursor() as cursor:
+        for index in model._meta.indexes:
+            cursor.execute(f"DROP INDEX {index.name}")
+        yield
+        connection.check_constraints(table_names=[])  # PostgreSQL indexes no table with checks pending.
+        for index in model._meta.indexes:
+            cursor.execute(str(index.create_sql(model, editor)))
