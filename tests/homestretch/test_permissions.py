@@ -1,0 +1,356 @@
+"""Every URL against every kind of visitor. A new URL needs a line in TABLE, and whatever it names in `scene`."""
+
+import json
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+import pytest
+from django.db import connection, transaction
+from django.urls import get_resolver
+
+from clubs import services
+from clubs.models import Role
+from live import access, play
+from races.cards import entries
+from stables import keeping
+from stables.models import Injury
+from tests.support.clubs import Guild, client_of, new_user, picture
+from tests.support.games import Hosted
+
+STEWARD = {"steward"}
+HOSTS = STEWARD | {"host"}
+KEEPERS = STEWARD | {"owner"}
+MEMBERS = HOSTS | {"owner", "rival"}
+SIGNED_IN = MEMBERS | {"outsider", "other steward"}
+RIDER_LINK, HOST_LINK = {"rider's link"}, {"host's link"}
+ANYONE = SIGNED_IN | RIDER_LINK | HOST_LINK | {"anonymous"}
+READERS = {"members, or anyone if the club is public"}
+
+
+class Row(NamedTuple):
+    method: str
+    path: str
+    allowed: set
+    data: dict
+    status: int | None
+    """What those who are allowed get. By default any success, and then a POST must also write."""
+
+
+def get(path, allowed, status=None):
+    return [Row("GET", path, allowed, {}, status)]
+
+
+def post(path, allowed, data=None, status=None):
+    return [Row("POST", path, allowed, data or {}, status)]
+
+
+def form(path, allowed, data):
+    return get(path, allowed) + post(path, allowed, data)
+
+
+def game(action, data=None, status=None, *, also=frozenset(), method=post):
+    """An action on a club's race and on a quick one. `{version}` and `{prompt}` are that game's."""
+    return [
+        row._replace(
+            data={name: str(value).replace("{", "{" + kind + "_") for name, value in (data or {}).items()}
+        )
+        for kind, allowed in (("live", HOSTS), ("quick", HOST_LINK))
+        for row in method(f"/watch/{{{kind}}}/{action}", allowed | also_in(kind, also), status=status)
+    ]
+
+
+def also_in(kind, others):
+    return set(others) if kind == "live" else set(others) - MEMBERS
+
+
+C = "/c/{club}"
+API = "/api/v1/races"
+SILKS = {"name": "New Yard", "silk": "red", "pattern": "sash", "trim": "white", "cap": "red"}
+CARD = {"name": "Friday", "post_time": "2100-01-01T20:00", "time_zone": "UTC"}
+RACE = {"class": "open", "ties": "dead-heat", "dice": "sealed"}
+
+# fmt: off
+TABLE = [
+    get("/", ANYONE),
+    get("/healthz", ANYONE),
+    get("/rules/", ANYONE),
+    get("/rules/hazard/", ANYONE),
+    get("/home/", SIGNED_IN),
+    form("/clubs/new/", SIGNED_IN, {"name": "New Downs", "systems": "race-day"}),
+    get("/join/?key={invitation_key}", ANYONE),
+    post("/join/", SIGNED_IN, status=422),
+
+    get("/accounts/login/", ANYONE),
+    get("/accounts/logout/", ANYONE),
+    get("/accounts/signup/", ANYONE),
+    get("/accounts/inactive/", ANYONE),
+    get("/accounts/reauthenticate/", SIGNED_IN),
+    get("/accounts/reauthenticate/code/", SIGNED_IN),
+    get("/accounts/reauthenticate/code/confirm/", SIGNED_IN),
+    get("/accounts/password/change/", SIGNED_IN),
+    get("/accounts/password/set/", SIGNED_IN),
+    get("/accounts/login/code/confirm/", SIGNED_IN),
+    *(get(f"/accounts/{page}/", ANYONE, 200) for page in ("email", "confirm-email", "confirm-email/key")),
+    *(get(f"/accounts/password/reset/{page}", ANYONE, 200) for page in ("", "done/", "key/done/", "key/1-key/")),
+    get("/accounts/3rdparty/", SIGNED_IN),
+    get("/accounts/3rdparty/signup/", set()),
+    get("/accounts/3rdparty/login/cancelled/", ANYONE),
+    get("/accounts/3rdparty/login/error/", set()),
+    *(get(f"/accounts/social/{page}/", ANYONE, 301) for page in ("login/cancelled", "login/error", "signup", "connections")),
+    get("/accounts/discord/login/", ANYONE, 404),
+    get("/accounts/discord/login/callback/", ANYONE, 404),
+
+    get(C + "/", READERS),
+    form(C + "/settings/", STEWARD, {"name": "Renamed", "systems": "race-day"}),
+    form(C + "/seasons/new/", STEWARD, {"name": "Spring"}),
+    get(C + "/members/", MEMBERS),
+    post(C + "/members/{membership}/", STEWARD, {"role": 2}),
+    post(C + "/members/{membership}/", KEEPERS, {"remove": ""}),
+    post(C + "/invitations/", STEWARD, {"role": 1}),
+    post(C + "/invitations/{invitation}/withdraw/", STEWARD),
+
+    get(C + "/rankings/", READERS),
+    get(C + "/directory/", READERS),
+    form(C + "/stables/new/", MEMBERS, SILKS),
+    form(C + "/stables/{stable}/edit/", KEEPERS, SILKS),
+    get(C + "/stables/{stable}/", READERS),
+    get(C + "/stables/{stable}/horses/", READERS),
+    form(C + "/stables/{stable}/horses/new/", KEEPERS, {"name": "Newcomer"}),
+    post(C + "/stables/{stable}/riders/new/", KEEPERS, {"name": "Newcomer"}),
+    get(C + "/horses/{horse}/", READERS),
+    get(C + "/riders/{rider}/", READERS),
+    get(C + "/horses/{horse}/results/", READERS),
+    get(C + "/horses/{horse}/versus/?rival={spare}", READERS),
+    get(C + "/horses/{horse}/picture/", READERS),
+    get(C + "/horses/{horse}/ledger/", READERS),
+    form(C + "/horses/{horse}/edit/", KEEPERS, {"name": "Renamed"}),
+    post(C + "/riders/{rider}/edit/", KEEPERS, {"name": "Renamed"}),
+    post(C + "/horses/{horse}/retire/", KEEPERS),
+    post(C + "/horses/{spare}/delete/", KEEPERS),
+    form(C + "/horses/{horse}/offer/", KEEPERS, {"to": "{rival_stable}"}),
+    post(C + "/horses/{spare}/offer/", KEEPERS, {"cancel": ""}),
+    post(C + "/horses/{spare}/offer/answer/", STEWARD | {"rival"}, {"accept": ""}),
+    post(C + "/horses/{horse}/injuries/{injury}/heal/", KEEPERS | HOSTS),
+    post(C + "/horses/{spare}/bonus/", HOSTS, {"seen": 4, "approve": ""}),
+
+    get(C + "/cards/", READERS),
+    get(C + "/cards/{card}/", READERS),
+    get("/follow/{card_key}/", ANYONE),
+    form(C + "/cards/new/", HOSTS, CARD),
+    form(C + "/cards/{card}/edit/", HOSTS, CARD),
+    post(C + "/cards/{card}/entries/", HOSTS),
+    post(C + "/cards/{card}/copy/", HOSTS),
+    post(C + "/cards/{card}/delete/", HOSTS),
+    form(C + "/cards/{card}/add/race-day/", HOSTS, RACE),
+    get(C + "/races/{race}/", READERS),
+    form(C + "/races/{race}/edit/", HOSTS, RACE),
+    post(C + "/races/{race}/delete/", HOSTS),
+    post(C + "/races/{race}/earlier/", HOSTS),
+    get(C + "/races/{race}/candidates/", MEMBERS),
+    post(C + "/races/{race}/enter/", KEEPERS | HOSTS, {"horse": "{spare}"}),
+    post(C + "/races/{race}/accept/", HOSTS, {"seen": "{entry}:{fingerprint}"}),
+    post(C + "/races/{race}/entries/{entry}/withdraw/", KEEPERS | HOSTS),
+    post(C + "/races/{race}/entries/{entry}/scratch/", HOSTS),
+    post(C + "/races/{race}/draw/", HOSTS),
+    post(C + "/races/{race}/posts/", HOSTS),
+    post(C + "/races/{race}/fill/", HOSTS),
+    post(C + "/races/{race}/start/", HOSTS),
+    post(C + "/races/{abandoned}/reopen/", HOSTS),
+    form(C + "/races/{finished}/void/", STEWARD, {"reason": "A ringer"}),
+
+    form("/quick/", ANYONE, {"system": "race-day", "names": "Ash, Elm", "dice": "sealed"}),
+    post("/quick/sample/", ANYONE),
+    post("/designer/race-day/", ANYONE, status=200),
+    post("/designer/race-day/advice/", ANYONE, status=200),
+    post("/designer/race-day/advice/", HOSTS, {"race": "{race}"}, 200),
+    get("/watch/{gate}/field/", HOST_LINK),
+    post("/watch/{gate}/field/", HOST_LINK, status=422),
+    post("/watch/{gate}/field/add/", HOST_LINK, {"version": 1, "name": "Late"}),
+    post("/watch/{gate}/field/scratch/", HOST_LINK, {"version": 1, "post": 1}),
+    *(get("/watch/{live}/" + page, ANYONE) for page in ("", "board/", "share/", "panel/")),
+    *(get("/watch/{live}/" + page, ANYONE) for page in ("runner/1/", "dice/", "record.json")),
+    get("/watch/{live}/enter/?key={rider_token}", ANYONE),
+    get("/watch/{live}/enter/?key={host_token}", set()),
+    get("/watch/{over}/next/", ANYONE),
+    post("/watch/{over}/again/", HOST_LINK, status=302),
+    post("/watch/{live}/again/", HOSTS, status=422),
+    game("links/", method=get),
+    game("advance/", {"version": "{version}", "dice": "1 2 3"}),
+    game("read-dice/", {"dice": "1 2 3"}, 200),
+    game("answer/", {"prompt": "{prompt}", "throw": "1"}, 422, also=RIDER_LINK | {"owner"}),
+    game("undo/", {"version": "{version}"}),
+    game("intervene/", {"version": "{version}", "kind": "pull-up", "post": 1}),
+    game("abandon/", {"version": "{version}"}),
+    game("time-limit/", {"seconds": 30}),
+
+    get("/api/v1/", ANYONE, 404),
+    get("/api/v1/docs", ANYONE),
+    get("/api/v1/openapi.json", ANYONE),
+    post(API, ANYONE, {"system": "race-day", "entries": [{"name": "Ash"}, {"name": "Elm"}]}),
+    get(API + "/{live}", ANYONE),
+    get(API + "/{live}/record", ANYONE),
+    post(API + "/{quick}/advance", HOST_LINK, {"version": "{quick_version}", "dice": [1, 2, 3]}),
+    post(API + "/{quick}/undo", HOST_LINK, {"version": "{quick_version}"}),
+    post(API + "/{quick}/events", HOST_LINK, {"version": "{quick_version}", "kind": "pull-up"}),
+    post(API + "/{quick}/abandon", HOST_LINK, {"version": "{quick_version}"}),
+    post(API + "/{quick}/answer", HOST_LINK | RIDER_LINK, {"prompt": "{quick_prompt}", "answer": 1}, 422),
+    *(post(API + "/{live}/" + action, set(), {"version": "{live_version}"}) for action in ("advance", "undo", "abandon")),
+]
+# fmt: on
+ROWS = [row for rows in TABLE for row in rows]
+
+
+def scene(public):
+    """The names that the table uses, and each visitor's client and API token."""
+    guild = Guild(public=public)
+    horse, spare, rider = guild.horse(), guild.horse(opening_bonus=4), guild.rider()
+    field = [horse, guild.horse(stable=guild.rival_stable), guild.horse()]
+    keeping.set_picture(by=guild.owner, resident=horse, upload=picture())
+    keeping.offer(by=guild.owner, resident=spare, to=guild.rival_stable)
+    finished, abandoned, card = guild.run(field), guild.race(field), guild.card()
+    guild.start(abandoned).do(play.abandon)
+    guild.race(card=card)
+    race = guild.race(field, card=card)
+    entry = entries.field_of(race)[0]
+    invitation = services.invite(by=guild.steward, club=guild.club, role=Role.OWNER)
+    live, quick = guild.start(guild.race(field)).advance(1, 2, 3), Hosted.new(sealed=False).advance(1, 2, 3)
+    gate, over = Hosted.new(), Hosted.new().do(play.abandon)
+    play.run_again(game_id=over.game.id, actor=over.actor)
+
+    rows = {
+        "membership": guild.owner.memberships.get(),
+        "injury": Injury.objects.create(horse=horse, severity="lesser", cause="a stone"),
+        "stable": guild.stable,
+        "rival_stable": guild.rival_stable,
+        "invitation": invitation,
+        "horse": horse,
+        "spare": spare,
+        "rider": rider,
+        "card": card,
+        "entry": entry,
+        "race": race,
+        "finished": finished,
+        "abandoned": abandoned,
+        "live": live.game,
+        "quick": quick.game,
+        "gate": gate.game,
+        "over": over.game,
+    }
+    names = {name: row.pk for name, row in rows.items()} | {
+        "club": guild.club.slug,
+        "card_key": card.key,
+        "invitation_key": invitation.token,
+        "fingerprint": entry.fingerprint,
+        "rider_token": access.seat_token(live.game, 1),
+        "host_token": access.host_token(live.game),
+    }
+    for kind, hosted in (("live", live), ("quick", quick)):
+        names |= {f"{kind}_version": hosted.game.version, f"{kind}_prompt": hosted.state["awaiting"][0]["id"]}
+
+    users = {name: getattr(guild, name) for name in MEMBERS}
+    users |= {"outsider": new_user(), "other steward": Guild("Elsewhere").steward}
+    clients = {name: client_of(users.get(name)) for name in sorted(ANYONE)}
+    links = {
+        "rider's link": [access.seat_token(hosted.game, 1) for hosted in (quick, live, gate, over)],
+        "host's link": [access.host_token(hosted.game) for hosted in (quick, gate, over)],
+    }
+    for name, tokens in links.items():
+        clients[name].cookies[access.COOKIE] = ".".join(tokens)
+    return names, clients, {name: tokens[0] for name, tokens in links.items()}
+
+
+def attempt(row, names, client, token):
+    """The response, and the writes that it took. Afterwards all is as it was."""
+    path = row.path.format(**names)
+    data = {
+        key: names[value[1:-1]]
+        if str(value)[1:-1] in names
+        else value.format(**names)
+        if type(value) is str
+        else value
+        for key, value in row.data.items()
+    }
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    writes, cookies = [], client.cookies.__class__(client.cookies)
+
+    def note(execute, sql, *rest):
+        if re.match(r"INSERT|UPDATE|DELETE", sql) and "django_session" not in sql:
+            writes.append(sql[:60])
+        return execute(sql, *rest)
+
+    client.raise_request_exception = False
+    with transaction.atomic(), connection.execute_wrapper(note):
+        if row.method == "GET":
+            response = client.get(path, headers=headers)
+        elif path.startswith("/api/"):
+            response = client.post(path, json.dumps(data), "application/json", headers=headers)
+        else:
+            response = client.post(path, data)
+        transaction.set_rollback(True)
+    client.cookies = cookies
+    return response, writes
+
+
+def fault(row, allowed, response, writes):
+    status = response.status_code
+    refused = status in (401, 403) or response.get("Location", "").startswith("/accounts/login/")
+    if not allowed:
+        return f"got {status}" if not refused else f"wrote {writes}" if writes else None
+    if refused or (status != row.status if row.status else status >= 400):
+        return f"is allowed, but got {status} {response.get('Location', '')}"
+    if row.method == "POST" and not (row.status or writes):
+        return "is allowed, but nothing was written"
+    return None
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
+def test_each_visitor_may_do_what_the_table_says_and_a_refusal_writes_nothing(public):
+    names, clients, tokens = scene(public)
+    faults = defaultdict(list)
+    for row in ROWS:
+        allowed = (ANYONE if public else MEMBERS) if row.allowed is READERS else row.allowed
+        # A public club lets outsiders further in. It makes no difference to members, or outside the club.
+        of_club = "{club}" in row.path or "{live}" in row.path
+        for visitor in sorted(ANYONE - MEMBERS if of_club else ()) if public else clients:
+            outcome = attempt(row, names, clients[visitor], tokens.get(visitor))
+            if found := fault(row, visitor in allowed, *outcome):
+                faults[f"{row.method} {row.path}: {found}"].append(visitor)
+    assert not faults, "\n".join(f"{found} {visitors}" for found, visitors in faults.items())
+
+
+@pytest.mark.django_db
+def test_a_steward_cannot_reach_another_clubs_rows_through_their_own_club():
+    names, _, _ = scene(public=True)
+    elsewhere = Guild("Afar")
+    client = client_of(elsewhere.steward)
+    for row in ROWS:
+        if row.path.startswith(C) and row.path.count("{") > 1:
+            response, writes = attempt(row, names | {"club": elsewhere.club.slug}, client, None)
+            assert (response.status_code, writes) == (404, []), row.path
+
+
+def routes(patterns, above=()):
+    for entry in patterns:
+        chain = (*above, entry.pattern)
+        yield from routes(entry.url_patterns, chain) if hasattr(entry, "url_patterns") else [chain]
+
+
+def matches(chain, path):
+    for pattern in chain:
+        if not (found := pattern.match(path)):
+            return False
+        path = found[0]
+    return True
+
+
+def test_every_url_is_in_the_table():
+    names = defaultdict(lambda: "2" * 20)
+    paths = {row.path.format_map(names).partition("?")[0][1:] for row in ROWS}
+    missing = [
+        "".join(map(str, chain))
+        for chain in routes(get_resolver().url_patterns)
+        if not any(matches(chain, path) for path in paths)
+    ]
+    assert not missing, f"Add to TABLE: {missing}"
