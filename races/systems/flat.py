@@ -20,7 +20,7 @@ def place(race: Race, now: Scores, post: int) -> float:
     if now.out[post - 1] == "fell":
         return (ridden - 1 + FENCE + 0.25) / rounds
     # The field keeps within one round's stretch, so that all who have cleared a jump are seen beyond it.
-    gap = max(max(now.scores[other - 1] for other in [post, *now.running]) - now.scores[post - 1], 0)
+    gap: float = max(max(now.scores[other - 1] for other in [post, *now.running]) - now.scores[post - 1], 0)
     gap = gap * (3 if len(race.entries) == 2 else 1) + (now.finished and now.positions[post - 1] != 1) / 2
     stretch = (1 - FENCE) * 0.8 / rounds if any(race.options.jumps) else min(0.3, ridden / rounds * 0.8)
     return ridden / rounds - stretch * gap / (gap + 5)
