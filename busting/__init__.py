@@ -1,0 +1,1 @@
+"""Bronc busting and horseplay."""

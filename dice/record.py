@@ -10,7 +10,7 @@ from pydantic import Field, field_validator
 from dice.errors import Refused, counted
 from dice.rules import AnyRules, AnySetup, Figures, parse
 from dice.runner import Supply, run_round
-from dice.sealed import commitment, sealed_die
+from dice.sealed import commitment, figures_commitment, sealed_die
 
 FORMAT = 1
 ABANDON = "abandon"
@@ -28,6 +28,11 @@ class Seal(Figures):
     seed: Hex | None = None
 
 
+class SecretSeal(Figures):
+    sha256: Hex
+    salt: str = Field(pattern="^[0-9a-f]{1,64}$")
+
+
 class Record(Figures):
     format: int
     system: str
@@ -38,6 +43,7 @@ class Record(Figures):
     events: list[RecordEvent] = Field(default_factory=list)
     rules: int | None = None
     seal: Seal | None = None
+    secret_seal: SecretSeal | None = None
 
     @field_validator("format")
     @classmethod
@@ -77,6 +83,12 @@ def replay(given: object, rulebook: Mapping[str, AnyRules]) -> Replayed:
         raise Refused("The seal is broken: the seed's SHA-256 is not the one that was shown.")
 
     setup = rules.setup(record.options, record.entries)
+    if (secret := record.secret_seal) and figures_commitment(
+        secret.salt, rules.secret_figures(setup)
+    ) != secret.sha256:
+        raise Refused(
+            f"The seal is broken: this is not the {' or '.join(rules.secrets) or 'figure'} that was committed to."
+        )
     standing = rules.start(setup)
     supply = Supply(dice=record.dice, choices=record.choices, defaults=True)
     events = deque(sorted(record.events, key=lambda event: event.round))

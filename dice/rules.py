@@ -70,6 +70,8 @@ class Rules[Options: Figures, Entrant: Entry, State: Standing]:
     entry: type[Entrant]
     standing: type[State]
     field_size: tuple[int, int] = (2, 20)
+    secrets: tuple[str, ...] = ()
+    """Figures of an entry that only the host may see, until they are revealed."""
     check: Callable[[Setup[Options, Entrant]], None] = lambda setup: None
     """Refuses a setup whose parts are each legal, but not together."""
     start: Callable[[Setup[Options, Entrant]], State]
@@ -105,6 +107,9 @@ class Rules[Options: Figures, Entrant: Entry, State: Standing]:
         if not 1 <= post <= len(setup.entries):
             raise Refused(f"There is no post {post} in a field of {len(setup.entries)}.")
         return self.events[kind](setup, standing, post)
+
+    def secret_figures(self, setup: Setup[Options, Entrant]) -> list[object]:
+        return [getattr(entry, name) for entry in setup.entries for name in self.secrets]
 
     @cached_property
     def _codec(self) -> TypeAdapter[State]:

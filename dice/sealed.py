@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+from collections.abc import Iterable
 from itertools import count
 
 SPAN = 2**256
@@ -21,3 +22,8 @@ def sealed_die(seed: str, slot: str, faces: int) -> int:
     fair = SPAN - SPAN % faces  # Numbers from here up would favour the low faces.
     draws = (hmac.digest(seed.encode(), f"{slot}:{attempt}".encode(), "sha256") for attempt in count())
     return next(number for number in map(int.from_bytes, draws) if number < fair) % faces + 1
+
+
+def figures_commitment(salt: str, figures: Iterable[object]) -> str:
+    """Fixes secret figures without showing them. The salt stops anyone from trying each value."""
+    return commitment(":".join(map(str, [salt, *figures])))

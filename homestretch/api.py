@@ -7,8 +7,9 @@ from django.views.decorators.csp import csp_override
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 
+from busting.api import router as rides
 from dice.errors import Refused
-from live.api import router
+from live.api import router as races
 from live.errors import Stale
 
 # The OpenAPI page is Swagger UI, which draws with inline styles and data addresses.
@@ -21,7 +22,8 @@ DOCS_POLICY: dict[str, list[str]] = {
 api = NinjaAPI(
     title="Homestretch", version="1", urls_namespace="api", docs_decorator=csp_override(DOCS_POLICY)
 )
-api.add_router("/races", router)
+api.add_router("/races", races)
+api.add_router("", rides)
 
 
 def _answer(request: HttpRequest, status: int, cause: object) -> HttpResponse:

@@ -31,6 +31,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 INSTALLED_APPS = [
     "homestretch",
     "races",
+    "busting",
     "stables",
     "live",
     "clubs",

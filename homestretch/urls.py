@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from homestretch.api import api
-from homestretch.views import health, homes
+from homestretch.views import health, homes, rules
 
 urlpatterns = [
     path("", homes.front, name="front"),
@@ -9,10 +9,13 @@ urlpatterns = [
     path("clubs/new/", homes.found_club, name="found-club"),
     path("c/<slug>/", homes.club_home, name="club"),
     path("c/<slug>/settings/", homes.club_settings, name="club-settings"),
+    path("rules/", rules.index, name="rules"),
+    path("rules/<slug:slug>/", rules.page, name="rules-page"),
     path("healthz", health.health, name="health"),
     path("api/v1/", api.urls),
     path("", include("live.urls")),
     path("", include("races.urls")),
+    path("", include("busting.urls")),
     path("", include("stables.urls")),
     path("", include("clubs.urls")),
 ]

@@ -45,6 +45,10 @@ def host_token(game: Game) -> str:
     return derived(game, "host")
 
 
+def secret_salt(game: Game) -> str:
+    return derived(game, "salt")
+
+
 def seat_token(game: Game, post: int) -> str:
     return derived(game, f"seat:{game.seats[post - 1]['id']}")
 

@@ -27,7 +27,7 @@ class Bearer(HttpBearer):
 bearer = Bearer()
 
 
-def _actor(request: HttpRequest) -> Actor:
+def actor_of(request: HttpRequest) -> Actor:
     return bearer(request) or Actor()
 
 
@@ -62,6 +62,10 @@ class Intervention(Seen):
     post: StrictInt = 1
 
 
+class Pace(Body):
+    seconds: StrictInt | None
+
+
 class Answer(Body):
     prompt: StrictStr = Field(description="The `id` of an item in `awaiting`.")
     answer: StrictInt | StrictStr | list[StrictInt] = Field(description="A choice, or the rider's own dice.")
@@ -94,29 +98,21 @@ class Problem(Schema):
     detail: str
 
 
-def _answers(success: int, schema: Any, *failures: int) -> dict[int, Any]:
+def answers(success: int, schema: Any, *failures: int) -> dict[int, Any]:
     return {success: schema} | dict.fromkeys(failures, Problem)
 
 
-READ = _answers(200, State, 404)
-WRITE = _answers(200, State, 400, 401, 403, 404, 409, 413, 422)
+CREATE = answers(201, Created, 400, 403, 413, 422, 429)
+READ = answers(200, State, 404)
+WRITE = answers(200, State, 400, 401, 403, 404, 409, 413, 422)
 
 
-def _state(game: Game) -> Status[Any]:
+def state_of(game: Game) -> Status[Any]:
     # A model, because ninja's own conversion would drop the keys that a system adds.
     return Status(200, State.model_construct(**state(view_of(game))))
 
 
-@router.post("", response=_answers(201, Created, 400, 403, 413, 422, 429), url_name="create")
-def create(request: HttpRequest, body: NewRace) -> Status[Any]:
-    """Start a quick race, with the posts as given."""
-    game = play.create(
-        system=body.system,
-        options=body.options,
-        entries=body.entries,
-        sealed=body.dice == "sealed",
-        title=body.title or "",
-    )
+def created(game: Game) -> Status[Any]:
     riders = [access.seat_token(game, post) for post in range(1, len(game.entries) + 1)]
     return Status(
         201,
@@ -126,10 +122,23 @@ def create(request: HttpRequest, body: NewRace) -> Status[Any]:
     )
 
 
+@router.post("", response=CREATE, url_name="create")
+def create(request: HttpRequest, body: NewRace) -> Status[Any]:
+    """Start a quick race, with the posts as given."""
+    game = play.create(
+        system=body.system,
+        options=body.options,
+        entries=body.entries,
+        sealed=body.dice == "sealed",
+        title=body.title or "",
+    )
+    return created(game)
+
+
 @router.get("/{game:id}", response=READ, url_name="state")
 def read(request: HttpRequest, id: str) -> Status[Any]:
     """The present state."""
-    return _state(get_object_or_404(Game, pk=id))
+    return state_of(get_object_or_404(Game, pk=id))
 
 
 @router.post("/{game:id}/advance", response=WRITE, auth=bearer, url_name="advance")
@@ -137,27 +146,27 @@ def advance(request: HttpRequest, id: str, body: Advance) -> Status[Any]:
     """Play to the end of the round, or as far as the typed dice go. Open choices take their defaults."""
     game = play.advance(
         game_id=id,
-        actor=_actor(request),
+        actor=actor_of(request),
         version=body.version,
         dice=read_dice(body.dice) if isinstance(body.dice, str) else body.dice or (),
         choices=body.choices or (),
         defaults="none" if body.wait else "all",
     )
-    return _state(game)
+    return state_of(game)
 
 
 @router.post("/{game:id}/undo", response=WRITE, auth=bearer, url_name="undo")
 def undo(request: HttpRequest, id: str, body: Seen) -> Status[Any]:
     """Take back the last round or event, or the part of a round."""
-    return _state(play.undo(game_id=id, actor=_actor(request), version=body.version))
+    return state_of(play.undo(game_id=id, actor=actor_of(request), version=body.version))
 
 
 @router.post("/{game:id}/events", response=WRITE, auth=bearer, url_name="intervene")
 def intervene(request: HttpRequest, id: str, body: Intervention) -> Status[Any]:
     """Between rounds: pull a runner up (`pull-up`), or get off a bronc (`dismount`)."""
-    return _state(
+    return state_of(
         play.intervene(
-            game_id=id, actor=_actor(request), version=body.version, kind=body.kind, post=body.post
+            game_id=id, actor=actor_of(request), version=body.version, kind=body.kind, post=body.post
         )
     )
 
@@ -165,17 +174,29 @@ def intervene(request: HttpRequest, id: str, body: Intervention) -> Status[Any]:
 @router.post("/{game:id}/abandon", response=WRITE, auth=bearer, url_name="abandon")
 def abandon(request: HttpRequest, id: str, body: Seen) -> Status[Any]:
     """End the race with no result."""
-    return _state(play.abandon(game_id=id, actor=_actor(request), version=body.version))
+    return state_of(play.abandon(game_id=id, actor=actor_of(request), version=body.version))
 
 
 @router.post("/{game:id}/answer", response=WRITE, auth=bearer, url_name="answer")
 def answer(request: HttpRequest, id: str, body: Answer) -> Status[Any]:
     """Answer one prompt, with that rider's token or the host's."""
     picks = body.answer if isinstance(body.answer, list) else [body.answer]
-    return _state(play.answer(game_id=id, actor=_actor(request), prompt_id=body.prompt, picks=picks))
+    return state_of(play.answer(game_id=id, actor=actor_of(request), prompt_id=body.prompt, picks=picks))
 
 
-@router.get("/{game:id}/record", response=_answers(200, dict[str, Any], 403, 404), url_name="record")
+@router.post("/{game:id}/pace", response=WRITE, auth=bearer, url_name="pace")
+def pace(request: HttpRequest, id: str, body: Pace) -> Status[Any]:
+    """Have the server play a round every so many seconds, or pause it."""
+    return state_of(play.set_pace(game_id=id, actor=actor_of(request), seconds=body.seconds))
+
+
+@router.post("/{game:id}/again", response=WRITE, auth=bearer, url_name="again")
+def again(request: HttpRequest, id: str) -> Status[Any]:
+    """Run the race again, or remount. The answer is the new game, and the same tokens work on it."""
+    return state_of(play.run_again(game_id=id, actor=actor_of(request)))
+
+
+@router.get("/{game:id}/record", response=answers(200, dict[str, Any], 403, 404), url_name="record")
 def record(request: HttpRequest, id: str) -> dict[str, Any]:
     """The race record so far. A ride's needs the referee's token until the bronc's Strength is revealed."""
-    return record_of(game=get_object_or_404(Game, pk=id), actor=_actor(request))
+    return record_of(game=get_object_or_404(Game, pk=id), actor=actor_of(request))

@@ -53,3 +53,13 @@ def figures_from(form: forms.BaseForm, model: type[Figures]) -> dict[str, Any]:
     """A valid form's values for a model. A box left empty takes the rules' default."""
     keys = (info.alias or name for name, info in model.model_fields.items())
     return {key: value for key in keys if (value := form.cleaned_data.get(key)) not in (None, "")}
+
+
+class DiceField(forms.TypedChoiceField):
+    """Cleans to whether the dice are sealed."""
+
+    def __init__(self) -> None:
+        choices = [("sealed", "Rolled here, and sealed"), ("typed", "I will type the dice")]
+        super().__init__(
+            label="Dice", choices=choices, initial="sealed", coerce="sealed".__eq__, widget=forms.RadioSelect
+        )

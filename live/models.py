@@ -45,6 +45,8 @@ class Game(models.Model):
     revealed = models.BooleanField(default=False, help_text="The system's secret figures are public.")
 
     choice_seconds = models.PositiveIntegerField(null=True, blank=True)
+    round_seconds = models.PositiveIntegerField(null=True, blank=True)
+    paused = models.BooleanField(default=False)
     due_at = models.DateTimeField(null=True, blank=True)
 
     club = models.ForeignKey(
@@ -69,6 +71,11 @@ class Game(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("watch", args=[self.id])
+
+    @property
+    def pace(self) -> int | None:
+        """Seconds to a round, while the game runs itself."""
+        return self.round_seconds if self.seed and not self.paused else None
 
     @property
     def over(self) -> bool:

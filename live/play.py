@@ -24,6 +24,7 @@ from live.errors import Stale
 from live.models import Game, new_id
 from live.table import Table
 
+ROUND_SECONDS = (1, 24 * 3600)
 CHOICE_SECONDS = (5, 14 * 24 * 3600)
 
 type Defaults = Literal["none", "open", "all"]
@@ -66,7 +67,7 @@ def revise(
     sealed: bool,
 ) -> Game:
     """Change the field, or anything else about a game that is still at the gate."""
-    with _hosting(game_id, actor, version) as table:
+    with hosting(game_id, actor, version) as table:
         game = table.game
         if game.started_at or game.over:
             raise Refused(f"The {table.system.noun} has started, so its field is fixed.")
@@ -91,7 +92,7 @@ def advance(
     defaults: Defaults = "all",
 ) -> Game:
     """Play to the end of the round, or as far as the typed dice and the choices go."""
-    with _hosting(game_id, actor, version, or_rider=True) as table:
+    with hosting(game_id, actor, version, or_rider=True) as table:
         _refuse_if_over(table)
         seed = table.game.seed
         if seed and dice:
@@ -102,6 +103,9 @@ def advance(
                 f"Type the dice first: {counted(len(waiting), 'die is', 'dice are')} awaited.", field="dice"
             )
         if defaults == "open":
+            # A rider who got in first has moved the round on, and this was not meant for the next in line.
+            if table.open.begun and waiting[0].asked_at > version:
+                raise Stale("That turn has passed, so nothing was changed.")
             _take_open_defaults(table)
         table.play(Supply(seed=seed, dice=dice, choices=choices, defaults=defaults == "all"))
     return table.game
@@ -117,7 +121,7 @@ def rehearse(*, game: Game, dice: Sequence[int | Typed]) -> list[tuple[str, int,
 
 def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick | Typed]) -> Game:
     """One rider's choice, or their own throw from this die on. It makes nobody else's view stale."""
-    with _changing(game_id) as table:
+    with changing(game_id) as table:
         game, prompts = table.game, table.open.prompts
         host, seats = access.is_host(game, actor), access.seats_of(game, actor)
         if not (host or seats):
@@ -131,6 +135,8 @@ def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick |
         if prompt.faces is None:
             if len(picks) != 1 or isinstance(picks[0], Typed):
                 raise Refused(f"{name} has one choice to make.", field="choices")
+            if prompt.slot in table.open.given and prompt.post not in seats:
+                raise Stale(f"{name} has chosen already.")
             choice = Choice(prompt.post, prompt.purpose, prompt.options, prompt.options[0])
             table.open.given[prompt.slot] = checked_choice(picks[0], choice, name)
         else:
@@ -141,14 +147,14 @@ def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick |
 
 def intervene(*, game_id: str, actor: Actor, version: int, kind: str, post: int) -> Game:
     """Do one of the rules' events between rounds, such as pulling a runner up."""
-    with _hosting(game_id, actor, version, or_rider=True) as table:
+    with hosting(game_id, actor, version, or_rider=True) as table:
         _refuse_if_over(table)
         table.apply(kind, post)
     return table.game
 
 
 def undo(*, game_id: str, actor: Actor, version: int) -> Game:
-    with _hosting(game_id, actor, version) as table:
+    with hosting(game_id, actor, version) as table:
         game, noun = table.game, table.system.noun
         if game.status == Game.Status.ABANDONED:
             raise Refused(f"An abandoned {noun} cannot be taken up again.")
@@ -161,7 +167,7 @@ def undo(*, game_id: str, actor: Actor, version: int) -> Game:
 
 
 def abandon(*, game_id: str, actor: Actor, version: int) -> Game:
-    with _hosting(game_id, actor, version) as table:
+    with hosting(game_id, actor, version) as table:
         _refuse_if_over(table)
         table.abandon()
     return table.game
@@ -169,38 +175,31 @@ def abandon(*, game_id: str, actor: Actor, version: int) -> Game:
 
 def run_again(*, game_id: str, actor: Actor) -> Game:
     """A new game with the same field and new dice. The host's and riders' links carry over."""
-    with _changing(game_id) as table:
+    with changing(game_id) as table:
         game = table.game
-        access.require_host(game, actor)
-        if game.club_id:
-            raise Refused(f"A club's {table.system.noun} is started from the club's pages.")
+        access.require_lead(game, actor)
         if not game.over:
             raise Refused(f"Finish or abandon this {table.system.noun} first.")
-        kept = (
-            "system",
-            "options",
-            "entries",
-            "looks",
-            "seats",
-            "title",
-            "key",
-            "choice_seconds",
-            "revealed",
-        )
-        game.sequel = game.sequel or create(
-            sealed=bool(game.seed), **{name: getattr(game, name) for name in kept}
-        )
+        game.sequel = game.sequel or (table.system.sequel or copy_of)(game)
     return game.sequel
 
 
-def lead_on(*, game_id: str, sequel: Game) -> None:
-    """Tell a game's watchers which game comes next."""
-    with _changing(game_id) as table:
-        table.game.sequel = sequel
+def copy_of(game: Game) -> Game:
+    if game.club_id:
+        raise Refused("A club's race is started from its card.")
+    kept = ("system", "options", "entries", "looks", "seats", "title", "key", "choice_seconds", "revealed")
+    return create(sealed=bool(game.seed), **{name: getattr(game, name) for name in kept})
+
+
+def amend(*, game_id: str, **fields: Any) -> None:
+    """Set what surrounds a game, such as its sequel, and tell its watchers. The caller has checked who may."""
+    with changing(game_id) as table:
+        for name, value in fields.items():
+            setattr(table.game, name, value)
 
 
 def void(*, game_id: str, actor: Actor, reason: str) -> Game:
-    with _changing(game_id) as table:
+    with changing(game_id) as table:
         game = table.game
         if role_of(actor.user, game.club_id or 0) < Role.STEWARD:
             raise PermissionDenied("Only the club's stewards can void a result.")
@@ -216,7 +215,7 @@ def void(*, game_id: str, actor: Actor, reason: str) -> Game:
 def limit_choices(*, game_id: str, actor: Actor, seconds: int | None) -> Game:
     """Set how long riders have to choose before the defaults are taken."""
     least, most = CHOICE_SECONDS
-    with _changing(game_id) as table:
+    with changing(game_id) as table:
         access.require_host(table.game, actor)
         if seconds is not None and not least <= seconds <= most:
             raise Refused(f"A time limit is from {least} seconds to {most // 86400} days.", field="seconds")
@@ -225,18 +224,39 @@ def limit_choices(*, game_id: str, actor: Actor, seconds: int | None) -> Game:
     return table.game
 
 
+def set_pace(*, game_id: str, actor: Actor, seconds: int | None) -> Game:
+    """Have the clock play a round every so many seconds, or with None pause it."""
+    with changing(game_id) as table:
+        game = table.game
+        access.require_lead(game, actor)
+        _refuse_if_over(table)
+        if seconds is not None:
+            check_pace(seconds, sealed=bool(game.seed))
+        game.paused, game.round_seconds = seconds is None, seconds or game.round_seconds
+        table.restart_clock()
+    return game
+
+
+def check_pace(seconds: int, *, sealed: bool) -> None:
+    least, most = ROUND_SECONDS
+    if not sealed:
+        raise Refused("Typed dice need someone to type them, so they cannot run by the clock.")
+    if not least <= seconds <= most:
+        raise Refused(f"A round takes from {least} second to {most // 3600} hours.", field="round_seconds")
+
+
 def tick(*, game_id: str) -> None:
     """Do what has fallen due. Of several processes that try, the first does it and the rest find it stale."""
-    with _changing(game_id) as table:
+    with changing(game_id) as table:
         if not table.game.due_at or table.game.due_at > timezone.now():
             raise Stale("Nothing is due.")
         table.game.due_at = None
         _take_open_defaults(table)
-        _carry_on(table)
+        _carry_on(table, go=bool(table.game.pace))
 
 
 @contextmanager
-def _changing(game_id: str) -> Iterator[Table]:
+def changing(game_id: str) -> Iterator[Table]:
     with transaction.atomic():
         # PostgreSQL queues writers on the row, and SQLite on its immediate transaction.
         game = get_object_or_404(Game.objects.select_for_update(), pk=game_id)
@@ -253,8 +273,8 @@ def _changing(game_id: str) -> Iterator[Table]:
 
 
 @contextmanager
-def _hosting(game_id: str, actor: Actor, version: int, *, or_rider: bool = False) -> Iterator[Table]:
-    with _changing(game_id) as table:
+def hosting(game_id: str, actor: Actor, version: int, *, or_rider: bool = False) -> Iterator[Table]:
+    with changing(game_id) as table:
         game = table.game
         (access.require_lead if or_rider else access.require_host)(game, actor)
         if not game.fresh_from <= version < game.version:
@@ -312,6 +332,6 @@ def _take_throw(table: Table, post: int, prompt_id: str, faces: Sequence[Pick | 
         table.open.given[prompt.slot] = checked_die(face, Die(prompt.faces or 0, post, prompt.purpose), name)
 
 
-def _carry_on(table: Table) -> None:
+def _carry_on(table: Table, *, go: bool = False) -> None:
     """Go on after an answer. Sealed dice roll only in a round that the host has begun."""
-    table.play(Supply(seed=table.game.seed if table.open.begun else ""))
+    table.play(Supply(seed=table.game.seed if go or table.open.begun else ""))

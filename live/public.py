@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from dice.asks import Pick
 from dice.rules import AnySetup
-from dice.sealed import commitment
+from dice.sealed import commitment, figures_commitment
+from live.access import secret_salt
 from live.models import Event, Game
 from live.state import Moment, Prompt
 from live.systems import System
@@ -46,6 +47,11 @@ class View:
     undos: int
     seal: str | None
     seed: str | None
+    secret: bool
+    """Some figures are still the host's alone."""
+    secret_seal: str | None
+    secret_salt: str | None
+    pace: int | None
     sequel_id: str | None
     club_id: int | None
     void_reason: str
@@ -73,13 +79,14 @@ class View:
 def view_of(source: Game | Table) -> View:
     table = source if isinstance(source, Table) else Table(source)
     game, setup, load = table.game, table.public_setup, table.rules.load
-    begun = table.open.begun
+    begun, secret = table.open.begun, bool(table.rules.secrets) and not game.revealed
+    salt = secret_salt(game) if table.rules.secrets else None
     return View(
         id=game.id,
         version=game.version,
         edition=game.edition,
         system=table.system,
-        title=game.title or table.rules.name,
+        title=game.title or (table.system.title(setup) if table.system.title else table.rules.name),
         status=str(game.status) if game.over else "running" if game.started_at else "gate",
         setup=setup,
         runners=[Runner(post, setup.name(post), look) for post, look in enumerate(game.looks, 1)],
@@ -93,6 +100,10 @@ def view_of(source: Game | Table) -> View:
         undos=game.undos,
         seal=commitment(game.seed) if game.seed else None,
         seed=game.seed if game.seed and game.over else None,
+        secret=secret,
+        secret_seal=figures_commitment(salt, table.rules.secret_figures(table.setup)) if salt else None,
+        secret_salt=None if secret else salt,
+        pace=None if game.over else game.pace,
         sequel_id=game.sequel_id,
         club_id=game.club_id,
         void_reason=game.void_reason,
@@ -122,6 +133,8 @@ def state(view: View) -> dict[str, Any]:
         "entries": [entry.model_dump(mode="json", exclude_none=True) for entry in view.setup.entries],
         "dice": "sealed" if view.seal else "typed",
         "seal": view.seal and {"sha256": view.seal, "seed": view.seed},
+        "secret_seal": view.secret_seal and {"sha256": view.secret_seal, "salt": view.secret_salt},
+        "round_seconds": view.pace,
         "undos": view.undos,
         "void": view.void_reason or None,
         "url": view.url,

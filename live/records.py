@@ -16,11 +16,11 @@ from live.table import Table
 
 def record_of(*, game: Game, actor: Actor) -> dict[str, Any]:
     table = Table(game)
-    if table.system.secrets and not game.revealed and not access.is_host(game, actor):
+    view = view_of(table)
+    if view.secret and not access.is_host(game, actor):
         raise PermissionDenied(
             "This record holds secret figures, so it is the referee's until they are revealed."
         )
-    view = view_of(table)
     steps = [step for step in history(view) if not step.undone]
     rounds: Sequence[Step | OpenRound] = [*steps, table.open] if table.open.dice else steps
     record = {
@@ -39,4 +39,6 @@ def record_of(*, game: Game, actor: Actor) -> dict[str, Any]:
     }
     if view.seal:
         record["seal"] = {"sha256": view.seal} | ({"seed": view.seed} if view.seed else {})
+    if view.secret_seal:
+        record["secret_seal"] = {"sha256": view.secret_seal, "salt": access.secret_salt(game)}
     return record

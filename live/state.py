@@ -28,6 +28,11 @@ class Prompt(BaseModel):
     options: tuple[Pick, ...] = ()
     default: Pick | None = None
 
+    @property
+    def asked_at(self) -> int:
+        """The version of the game that first asked it."""
+        return int(self.id.partition("-")[0])
+
 
 class OpenRound(BaseModel):
     """The round that is not yet whole."""

@@ -1,7 +1,7 @@
 """How a rule system plugs in: its rules, how it is shown, and what its end means to the records."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dice.asks import Pick
@@ -23,6 +23,7 @@ class Scene(NamedTuple):
     after: Any
     memory: Mapping[str, Any]
     game_id: str
+    round_name: str
     opening: Sequence[float] = ()
     """Each post's chance of winning before the start, if that is known."""
 
@@ -44,6 +45,8 @@ class System:
     noun: str = "race"
     templates: Mapping[str, str]
     """`stage` is drawn once, `board` goes out with every change, and `controls` joins the host's panel."""
+    title: Callable[[AnySetup], str] | None = None
+    """For a game that was given none. The default is the system's name."""
     dress: Callable[[AnySetup], Sequence[Mapping[str, Any]]]
     """Looks for runners that bring none."""
     stage: Callable[["View"], Mapping[str, Any]] = lambda view: {}
@@ -62,9 +65,9 @@ class System:
     """Riders have something to do, so each entry gets a link."""
     rider_leads: bool = False
     """The rider may roll the next round and do the rules' events, as the host may."""
-    secrets: frozenset[str] = field(default_factory=frozenset)
-    """Figures of an entry that only the host sees, until the game is revealed."""
     reveals: Callable[[Any], bool] = lambda standing: False
+    sequel: Callable[["Game"], "Game"] | None = None
+    """Makes the game that "run again" leads to. The default is a copy."""
     on_end: Callable[["Game"], None] = lambda game: None
     """Runs in the transaction that finishes or abandons a game."""
     on_retract: Callable[["Game"], None] = lambda game: None

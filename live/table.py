@@ -35,9 +35,9 @@ class Table:
 
     @property
     def public_setup(self) -> AnySetup:
-        if self.game.revealed or not self.system.secrets:
+        if self.game.revealed or not self.rules.secrets:
             return self.setup
-        mask = dict.fromkeys(self.system.secrets)
+        mask = dict.fromkeys(self.rules.secrets)
         return Setup(self.setup.options, [entry.model_copy(update=mask) for entry in self.setup.entries])
 
     def pack(self) -> None:
@@ -48,7 +48,11 @@ class Table:
     def run(self, supply: Supply) -> Progress:
         """How far the open round goes on this supply."""
         supply.bound = self.game.bound
-        progress = run_round(self.rules, self.setup, self.standing, self.open.given, supply)
+        given = self.open.given
+        if supply.choices and not self.open.begun:
+            # Choices that an undo left standing may be sent again, and are checked against what stands.
+            given = {slot: pick for slot, pick in given.items() if slot not in supply.bound}
+        progress = run_round(self.rules, self.setup, self.standing, given, supply)
         self._refuse_wrong_count(progress, supply)
         return progress
 
@@ -97,10 +101,11 @@ class Table:
         self._end(Game.Status.ABANDONED)
 
     def restart_clock(self) -> None:
-        seconds = self.game.choice_seconds if self.open.open_choices else None
-        self.game.due_at = (
-            timezone.now() + timedelta(seconds=seconds) if seconds and self.game.started_at else None
-        )
+        """Riders have their time limit, and a game that runs itself has its pace."""
+        game = self.game
+        limit = game.choice_seconds if self.open.open_choices and (game.started_at or game.pace) else None
+        seconds = limit or game.pace
+        game.due_at = timezone.now() + timedelta(seconds=seconds) if seconds else None
 
     def _start(self) -> Moment:
         return Moment(standing=self.rules.dump(self.rules.start(self.setup)))
@@ -137,7 +142,13 @@ class Table:
     def _step(self, kind: str, standing: Any, **details: Any) -> None:
         self.game.revealed = self.game.revealed or self.system.reveals(standing)
         scene = systems.Scene(
-            self.public_setup, self.game.looks, self.standing, standing, self.moment.memory, self.game.id
+            self.public_setup,
+            self.game.looks,
+            self.standing,
+            standing,
+            self.moment.memory,
+            self.game.id,
+            self.rules.round_name(self.setup, max(standing.round, 1)),
         )
         line, memory = self.system.call(scene)
         self.moment = Moment(

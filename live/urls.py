@@ -20,6 +20,7 @@ game = [
     path("intervene/", panel.intervene, name="intervene"),
     path("abandon/", panel.abandon, name="abandon"),
     path("again/", panel.run_again, name="run-again"),
+    path("pace/", panel.set_pace, name="pace"),
     path("time-limit/", panel.limit_choices, name="time-limit"),
 ]
 

@@ -1,6 +1,7 @@
 """Keeping a stable: its silks, and its horses and riders."""
 
 from collections.abc import Mapping
+from itertools import count
 from typing import IO, Any
 
 from django.core.exceptions import PermissionDenied
@@ -9,7 +10,7 @@ from django.db.models import ProtectedError, Q, QuerySet
 from django.utils import timezone
 
 from clubs.models import Club, Role
-from clubs.roles import Person, lock, require, role_of
+from clubs.roles import OPERATOR, Person, lock, require, role_of
 from dice.errors import Refused
 from dice.rules import clean_name, name_key
 from stables import history, looks, pedigree, pictures
@@ -68,6 +69,16 @@ def save_stable(*, by: Person, club: Club, stable: Stable | None = None, values:
         raise Refused(f"{club} already has a stable called “{stable.name}”.", field="name")
     stable.save()
     return stable
+
+
+def club_stable(club: Club, mark: str, values: Mapping[str, Any]) -> Stable:
+    """The club's own `house` or `corral` stable, made on first use under a name that is free."""
+    stables = Stable.objects.filter(club=lock(club.pk))
+    if found := stables.filter(**{mark: True}).first():
+        return found
+    names = (values["name"] if number == 1 else f"{values['name']} {number}" for number in count(1))
+    name = next(name for name in names if not stables.filter(name_key=name_key(name)).exists())
+    return save_stable(by=OPERATOR, club=club, values={**values, "name": name, mark: True})
 
 
 def _held[Kept: Resident](by: Person, resident: Kept) -> Kept:

@@ -6,7 +6,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from dice.sealed import commitment, sealed_die
-from live.access import Actor
+from live.access import Actor, is_host
 from live.models import Event, Game
 from live.public import View, history, view_of
 from live.records import record_of
@@ -31,7 +31,8 @@ def workings(request: HttpRequest, game_id: str, post: int) -> HttpResponse:
 
 @require_safe
 def check_dice(request: HttpRequest, game_id: str) -> HttpResponse:
-    view = view_of(get_object_or_404(Game, pk=game_id))
+    view = view_of(game := get_object_or_404(Game, pk=game_id))
+    host = view.secret and is_host(game, Actor.of(request))
     steps = []
     thrown = wrong = 0
     for step in history(view):
@@ -52,7 +53,9 @@ def check_dice(request: HttpRequest, game_id: str) -> HttpResponse:
         )
     intact = view.seed and commitment(view.seed) == view.seal and not wrong
     return render(
-        request, "live/dice.html", {"view": view, "steps": steps, "thrown": thrown, "intact": intact}
+        request,
+        "live/dice.html",
+        {"view": view, "steps": steps, "thrown": thrown, "intact": intact, "host": host},
     )
 
 

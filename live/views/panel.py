@@ -65,6 +65,7 @@ def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
         "throws": [(view.runners[throw[0].post - 1], throw) for throw in throws if throw],
         "next_step": "" if view.over else view.system.next_step(view),
         "can_undo": view.status != "abandoned" and game.started_at and not (view.seed or view.void_reason),
+        "again": None if game.club_id else "Run again",
         "time_limits": TIME_LIMITS,
         **view.system.controls(game, view, host),
     }
@@ -156,6 +157,12 @@ def abandon(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 def limit_choices(request: HttpRequest, game_id: str, actor: Actor) -> Game:
     seconds = number(request, "seconds") if request.POST.get("seconds") else None
     return play.limit_choices(game_id=game_id, actor=actor, seconds=seconds)
+
+
+@action
+def set_pace(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    seconds = number(request, "seconds") if request.POST.get("seconds") else None
+    return play.set_pace(game_id=game_id, actor=actor, seconds=seconds)
 
 
 @require_POST

@@ -36,6 +36,13 @@ def render_game(
     return render(request, template, context)
 
 
+def as_host(request: HttpRequest, game: Game, page: str = "watch") -> HttpResponse:
+    """Send whoever made a quick game to it, with the host's powers."""
+    response = redirect(page, game.id)
+    access.hand_over(response, request, game, [access.host_token(game)])
+    return response
+
+
 @require_safe
 @never_cache
 def board(request: HttpRequest, game_id: str) -> HttpResponse:

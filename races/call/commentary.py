@@ -1,12 +1,12 @@
 """Turns a round's facts into a line that has not been heard in this race."""
 
-import random
 from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 
 from live import systems
+from live.announcer import announce
 from races.call import facts
 from races.call.facts import Fact, Form
 from races.call.lines import LINES
@@ -31,23 +31,11 @@ def chosen_facts(scene: systems.Scene) -> list[Fact]:
 
 
 def call(scene: systems.Scene) -> tuple[str, dict[str, Any]]:
-    used = dict(scene.memory)
-    sentences, fresh = [], False
-    for fact in chosen_facts(scene):
-        lines = random.Random(f"{scene.game_id}:{fact.kind}").sample(LINES[fact.kind], len(LINES[fact.kind]))
-        turn = used[fact.kind] = used.get(fact.kind, 0) + 1
-        fresh = fresh or turn <= len(lines)
-        sentences.append(
-            lines[(turn - 1) % len(lines)].format(
-                who=_names(scene, fact.who),
-                other=_names(scene, fact.other),
-                number=fact.number,
-                place=ordinal(fact.number),
-            )
-        )
-    # A long race outlasts any stock of lines. Naming the round keeps each one new.
-    stale = not fresh and scene.after.round > scene.before.round
-    return " ".join([f"Round {scene.after.round}:", *sentences] if stale else sentences), used
+    def words(fact: Fact) -> dict[str, Any]:
+        names = {"who": _names(scene, fact.who), "other": _names(scene, fact.other)}
+        return names | {"number": fact.number, "place": ordinal(fact.number)}
+
+    return announce(scene, LINES, [(fact.kind, words(fact)) for fact in chosen_facts(scene)])
 
 
 def _names(scene: systems.Scene, posts: Sequence[int]) -> str:

@@ -6,7 +6,7 @@ from itertools import count
 from django.db import transaction
 from django.db.models import Count, Q
 
-from clubs.models import Club, Role
+from clubs.models import Role
 from clubs.roles import OPERATOR, Person, require, role_of
 from dice.errors import Refused
 from dice.rules import name_key
@@ -18,7 +18,7 @@ from races.systems import DISCIPLINES
 from stables import keeping
 from stables.models import Horse, Rider, Stable
 
-HOUSE = {"name": "The House", "house": True, "silk": "grey", "pattern": "sash", "trim": "gold", "cap": "gold"}
+HOUSE = {"name": "The House", "silk": "grey", "pattern": "sash", "trim": "gold", "cap": "gold"}
 
 
 def field_of(race: Race) -> list[Entry]:
@@ -172,7 +172,7 @@ def fill(*, by: Person, race: Race) -> None:
     require(by, race.club_id, Role.HOST)
     race = not_started(race)
     discipline, entries = DISCIPLINES[race.system], field_of(race)
-    house = _house(race.club)
+    house = keeping.club_stable(race.club, "house", HOUSE)
     equine = discipline.race_class(race.options) != "ne"
     busy = Entry.objects.filter(race__club=race.club, race__game__status="open").values("horse")
     horses = list(
@@ -187,15 +187,6 @@ def fill(*, by: Person, race: Race) -> None:
         horse = horses.pop() if horses else _house_horse(house, equine=equine)
         rider = (riders.pop() if riders else _house_rider(house)) if discipline.rider_figures else None
         enter(by=by, race=race, horse=horse, rider=rider)
-
-
-def _house(club: Club) -> Stable:
-    stables = Stable.objects.filter(club=club)
-    if house := stables.filter(house=True).first():
-        return house
-    names = (HOUSE["name"] if number == 1 else f"{HOUSE['name']} {number}" for number in count(1))
-    name = next(name for name in names if not stables.filter(name_key=name_key(str(name))).exists())
-    return keeping.save_stable(by=OPERATOR, club=club, values=HOUSE | {"name": name})
 
 
 def _rolled_up(part: str) -> dict[str, object]:

@@ -71,7 +71,7 @@ def start(*, by: Person, race: Race) -> Game:
         game = _start(race)
     # Outside the club's lock, since a game's lock is never taken inside one.
     for other in earlier:
-        play.lead_on(game_id=other.id, sequel=game)
+        play.amend(game_id=other.id, sequel=game)
     return game
 
 

@@ -4,7 +4,8 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 
-from races.forms.quick import DiceField, OptionsForm
+from live.forms import DiceField
+from races.forms.quick import OptionsForm
 from races.models import Card, Race
 from races.systems import DISCIPLINES
 

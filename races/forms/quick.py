@@ -3,19 +3,9 @@ from typing import Any
 
 from django import forms
 
-from live.forms import fields_for, figures_from
+from live.forms import DiceField, fields_for, figures_from
 from races.systems import DISCIPLINES
 from races.systems.discipline import Discipline
-
-
-class DiceField(forms.TypedChoiceField):
-    """Cleans to whether the dice are sealed."""
-
-    def __init__(self) -> None:
-        choices = [("sealed", "Rolled here, and sealed"), ("typed", "I will type the dice")]
-        super().__init__(
-            label="Dice", choices=choices, initial="sealed", coerce="sealed".__eq__, widget=forms.RadioSelect
-        )
 
 
 class QuickRaceForm(forms.Form):

@@ -9,6 +9,7 @@ from live import access, play
 from live.access import Actor
 from live.models import Game
 from live.views.panel import action, number
+from live.views.watch import as_host
 from races import quick
 from races.forms.quick import ConditionsForm, QuickRaceForm, grid
 from races.names import horse_names
@@ -23,12 +24,6 @@ SPARE_ROWS = 3
 def front_context(form: QuickRaceForm | None = None) -> dict[str, Any]:
     parade = [look_for(name) for name in ("Ember Lane", "Quiet Thunder", "Salt Marsh", "Tin Lantern")]
     return {"form": form or QuickRaceForm(), "disciplines": DISCIPLINES.values(), "parade": parade}
-
-
-def _as_host(request: HttpRequest, game: Game, page: str) -> HttpResponse:
-    response = redirect(page, game.id)
-    access.hand_over(response, request, game, [access.host_token(game)])
-    return response
 
 
 def start(request: HttpRequest) -> HttpResponse:
@@ -46,7 +41,7 @@ def start(request: HttpRequest) -> HttpResponse:
         except Refused as refusal:
             form.add_error("names", str(refusal))
         else:
-            return _as_host(request, game, "quick-field" if discipline.typical else "watch")
+            return as_host(request, game, "quick-field" if discipline.typical else "watch")
     return render(request, "front.html", front_context(form), status=422 if form.is_bound else 200)
 
 
@@ -55,7 +50,7 @@ def sample(request: HttpRequest) -> HttpResponse:
     discipline = DISCIPLINES.get(request.POST.get("system", "race-day"))
     if discipline is None:
         raise Http404
-    return _as_host(request, quick.start_sample(discipline=discipline), "watch")
+    return as_host(request, quick.start_sample(discipline=discipline), "watch")
 
 
 def _race(game_id: str) -> Game:

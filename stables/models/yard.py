@@ -60,6 +60,7 @@ class Stable(Named):
         help_text="A stable with no owner is kept by the hosts.",
     )
     house = models.BooleanField(default=False, help_text="Its horses fill short fields.")
+    corral = models.BooleanField(default=False, help_text="It holds the club's unbroken horses.")
     silk = models.CharField("Jacket", max_length=10, choices=_choices(looks.COLOURS), default="royal")
     pattern = models.CharField(max_length=10, choices=_choices(looks.PATTERNS), default="hoops")
     trim = models.CharField("Pattern colour", max_length=10, choices=_choices(looks.COLOURS), default="white")

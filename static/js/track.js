@@ -1,5 +1,7 @@
 // Moves the drawings to where the standings say that they are. The numbers never wait for it.
 
+import { drawCorral } from "./corral.js";
+
 const GALLOP = 1700;
 const LEAP = 900;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -70,6 +72,7 @@ function actOut(track, animate) {
 }
 
 export function draw({ animate }) {
+  drawCorral({ animate });
   const track = document.querySelector(".track");
   if (!track) return;
   animate &&= !calm.matches;

@@ -1,0 +1,62 @@
+"""What is said of each turn of a ride. It is made from the die and the move, never from the Strength."""
+
+from typing import Any
+
+from busting.rules.ride import THROWN, Ride
+from live.announcer import announce
+from live.systems import Scene
+
+LINES: dict[str, tuple[str, ...]] = {
+    "roll": (
+        "{horse} goes down and rolls, with {rider} still aboard!",
+        "Over goes {horse} in the dust, and {rider} comes up with it!",
+    ),
+    "sunfish": ("{horse} sunfishes, belly to the sky!", "Up and twisting! {rider} rides out a sunfish."),
+    "smash": ("{horse} smashes into the rails!", "{horse} tries to scrape {rider} off on the fence!"),
+    "buck": (
+        "{horse} bucks hard.",
+        "Head down, back arched: {horse} bucks!",
+        "{rider} sits a mighty buck.",
+        "{horse} bucks across the pen.",
+    ),
+    "rear": (
+        "{horse} rears up and paws the air.",
+        "Up goes {horse}, on its hind legs!",
+        "{rider} leans in as {horse} rears.",
+    ),
+    "kick": (
+        "{horse} lashes out behind.",
+        "A vicious kick from {horse}.",
+        "{horse} kicks, and the onlookers step back.",
+    ),
+    "gallop": ("{horse} bolts round the corral at a gallop.", "{horse} breaks into a gallop."),
+    "trot": ("{horse} drops to a trot.", "{rider} has {horse} trotting."),
+    "walk": ("{horse} slows to a walk.", "{horse} is walking now, ears flicking."),
+    "stand": ("{horse} stands stock still.", "{horse} stops, and thinks it over."),
+    "hangs on": (
+        "{rider} is all but thrown, and hangs on!",
+        "{horse} nearly has {rider} off, but not quite!",
+        "Daylight under {rider}, who somehow stays on!",
+        "{rider} grabs a fistful of mane, and is still there!",
+    ),
+    "thrown": (
+        "{rider} is thrown, and hits the dirt!",
+        "{horse} wins this one: {rider} is off!",
+        "Away sails {rider}, and {horse} runs free!",
+    ),
+    "broken": ("{horse} gives in. {rider} has broken the horse!", "It's over: {rider} has gentled {horse}!"),
+    "winded": ("Twenty turns! {horse} is winded, and {rider} has broken the horse.",),
+    "dismounted": ("{rider} gets off, unhurt.", "{rider} calls it a day, and steps down."),
+}
+
+
+def happened(ride: Ride) -> str:
+    if ride.outcome or not ride.turns:
+        return ride.outcome or "waiting"
+    turn = ride.turns[-1]
+    return "hangs on" if turn.check or turn.move == THROWN else turn.move
+
+
+def call(scene: Scene) -> tuple[str, dict[str, Any]]:
+    (bronc,) = scene.setup.entries
+    return announce(scene, LINES, [(happened(scene.after), {"horse": bronc.name, "rider": bronc.rider})])

@@ -1,0 +1,160 @@
+from typing import Any
+
+from django import forms
+
+from busting import horseplay
+from busting.models import GUEST_STRENGTH
+from busting.rules import ride
+from busting.rules.horseplay import TESTS, Load
+from clubs.models import Club
+from dice.errors import Refused
+from dice.rules import name_key, parse
+from live.forms import DiceField, fields_for, figures_from
+from stables.models import Horse, Injury, Rider, Stable
+
+
+def _strength_field() -> forms.Field:
+    field = fields_for(ride.Bronc)["strength"]
+    field.required, field.help_text = (
+        False,
+        "6 to 25, seen only by the referee. Leave it empty to roll it in secret.",
+    )
+    return field
+
+
+class RideForm(forms.Form):
+    def __init__(self, own: dict[str, forms.Field], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.fields = own | fields_for(ride.Options) | {"dice": DiceField()}
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return figures_from(self, ride.Options)
+
+
+class QuickRideForm(RideForm):
+    def __init__(self, **kwargs: Any) -> None:
+        own = fields_for(ride.Bronc, {"strength": _strength_field})
+        own["riding"].initial = 12
+        own["rider_strength"] = forms.IntegerField(
+            label="The rider’s Strength",
+            min_value=1,
+            max_value=99,
+            initial=GUEST_STRENGTH,
+            help_text="Wounds come off it.",
+        )
+        super().__init__(own, **kwargs)
+
+
+class MountForm(RideForm):
+    def __init__(self, club: Club, **kwargs: Any) -> None:
+        riders = Rider.objects.filter(club=club, retired=False, riding__isnull=False).order_by("name_key")
+        stables = Stable.objects.filter(club=club).order_by("name_key")
+        own: dict[str, forms.Field] = {
+            "rider": forms.ModelChoiceField(
+                riders, help_text="Riders who have a Riding skill. Owners add them to their stables."
+            ),
+            "destination": forms.ModelChoiceField(
+                stables, label="If broken, it goes to", required=False, empty_label="The rider’s stable"
+            ),
+        }
+        super().__init__(own, **kwargs)
+
+
+class BroncForm(forms.Form):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        price = forms.IntegerField(
+            label="Asking price", min_value=0, max_value=10**12, required=False, help_text="Play money."
+        )
+        self.fields = forms.fields_for_model(Horse, ["name", "coat", "sex"]) | {
+            "strength": _strength_field(),
+            "price": price,
+        }
+
+
+class TrialForm(forms.Form):
+    kind = forms.ChoiceField(
+        label="What happens", choices=[(kind, test.label) for kind, test in TESTS.items()]
+    )
+    other = forms.CharField(
+        label="The rider, victim or rival",
+        max_length=60,
+        required=False,
+        help_text="The name of one of the club's riders or horses, if it is one.",
+    )
+    score = forms.IntegerField(
+        min_value=1,
+        max_value=20,
+        required=False,
+        help_text="CONTROL for a spook (the rider’s, if ridden), the victim’s BODY for a trample, or else AGILITY.",
+    )
+    dv = forms.IntegerField(
+        label="Difficulty or Threat",
+        min_value=0,
+        max_value=40,
+        required=False,
+        help_text="Easy is 0, difficult 4 and near impossible 8. A spook is always 0.",
+    )
+    die = forms.IntegerField(
+        label="Your own d20",
+        min_value=1,
+        max_value=20,
+        required=False,
+        help_text="Leave it empty to roll here.",
+    )
+
+    def __init__(self, horse: Horse | None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.horse = horse
+        if horse is None:
+            del self.fields["other"]
+        else:
+            for name in ("score", "dv"):
+                self.fields[name].widget.attrs["placeholder"] = "from the records"
+
+    def trial(self) -> horseplay.Trial:
+        typed = self.cleaned_data
+        return horseplay.trial_for(
+            kind=typed["kind"], horse=self.horse, other=self._other(), score=typed["score"], dv=typed["dv"]
+        )
+
+    def _other(self) -> Horse | Rider | None:
+        name, kind = self.cleaned_data.get("other"), self.cleaned_data["kind"]
+        if not (self.horse and name) or kind == "spook-loose":
+            return None
+        models: Any = {"spook-ridden": [Rider], "trample": [Rider, Horse]}.get(kind, [Horse])
+        found: list[Horse | Rider] = [
+            one
+            for model in models
+            for one in model.objects.filter(club=self.horse.club, name_key=name_key(name))[:3]
+            if one != self.horse
+        ]
+        if len(found) != 1:
+            cause = (
+                "Several have"
+                if found
+                else f"No other {' or '.join(model.kind for model in models)} in the club has"
+            )
+            raise Refused(f"{cause} that name. Leave it empty, and type the figures.", field="other")
+        return found[0]
+
+
+class LoadForm(forms.Form):
+    def __init__(self, horse: Horse | None, **kwargs: Any) -> None:
+        super().__init__(prefix="load", **kwargs)
+        self.fields = fields_for(Load)
+        if horse:
+            self.initial = (horse.load_sheet.load if hasattr(horse, "load_sheet") else {}) | {
+                "burden": horse.burden
+            }
+            self.fields["burden"].disabled = True
+
+    def load(self) -> Load:
+        return parse(Load, figures_from(self, Load), "That load")
+
+
+class InjuryForm(forms.ModelForm[Injury]):
+    class Meta:
+        model = Injury
+        fields = ["severity", "cause"]

@@ -1,0 +1,94 @@
+"""Riders' wounds, and the story's time in which they mend."""
+
+from django.db import transaction
+from django.db.models import Q
+
+from busting.models import Attempt, Condition, TakenWound
+from busting.rules.wounds import Wound
+from clubs.models import Club, Role
+from clubs.roles import Person, lock, require
+from dice.errors import Refused
+from live import access, play
+from live.access import Actor
+from live.models import Game
+from stables.models import Rider
+
+MOST_MINUTES = 365 * 24 * 60
+
+
+def of_rider(rider: Rider) -> Condition:
+    return Condition.objects.filter(rider=rider).first() or Condition(rider=rider)
+
+
+def of_game(game: Game) -> Condition:
+    """The condition of a ride's rider. It is unsaved if nothing has happened to them yet."""
+    if game.club_id:
+        return of_rider(Attempt.objects.get(game=game).rider)
+    guest = access.derived(game, "rider")
+    return Condition.objects.filter(rider=None, guest=guest).first() or Condition(guest=guest)
+
+
+def require_fit(condition: Condition, name: str) -> None:
+    if cause := condition.health.cannot_mount(condition.strength):
+        raise Refused(f"{name} {cause}.", field="rider")
+
+
+def take_wound(game: Game, wound: Wound) -> None:
+    condition = of_game(game)
+    before = condition.lost
+    condition.health = condition.health.after_wound(wound, condition.strength)
+    condition.save()
+    condition.wounds.create(
+        game=game,
+        location=wound.location,
+        severity=wound.severity,
+        minutes=wound.minutes,
+        lost=max(condition.lost - before, 0),
+    )
+
+
+def unwound(game: Game) -> None:
+    """Take back the wound of a fall that was mistyped."""
+    if taken := TakenWound.objects.filter(game=game).first():
+        condition = taken.condition
+        condition.lost, condition.out_for = (
+            max(condition.lost - taken.lost, 0),
+            0 if taken.minutes else condition.out_for,
+        )
+        condition.save()
+        taken.delete()
+
+
+def _rest(conditions: list[Condition], minutes: int) -> None:
+    if not 1 <= minutes <= MOST_MINUTES:
+        raise Refused("Pass from one minute to a year of the story's time.", field="minutes")
+    for condition in conditions:
+        condition.health = condition.health.after_rest(minutes)
+        condition.save()
+
+
+@transaction.atomic
+def rest_after(*, game_id: str, actor: Actor, version: int, minutes: int) -> Game:
+    """Let the rider of one ride rest."""
+    with play.hosting(game_id, actor, version) as table:
+        game = table.game
+        if not game.over:
+            raise Refused("Nobody rests in the saddle. End the ride first.")
+        if game.club_id:
+            lock(game.club_id)
+        _rest([of_game(game)], minutes)
+    return game
+
+
+def hurt_in(club: Club) -> "list[Condition]":
+    hurt = Condition.objects.filter(Q(lost__gt=0) | Q(out_for__gt=0), rider__club=club)
+    return list(hurt.select_related("rider__club").order_by("rider__name_key"))
+
+
+@transaction.atomic
+def pass_time(*, by: Person, club: Club, minutes: int) -> None:
+    """Let every hurt rider in the club rest, save those who are on a bronc."""
+    require(by, club.pk, Role.HOST)
+    lock(club.pk)
+    riding = set(Attempt.objects.filter(bronc__club=club, outcome="").values_list("rider", flat=True))
+    _rest([condition for condition in hurt_in(club) if condition.rider_id not in riding], minutes)

@@ -1,0 +1,208 @@
+"""Broncs, and the rides on them: quick ones with no account, and those in a club's corral."""
+
+import random
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from busting import health
+from busting.models import GUEST_STRENGTH, Attempt, Bronc
+from busting.rules.ride import RULES, Ride
+from clubs.models import Club, Role
+from clubs.roles import OPERATOR, Person, lock, require
+from dice.errors import Refused
+from live import access, play
+from live.access import Actor
+from live.models import Game
+from live.table import Table
+from stables import keeping
+from stables.models import Horse, Rider, Stable
+
+CORRAL = {"name": "The Corral", "silk": "brown", "pattern": "cross", "trim": "beige", "cap": "beige"}
+
+
+def secret_strength() -> int:
+    """2d10 + 5, from the system's own randomness: it owes nothing to any seed that will be published."""
+    lot = random.SystemRandom()
+    return lot.randint(1, 10) + lot.randint(1, 10) + 5
+
+
+@transaction.atomic
+def start_quick(
+    *,
+    entry: Mapping[str, Any],
+    options: Mapping[str, Any],
+    sealed: bool,
+    rider_strength: int = GUEST_STRENGTH,
+) -> Game:
+    """A ride that touches no records. An entry with no `strength` has it rolled in secret."""
+    game = play.create(
+        system=RULES.key, options=options, entries=[{"strength": secret_strength(), **entry}], sealed=sealed
+    )
+    condition = health.of_game(game)
+    condition.guest_strength = rider_strength
+    condition.save()
+    return game
+
+
+@transaction.atomic
+def add_bronc(
+    *, by: Person, club: Club, values: Mapping[str, Any], strength: int | None, price: int
+) -> Bronc:
+    require(by, club.pk, Role.HOST)
+    if strength is not None and not 6 <= strength <= 25:
+        raise Refused(f"A bronc's Strength is from 6 to 25, not {strength}.", field="strength")
+    corral = keeping.club_stable(club, "corral", CORRAL)
+    horse = keeping.save_horse(by=by, horse=Horse(club=club, stable=corral, unbroken=True), values=values)
+    bronc = Bronc(club=club, horse=horse, strength=strength or secret_strength(), price=price)
+    bronc.full_clean()
+    bronc.save()
+    return bronc
+
+
+def set_price(*, by: Person, bronc: Bronc, price: int) -> None:
+    require(by, bronc.club_id, Role.HOST)
+    bronc.price = price
+    bronc.clean_fields()
+    bronc.save(update_fields=["price"])
+
+
+def mount(
+    *, by: Person, bronc: Bronc, rider: Rider, destination: Stable, options: Mapping[str, Any], sealed: bool
+) -> Game:
+    require(by, bronc.club_id, Role.HOST)
+    with transaction.atomic():
+        earlier = bronc.attempts.first()
+        game = _mount(bronc, rider, destination, options, sealed)
+    if earlier:
+        play.amend(game_id=earlier.game_id, sequel=game)
+    return game
+
+
+def _mount(
+    bronc: Bronc,
+    rider: Rider,
+    destination: Stable,
+    options: Mapping[str, Any],
+    sealed: bool,
+    seats: Any = None,
+) -> Game:
+    lock(bronc.club_id)
+    bronc, rider = Bronc.objects.get(pk=bronc.pk), Rider.objects.get(pk=rider.pk)
+    horse = bronc.horse
+    if {rider.club_id, destination.club_id} != {bronc.club_id}:
+        raise Refused("The rider and the stable must be this club's.")
+    causes = {
+        "is already broken": not horse.unbroken,
+        "is hauling, and cannot be ridden": horse.hauling,
+        "has fled, and must be fetched": horse.fled,
+        "is retired": horse.retired,
+    }
+    if cause := next((cause for cause, holds in causes.items() if holds), None):
+        raise Refused(f"{horse} {cause}.")
+    if rider.retired or rider.riding is None or rider.brawn is None:
+        raise Refused(
+            f"{rider} {'is retired' if rider.retired else 'needs a Riding skill and a Strength first'}.",
+            field="rider",
+        )
+    _require_free(bronc, rider)
+    health.require_fit(health.of_rider(rider), rider.name)
+    game = play.create(
+        system=RULES.key,
+        options=options,
+        entries=[
+            {"name": horse.name, "strength": bronc.strength, "rider": rider.name, "riding": rider.riding}
+        ],
+        sealed=sealed,
+        looks=[{**horse.look, **rider.silks, "url": horse.get_absolute_url()}],
+        seats=seats or [play.new_seat(rider.stable.owner_id)],
+        club_id=bronc.club_id,
+        key=bronc.key,
+        revealed=bronc.revealed,
+        started_at=timezone.now(),
+    )
+    Attempt.objects.create(game=game, bronc=bronc, rider=rider, origin=horse.stable, destination=destination)
+    return game
+
+
+def _require_free(bronc: Bronc, rider: Rider) -> None:
+    for attempts in (bronc.attempts, rider.attempts):
+        if under_way := attempts.filter(outcome="").first():
+            raise Refused(f"{under_way.rider} is still on {under_way.bronc}. That ride must end first.")
+
+
+def remount(game: Game) -> Game:
+    """The same rider tries again, from turn 1 with no carry."""
+    if game.club_id:
+        last = Attempt.objects.get(game=game)
+        return _mount(last.bronc, last.rider, last.destination, game.options, bool(game.seed), game.seats)
+    if Table(game).standing.tamed:
+        raise Refused(f"{game.entries[0]['name']} is already broken.")
+    health.require_fit(health.of_game(game), game.entries[0]["rider"])
+    return play.copy_of(game)
+
+
+def reveal(*, game_id: str, actor: Actor) -> Game:
+    game = Game.objects.get(pk=game_id)
+    access.require_host(game, actor)
+    _reveal_all(game)
+    return Game.objects.get(pk=game_id)
+
+
+def reveal_bronc(*, by: Person, bronc: Bronc) -> None:
+    require(by, bronc.club_id, Role.HOST)
+    Bronc.objects.filter(pk=bronc.pk).update(revealed=True)
+    for game_id in bronc.attempts.filter(game__revealed=False).values_list("game", flat=True):
+        play.amend(game_id=game_id, revealed=True)
+
+
+def _reveal_all(game: Game) -> None:
+    """Reveal the Strength in every ride on this horse."""
+    if game.club_id:
+        reveal_bronc(by=OPERATOR, bronc=Attempt.objects.get(game=game).bronc)
+        return
+    while game.sequel:
+        game = game.sequel
+    ride: Game | None = game
+    while ride:
+        if not ride.revealed:
+            play.amend(game_id=ride.id, revealed=True)
+        ride = Game.objects.filter(sequel=ride).first()
+
+
+def record(game: Game) -> None:
+    """Write down how a ride ended. It runs in the transaction of the last turn."""
+    ride: Ride = Table(game).standing
+    if game.club_id:
+        lock(game.club_id)
+        attempt = Attempt.objects.get(game=game)
+        attempt.outcome, attempt.turns = ride.outcome or game.status, ride.round
+        attempt.save()
+        if ride.tamed:
+            Horse.objects.filter(bronc=attempt.bronc).update(
+                unbroken=False, stable=attempt.destination, offered_to=None
+            )
+    if ride.wound:
+        health.take_wound(game, ride.wound)
+    if ride.tamed:
+        transaction.on_commit(partial(_reveal_all, game), robust=True)
+
+
+def retract(game: Game) -> None:
+    """Undo the end of a typed ride."""
+    if game.sequel_id:
+        raise Refused("There has been another ride on this horse since, so this one stands.")
+    if game.club_id:
+        lock(game.club_id)
+        attempt = Attempt.objects.get(game=game)
+        horse = attempt.bronc.horse
+        _require_free(attempt.bronc, attempt.rider)
+        if not horse.unbroken:
+            if horse.results.exists():
+                raise Refused(f"{horse} has raced since it was broken, so this ride stands.")
+            Horse.objects.filter(pk=horse.pk).update(unbroken=True, stable=attempt.origin, offered_to=None)
+        Attempt.objects.filter(pk=attempt.pk).update(outcome="", turns=0)
+    health.unwound(game)

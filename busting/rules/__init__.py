@@ -1,0 +1,1 @@
+"""The rules of bronc busting and horseplay, as pure functions."""

@@ -1,0 +1,23 @@
+"""Picks lines of commentary, so that none is heard twice in a game and a replay hears the same."""
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from live.systems import Scene
+
+
+def announce(
+    scene: Scene, stock: Mapping[str, Sequence[str]], facts: Sequence[tuple[str, Mapping[str, Any]]]
+) -> tuple[str, dict[str, Any]]:
+    """A sentence for each fact, which is a kind of line and the words for its gaps, and the new notes."""
+    used = dict(scene.memory)
+    sentences, fresh = [], False
+    for kind, words in facts:
+        lines = random.Random(f"{scene.game_id}:{kind}").sample(stock[kind], len(stock[kind]))
+        turn = used[kind] = used.get(kind, 0) + 1
+        fresh = fresh or turn <= len(lines)
+        sentences.append(lines[(turn - 1) % len(lines)].format(**words))
+    # A long game outlasts any stock of lines. Naming the round keeps each one new.
+    stale = not fresh and scene.after.round > scene.before.round
+    return " ".join([f"{scene.round_name.capitalize()}:", *sentences] if stale else sentences), used
