@@ -30,6 +30,7 @@ def check(site):
     race = json.loads(fetch(urljoin(site, "/api/v1/races"), body)[1])
     page = fetch(urljoin(site, race["url"]))[1]
     assert all(name in page for name in NAMES), "The page does not show the runners."
+    assert "Our ruling" in fetch(urljoin(site, "/rules/race-day/"))[1], "The rules are missing."
     assets = [urljoin(site, path) for path in dict.fromkeys(ASSET.findall(page))]
     assert {url.rpartition(".")[2] for url in assets} >= set(TYPES), f"The page loads only {assets}."
     for url in assets:  # The list grows by the modules that each script imports.
