@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from busting import horseplay
-from busting.models import GUEST_STRENGTH
+from busting.models import GUEST_STRENGTH, HIGHEST_PRICE
 from busting.rules import ride
 from busting.rules.horseplay import TESTS, Load
 from clubs.models import Club
@@ -65,7 +65,11 @@ class BroncForm(forms.Form):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         price = forms.IntegerField(
-            label="Asking price", min_value=0, max_value=10**12, required=False, help_text="Play money."
+            label="Asking price",
+            min_value=0,
+            max_value=HIGHEST_PRICE,
+            required=False,
+            help_text="Play money.",
         )
         self.fields = forms.fields_for_model(Horse, ["name", "coat", "sex"]) | {
             "strength": _strength_field(),

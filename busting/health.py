@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from busting.models import Attempt, Condition, TakenWound
-from busting.rules.wounds import Wound
+from busting.rules.wounds import Health, Wound
 from clubs.models import Club, Role
 from clubs.roles import Person, lock, require
 from dice.errors import Refused
@@ -51,9 +51,9 @@ def unwound(game: Game) -> None:
     """Take back the wound of a fall that was mistyped."""
     if taken := TakenWound.objects.filter(game=game).first():
         condition = taken.condition
-        condition.lost, condition.out_for = (
-            max(condition.lost - taken.lost, 0),
-            0 if taken.minutes else condition.out_for,
+        lost = max(condition.lost - taken.lost, 0)
+        condition.health = Health(
+            lost, 0 if taken.minutes else condition.out_for, condition.rested if lost else 0
         )
         condition.save()
         taken.delete()
@@ -67,15 +67,24 @@ def _rest(conditions: list[Condition], minutes: int) -> None:
         condition.save()
 
 
+def _in_the_saddle(game: Game) -> bool:
+    """Whether this ride's rider is on a bronc, in this ride or a later one."""
+    if game.club_id:
+        return Attempt.objects.filter(rider__attempts__game=game, outcome="").exists()
+    while game.sequel:
+        game = game.sequel
+    return not game.over
+
+
 @transaction.atomic
 def rest_after(*, game_id: str, actor: Actor, version: int, minutes: int) -> Game:
     """Let the rider of one ride rest."""
     with play.hosting(game_id, actor, version) as table:
         game = table.game
-        if not game.over:
-            raise Refused("Nobody rests in the saddle. End the ride first.")
         if game.club_id:
             lock(game.club_id)
+        if _in_the_saddle(game):
+            raise Refused("Nobody rests in the saddle. End the ride first.")
         _rest([of_game(game)], minutes)
     return game
 

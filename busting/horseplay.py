@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from busting.models import LoadSheet
+from busting.models import Attempt, LoadSheet
 from busting.rules.horseplay import TESTS, Kind, Load, Test
 from clubs.models import Role
 from clubs.roles import Person, lock, role_of
@@ -78,6 +78,10 @@ def _in_charge[Kept: Resident](by: Person, resident: Kept) -> Kept:
     return resident
 
 
+def _slots_full(horse: Horse) -> bool:
+    return bool(horse.injuries.filter(healed_at=None).count() >= horse.injury_slots)
+
+
 @transaction.atomic
 def resolve(*, by: Person, trial: Trial, die: int | None = None) -> Save:
     assert trial.horse
@@ -91,7 +95,7 @@ def resolve(*, by: Person, trial: Trial, die: int | None = None) -> Save:
     if not save.made and trial.kind.startswith("spook"):
         horse.fled = True
         horse.save(update_fields=["fled"])
-    if not save.made and at_risk:
+    if not save.made and at_risk and not (isinstance(at_risk, Horse) and _slots_full(at_risk)):
         cause = f"{'trampled' if trial.kind == 'trample' else 'thrown'} by {horse}"
         Injury.objects.create(**{at_risk.kind: at_risk}, severity="moderate", cause=cause)
     horse.incidents.create(what=trial.told(save), roll=str(save) + (" (typed)" if die else ""))
@@ -108,7 +112,7 @@ def fetch(*, by: Person, horse: Horse) -> None:
 
 @transaction.atomic
 def injure(*, by: Person, horse: Horse, severity: str, cause: str) -> None:
-    if _in_charge(by, horse).injuries.filter(healed_at=None).count() >= horse.injury_slots:
+    if _slots_full(_in_charge(by, horse)):
         raise Refused(f"{horse} has every injury slot filled.")
     injury = Injury(horse=horse, severity=severity, cause=cause)
     injury.full_clean()
@@ -120,6 +124,8 @@ def set_load(*, by: Person, horse: Horse, load: Load) -> None:
     horse = _in_charge(by, horse)
     if load.burden != horse.burden:
         raise Refused(f"{horse} carries {horse.burden} slots. Edit the horse to change that.")
+    if under_way := Attempt.objects.filter(bronc__horse=horse, outcome="").first():
+        raise Refused(f"{under_way.rider} is still on {horse}. That ride must end first.")
     LoadSheet.objects.update_or_create(horse=horse, defaults={"load": load.model_dump(exclude={"burden"})})
     horse.hauling = bool(load.cart)
     horse.save(update_fields=["hauling"])

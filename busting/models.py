@@ -7,6 +7,7 @@ from live.models import Game, new_key
 from stables.models import Horse, Rider, Stable
 
 GUEST_STRENGTH = 10
+HIGHEST_PRICE = 999_999_999
 
 
 class Bronc(models.Model):
@@ -20,7 +21,11 @@ class Bronc(models.Model):
     )
     revealed = models.BooleanField(default=False)
     price = models.PositiveBigIntegerField(
-        "Asking price", default=0, blank=True, validators=[MaxValueValidator(10**12)], help_text="Play money."
+        "Asking price",
+        default=0,
+        blank=True,
+        validators=[MaxValueValidator(HIGHEST_PRICE)],
+        help_text="Play money.",
     )
 
     def __str__(self) -> str:

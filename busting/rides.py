@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from busting import health
 from busting.models import GUEST_STRENGTH, Attempt, Bronc
+from busting.rules.horseplay import RIDER_SLOTS
 from busting.rules.ride import RULES, Ride
 from clubs.models import Club, Role
 from clubs.roles import OPERATOR, Person, lock, require
@@ -103,6 +104,7 @@ def _mount(
     }
     if cause := next((cause for cause, holds in causes.items() if holds), None):
         raise Refused(f"{horse} {cause}.")
+    _require_room(horse)
     if rider.retired or rider.riding is None or rider.brawn is None:
         raise Refused(
             f"{rider} {'is retired' if rider.retired else 'needs a Riding skill and a Strength first'}.",
@@ -126,6 +128,14 @@ def _mount(
     )
     Attempt.objects.create(game=game, bronc=bronc, rider=rider, origin=horse.stable, destination=destination)
     return game
+
+
+def _require_room(horse: Horse) -> None:
+    cargo = horse.load_sheet.load["cargo"] if hasattr(horse, "load_sheet") else 0
+    if (used := cargo + RIDER_SLOTS) > horse.burden:
+        raise Refused(
+            f"{horse} would be overloaded: {used} slots with a rider, and it carries {horse.burden}."
+        )
 
 
 def _require_free(bronc: Bronc, rider: Rider) -> None:
@@ -192,17 +202,22 @@ def record(game: Game) -> None:
 
 
 def retract(game: Game) -> None:
-    """Undo the end of a typed ride."""
+    """Undo the end of a typed ride, or void a finished one."""
     if game.sequel_id:
         raise Refused("There has been another ride on this horse since, so this one stands.")
     if game.club_id:
         lock(game.club_id)
         attempt = Attempt.objects.get(game=game)
         horse = attempt.bronc.horse
+        if attempt.rider.attempts.filter(pk__gt=attempt.pk).exists():
+            # Their wounds since then were reckoned on top of this one.
+            raise Refused(f"{attempt.rider} has had another ride since, so this one stands.")
         _require_free(attempt.bronc, attempt.rider)
         if not horse.unbroken:
             if horse.results.exists():
                 raise Refused(f"{horse} has raced since it was broken, so this ride stands.")
             Horse.objects.filter(pk=horse.pk).update(unbroken=True, stable=attempt.origin, offered_to=None)
-        Attempt.objects.filter(pk=attempt.pk).update(outcome="", turns=0)
+        # A void ride stays over, so it must not hold the horse and rider as one under way does.
+        outcome, turns = ("void", attempt.turns) if game.void_reason else ("", 0)
+        Attempt.objects.filter(pk=attempt.pk).update(outcome=outcome, turns=turns)
     health.unwound(game)
