@@ -10,6 +10,7 @@ from django.db import transaction
 from django.urls import get_resolver
 
 from busting import rides
+from busting.models import Bronc
 from dice.errors import Refused
 from dice.record import replay
 from live import access, frames, play, systems
@@ -30,7 +31,7 @@ from tests.support.clubs import Guild, client_of
 pytestmark = pytest.mark.django_db
 SEED = "5e" * 32
 NOISE = re.compile(
-    r'[0-9a-f]{64}|[0-9A-Za-z]{64}|(?<=/horses/)\d+|(?<=/stables/)\d+|nonce="[^"]*"|<time.*?</time>',
+    r'[0-9a-f]{64}|[0-9A-Za-z]{64}|nonce="[^"]*"|<time.*?</time>',
     flags=re.DOTALL,
 )
 
@@ -69,7 +70,7 @@ def received(ride, visitors, paths):
     return seen
 
 
-def ride_to_a_fall(strength, guild, rider, sealed):
+def ride_to_a_fall(strength, guild, bronc, rider, sealed):
     """All that onlookers receive along the way, and the referee's panel. The ids and the seed are fixed."""
     ids = count(2)
     with (
@@ -78,11 +79,7 @@ def ride_to_a_fall(strength, guild, rider, sealed):
         patch("live.play.new_seed", lambda: SEED),
     ):
         if guild:
-            # Its neighbours' Strength lies between the two, so any sorting by it would show.
-            bronc, *_ = (
-                new_bronc(guild, figure, name=name, coat="bay")
-                for figure, name in ((strength, "Middle"), (18, "Aster"), (18, "Zephyr"))
-            )
+            Bronc.objects.filter(pk=bronc.pk).update(strength=strength)
             ride, referee = mount(guild, bronc, rider, sealed=sealed), client_of(guild.host)
         else:
             ride, referee = quick_ride(strength, sealed=sealed), client_of(None)
@@ -109,9 +106,13 @@ def ride_to_a_fall(strength, guild, rider, sealed):
 @pytest.mark.parametrize("in_club", [False, True], ids=["quick", "club"])
 def test_rides_on_strengths_16_and_20_look_the_same_to_all_but_the_referee(in_club, sealed):
     guild = Guild(public=True) if in_club else None
-    rider = guild and new_buster(guild)
+    bronc = rider = None
+    if guild:
+        # Its neighbours' Strength lies between the two, so any sorting by it would show.
+        _, bronc, _ = (new_bronc(guild, 18, name=name) for name in ("Aster", "Middle", "Zephyr"))
+        rider = new_buster(guild)
     (weak, weak_panel), (strong, strong_panel) = (
-        ride_to_a_fall(strength, guild, rider, sealed) for strength in (16, 20)
+        ride_to_a_fall(strength, guild, bronc, rider, sealed) for strength in (16, 20)
     )
     assert sum(text.startswith("200") for _, text in weak) > 20
     for (where, one), (_, other) in zip(weak, strong, strict=True):
