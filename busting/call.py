@@ -29,10 +29,13 @@ LINES: dict[str, tuple[str, ...]] = {
         "A vicious kick from {horse}.",
         "{horse} kicks, and the onlookers step back.",
     ),
-    "gallop": ("{horse} bolts round the corral at a gallop.", "{horse} breaks into a gallop."),
-    "trot": ("{horse} drops to a trot.", "{rider} has {horse} trotting."),
-    "walk": ("{horse} slows to a walk.", "{horse} is walking now, ears flicking."),
-    "stand": ("{horse} stands stock still.", "{horse} stops, and thinks it over."),
+    "gallop": (
+        "{horse} bolts round the corral at a gallop.",
+        "{horse} is at full gallop, with {rider} aboard.",
+    ),
+    "trot": ("{horse} trots round the rails.", "{rider} has {horse} trotting."),
+    "walk": ("{horse} goes round at a walk.", "{horse} is walking, ears flicking."),
+    "stand": ("{horse} stands stock still.", "{horse} stands, and thinks it over."),
     "hangs on": (
         "{rider} is all but thrown, and hangs on!",
         "{horse} nearly has {rider} off, but not quite!",

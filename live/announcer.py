@@ -12,12 +12,12 @@ def announce(
 ) -> tuple[str, dict[str, Any]]:
     """A sentence for each fact, which is a kind of line and the words for its gaps, and the new notes."""
     used = dict(scene.memory)
-    sentences, fresh = [], False
+    sentences, stale = [], False
     for kind, words in facts:
         lines = random.Random(f"{scene.game_id}:{kind}").sample(stock[kind], len(stock[kind]))
         turn = used[kind] = used.get(kind, 0) + 1
-        fresh = fresh or turn <= len(lines)
+        stale = stale or turn > len(lines)
         sentences.append(lines[(turn - 1) % len(lines)].format(**words))
     # A long game outlasts any stock of lines. Naming the round keeps each one new.
-    stale = not fresh and scene.after.round > scene.before.round
+    stale = stale and scene.after.round > scene.before.round
     return " ".join([f"{scene.round_name.capitalize()}:", *sentences] if stale else sentences), used

@@ -1,6 +1,7 @@
 """Turns a round's facts into a line that has not been heard in this race."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
@@ -18,22 +19,24 @@ def chosen_facts(scene: systems.Scene) -> list[Fact]:
     before, after, used = scene.before, scene.after, scene.memory
     chosen = facts.casualties(before, after)
     if after.round > before.round or after.finished:
-        chosen.append(facts.front(before, after))
-    if len(chosen) == 1 and after.round > before.round:
+        # Nothing can happen to a runner before "they're off".
+        opening = not before.round and not after.finished
+        chosen.insert(0 if opening else len(chosen), facts.front(before, after))
+    if after.finished or (len(chosen) == 1 and after.round > before.round):
         form = Form(scene.opening, [look.get("streak", 0) for look in scene.looks])
         unspent = (
             fact
             for fact in facts.asides(before, after, form)
             if used.get(fact.kind, 0) < len(LINES[fact.kind])
         )
-        chosen += [aside] if (aside := next(unspent, None)) else []
+        chosen += islice(unspent, 2 if after.finished else 1)
     return chosen
 
 
 def call(scene: systems.Scene) -> tuple[str, dict[str, Any]]:
     def words(fact: Fact) -> dict[str, Any]:
         names = {"who": _names(scene, fact.who), "other": _names(scene, fact.other)}
-        return names | {"number": fact.number, "place": ordinal(fact.number)}
+        return names | {"number": fact.number, "place": ordinal(fact.number) if fact.number else ""}
 
     return announce(scene, LINES, [(fact.kind, words(fact)) for fact in chosen_facts(scene)])
 

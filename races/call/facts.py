@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from races.rules.field import RaceStanding, ScoredStanding
+from races.rules.flat import Scores
+from races.rules.hazard import Order
 
 
 class Fact(NamedTuple):
@@ -71,7 +73,9 @@ def front(before: RaceStanding, after: RaceStanding) -> Fact:
         kind = "edges ahead" if leaders[0] in before.leaders else "takes the lead"
         return Fact(kind if passed else "left in front", leaders, passed)
     was = margin(before)
-    if lead is None or was is None or lead == was:
+    # A lead that grew only because the second horse went out is not drawing away.
+    chased = any(post in after.running for post in at(before, 2))
+    if lead is None or was is None or lead == was or not chased:
         return Fact("holds", leaders, at(after, 2))
     return Fact("draws away" if lead > was else "pressed", leaders, at(after, 2), lead)
 
@@ -88,11 +92,14 @@ def _finish(before: RaceStanding, after: RaceStanding) -> Fact:
         return Fact("dead heat", winners)
     if len(after.running) == 1:
         return Fact("sole finisher", winners)
+    if after.round == before.round:
+        return Fact("left the winner", winners)
     if _in_run_off(before):
         return Fact("wins the run-off", winners)
     if lead == 1:
         return Fact("photo finish", winners, at(after, 2))
-    if winners[0] not in before.leaders and before.round:
+    caught = any(post in after.running for post in before.leaders)
+    if winners[0] not in before.leaders and before.round and caught:
         return Fact("wins late", winners, at(after, 2))
     return Fact("wins clear" if lead and lead >= 6 else "wins", winners, at(after, 2), lead or 0)
 
@@ -123,21 +130,38 @@ def asides(before: RaceStanding, after: RaceStanding, form: Form) -> Iterator[Fa
         ahead = (other for other in after.running if _ahead(before, other, post))
         return sum(_ahead(after, post, other) for other in ahead)
 
-    mover = max(after.running, key=gain)
-    position = after.positions[mover - 1] or 0
-    if gain(mover) >= 3 and last(before) == [mover]:
-        yield Fact("charge from last", [mover], number=position)
+    risen = [
+        post for post in after.running if (after.positions[post - 1] or 0) < (before.positions[post - 1] or 0)
+    ]
+    if len(tail := last(before)) == 1 and tail[0] in risen and gain(tail[0]) >= 3:
+        yield Fact("charge from last", tail, number=after.positions[tail[0] - 1] or 0)
     if favourite in after.running and favourite:
         was, now = before.positions[favourite - 1] or 0, after.positions[favourite - 1] or 0
         if now > was and now > max(field_size / 2, 2):
             yield Fact("favourite fades", [favourite], number=now)
-    if gain(mover) >= 2 and position > 1:
-        yield Fact("moves up", [mover], number=position)
+    yield from _knocks(before, after)
+    mover = max((post for post in risen if post not in after.leaders), key=gain, default=None)
+    if mover and gain(mover) >= 2:
+        yield Fact("moves up", [mover], number=after.positions[mover - 1] or 0)
+    yield from _course(before, after)
     for place in (2, 3):
         if len(pair := at(after, place)) == 2:
             yield Fact("neck and neck", pair, number=place)
     if len(trailing) == 1 and len(after.running) > 2:
         yield Fact("trails", trailing)
+
+
+def _knocks(before: RaceStanding, after: RaceStanding) -> Iterator[Fact]:
+    if isinstance(before, Order) and isinstance(after, Order):
+        hurt = [post for post in after.running if after.hurt[post - 1] > before.hurt[post - 1]]
+        yield from (Fact("hurt", [post]) for post in hurt)
+
+
+def _course(before: RaceStanding, after: RaceStanding) -> Iterator[Fact]:
+    if isinstance(after, Scores) and len(after.jumps) > 1 and list(after.jumps) == after.running:
+        yield Fact("all over", after.running)
+    if isinstance(before, Order) and isinstance(after, Order) and after.reached > before.reached:
+        yield Fact("checkpoint", number=after.reached)
 
 
 def _ahead(standing: RaceStanding, post: int, other: int) -> bool:
