@@ -1,0 +1,45 @@
+"""What a steward does with the club's webhook."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from clubs.models import Club, Role
+from clubs.roles import Person, lock, require
+from dice.errors import Refused
+from live.chat import discord, outbox
+from live.chat.bulletins import Bulletin
+from live.chat.models import Message, Webhook
+
+
+@transaction.atomic
+def connect(*, by: Person, club: Club, address: str) -> None:
+    """Messages that were waiting for a working webhook go to the one that replaces it."""
+    require(by, club.pk, Role.STEWARD)
+    discord_id, token = discord.read_address(address)
+    lock(club.pk)
+    working = Webhook.objects.filter(club=club, stopped=False)
+    if not working.exists():
+        club.outbox.filter(state=Message.State.WAITING).delete()
+    if not working.filter(discord_id=discord_id, token=token).exists():
+        Webhook(club=club, discord_id=discord_id, token=token).save()
+    send_test(by=by, club=club)
+
+
+@transaction.atomic
+def send_test(*, by: Person, club: Club) -> None:
+    require(by, club.pk, Role.STEWARD)
+    working = Webhook.objects.filter(club=club, stopped=False)
+    if not working.exists():
+        raise Refused("Give the address of a working webhook first.")
+    # Our own back-off may be cut short. A pause that Discord asked for is no failure, and stands.
+    working.filter(failures__gt=0, lease="").update(due_at=timezone.now())
+    said = "Homestretch can post here. The field, each call and the result will follow, race by race."
+    outbox.queue(club.pk, Bulletin(f"{club.name} · a test", said))
+
+
+@transaction.atomic
+def remove(*, by: Person, club: Club) -> None:
+    require(by, club.pk, Role.STEWARD)
+    lock(club.pk)
+    Webhook.objects.filter(club=club).delete()
+    club.outbox.all().delete()
