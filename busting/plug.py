@@ -5,6 +5,7 @@ from typing import Any
 
 from busting import call, health, rides
 from busting.models import Attempt as ClubAttempt
+from busting.picture import describe, picture
 from busting.rules.ride import RULES, TURNS, Attempt, Bronc, Ride, Turn, adjustment, chance_to_break, quality
 from live.models import Game
 from live.public import View
@@ -129,6 +130,11 @@ SYSTEM = System(
     call=call.call,
     workings=_workings,
     report=_report,
+    describe=describe,
+    picture=picture,
+    chances=lambda attempt, now: (
+        [figures["chance_now"]] if (figures := _open_figures(attempt, now)) else None
+    ),
     seated=True,
     rider_leads=True,
     reveals=lambda now: now.tamed,

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 
 class User(AbstractUser):
-    pass
+    REQUIRED_FIELDS = []  # The server sends no mail, so it asks nobody for an address.
 
 
 class Role(models.IntegerChoices):
@@ -81,3 +81,15 @@ class Invitation(models.Model):
     def get_absolute_url(self) -> str:
         # In the query, which no log of ours records.
         return f"{reverse('join')}?key={self.token}"
+
+
+class PersonalToken(models.Model):
+    """Lets a program use the API as its user. See `clubs.tokens`."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name

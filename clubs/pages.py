@@ -88,7 +88,8 @@ def form_page(
     """Show a form until `save` takes it, then go to whatever `save` returns."""
     if form.is_valid():
         try:
-            return redirect(save())
+            saved = save()
+            return saved if isinstance(saved, HttpResponse) else redirect(saved)
         except (Refused, ValidationError) as error:
             blame(form, error)
     return render(request, template, {"form": form, **context}, status=422 if form.is_bound else 200)

@@ -80,3 +80,12 @@ def set_role(*, by: Person, membership: Membership, role: Role | None) -> None:
         membership.delete()
     else:
         club.memberships.filter(pk=membership.pk).update(role=role)
+
+
+def set_active(*, by: Person, user: User, active: bool) -> None:
+    """Shut a user out of the site and the API, or let them back. Their roles, stables and records stay."""
+    if by is not OPERATOR and not (isinstance(by, User) and by.is_superuser):
+        raise PermissionDenied("Only the server's operator can do that.")
+    if by.pk == user.pk and not active:
+        raise Refused("You cannot deactivate your own account.")
+    User.objects.filter(pk=user.pk).update(is_active=active)

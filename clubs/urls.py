@@ -20,6 +20,8 @@ urlpatterns = [
     path("accounts/discord/login/", views.if_discord(oauth2_login)),
     path("accounts/discord/login/callback/", views.if_discord(oauth2_callback)),
     path("accounts/", include("allauth.urls")),
+    path("tokens/", views.personal_tokens, name="tokens"),
+    path("tokens/<int:pk>/revoke/", views.revoke_token, name="revoke-token"),
     path("join/", views.join, name="join"),
     path("c/<slug>/", include(club)),
 ]

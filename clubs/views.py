@@ -1,18 +1,22 @@
-"""Joining a club, and its members."""
+"""Joining a club, its members, and a user's API tokens."""
 
 from collections.abc import Callable
+from typing import cast
 
+from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from clubs import services
+from clubs import services, tokens
 from clubs.links import link_to
-from clubs.models import Invitation, Role
-from clubs.pages import ClubRequest, club_page, page_of, whole_number
+from clubs.models import Invitation, PersonalToken, Role, User
+from clubs.pages import ClubRequest, club_page, form_page, page_of, sent, whole_number
 from dice.errors import Refused
 
 
@@ -93,3 +97,29 @@ def set_role(request: ClubRequest, pk: int) -> HttpResponse:
         if role is None and membership.user_id == request.user.pk
         else redirect("members", request.club.slug)
     )
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=60, help_text="What will use it, such as “Discord bot”.")
+
+
+@never_cache
+@login_required
+def personal_tokens(request: HttpRequest) -> HttpResponse:
+    user, form = cast(User, request.user), TokenForm(**sent(request))
+    held = user.tokens.order_by("-pk")
+
+    def save() -> HttpResponse:
+        # Shown in this answer, since a redirect would have to store it.
+        secret = tokens.issue(user=user, name=form.cleaned_data["name"])
+        return render(request, "clubs/tokens.html", {"form": TokenForm(), "tokens": held, "secret": secret})
+
+    return form_page(request, form, save, "clubs/tokens.html", tokens=held)
+
+
+@require_POST
+@login_required
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    tokens.revoke(by=request.user, token=get_object_or_404(PersonalToken, pk=pk))
+    messages.success(request, "That token no longer works.")
+    return redirect("tokens")

@@ -79,6 +79,8 @@ class Rules[Options: Figures, Entrant: Entry, State: Standing]:
     round_name: Callable[[Setup[Options, Entrant], int], str]
     events: Mapping[str, Callable[[Setup[Options, Entrant], State, int], State]] = field(default_factory=dict)
     """What people may do to a post between rounds, by the `kind` that a record gives it."""
+    winners: Callable[[State], Sequence[int]]
+    """The posts that won a finished game."""
     summary: Callable[[State], dict[str, Any]]
 
     def setup(self, options: object, entries: Sequence[object]) -> Setup[Options, Entrant]:

@@ -7,11 +7,15 @@ from importlib.metadata import version
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from homestretch.environment import make_data_folder
+
 USAGE = """\
 Homestretch: dice-driven horse races, live in the browser.
 
   homestretch serve [--host H] [--port P]    run the site
+  homestretch demo                           fill a sample club with a season of races
   homestretch replay [--json] FILE...        play race records, and check their seals
+  homestretch createsuperuser                make an operator's account for /admin/
   homestretch resetpassword USERNAME         give a user a new password
   homestretch invite --club NAME             print a link that makes its holder a steward
 
@@ -30,6 +34,8 @@ def main() -> None:
             try:
                 import homestretch.settings  # noqa: F401  Django would hide a bad setting until its first use.
 
+                if sys.argv[1] != "replay":
+                    make_data_folder()
                 execute_from_command_line()
             except ImproperlyConfigured as error:
                 sys.exit(str(error))

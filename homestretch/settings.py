@@ -21,6 +21,7 @@ SECRET_KEY = lazy(environment.secret_key, str)()
 PUBLIC_URL = environment.public_url()
 # Where phones on the same network find this server. `serve` fills it in.
 NETWORK_URL = ""
+DISCORD_API = (os.environ.get("HOMESTRETCH_DISCORD_API") or "https://discord.com/api").rstrip("/")
 
 ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
@@ -35,6 +36,7 @@ INSTALLED_APPS = [
     "stables",
     "live",
     "clubs",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

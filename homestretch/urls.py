@@ -1,10 +1,12 @@
 from django.urls import include, path
 
+from homestretch import admin
 from homestretch.api import api
-from homestretch.views import health, homes, rules
+from homestretch.views import health, homes, lobby, rules
 
 urlpatterns = [
     path("", homes.front, name="front"),
+    path("lobby/", lobby.lobby, name="lobby"),
     path("home/", homes.home, name="home"),
     path("clubs/new/", homes.found_club, name="found-club"),
     path("c/<slug>/", homes.club_home, name="club"),
@@ -12,8 +14,10 @@ urlpatterns = [
     path("rules/", rules.index, name="rules"),
     path("rules/<slug:slug>/", rules.page, name="rules-page"),
     path("healthz", health.health, name="health"),
+    path("admin/", admin.site.urls),
     path("api/v1/", api.urls),
     path("", include("live.urls")),
+    path("", include("live.chat.urls")),
     path("", include("races.urls")),
     path("", include("busting.urls")),
     path("", include("stables.urls")),

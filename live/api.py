@@ -5,9 +5,11 @@ from typing import Any, Literal
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
+from ninja.errors import HttpError
 from ninja.security import HttpBearer
 from pydantic import ConfigDict, StrictBool, StrictInt, StrictStr
 
+from clubs import tokens
 from dice.rules import Name
 from dice.typed import read_dice
 from live import access, play
@@ -21,7 +23,11 @@ router = Router(tags=["races"])
 
 class Bearer(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Actor:
-        return Actor(tokens=[token])
+        if not token.startswith(tokens.PREFIX):
+            return Actor(tokens=[token])
+        if user := tokens.holder(token):
+            return Actor(user)
+        raise HttpError(401, "That personal token is unknown, or has been revoked.")
 
 
 bearer = Bearer()
@@ -64,6 +70,10 @@ class Intervention(Seen):
 
 class Pace(Body):
     seconds: StrictInt | None
+
+
+class Line(Body):
+    text: StrictStr
 
 
 class Answer(Body):
@@ -188,6 +198,12 @@ def answer(request: HttpRequest, id: str, body: Answer) -> Status[Any]:
 def pace(request: HttpRequest, id: str, body: Pace) -> Status[Any]:
     """Have the server play a round every so many seconds, or pause it."""
     return state_of(play.set_pace(game_id=id, actor=actor_of(request), seconds=body.seconds))
+
+
+@router.post("/{game:id}/say", response=WRITE, auth=bearer, url_name="say")
+def say(request: HttpRequest, id: str, body: Line) -> Status[Any]:
+    """Add a line of the host's own to the call."""
+    return state_of(play.say(game_id=id, actor=actor_of(request), text=body.text))
 
 
 @router.post("/{game:id}/again", response=WRITE, auth=bearer, url_name="again")

@@ -6,7 +6,8 @@ from contextlib import suppress
 from channels.db import database_sync_to_async
 from django.utils import timezone
 
-from live import play
+from live import forecaster, play
+from live.chat import courier
 from live.errors import Stale
 from live.hub import hub
 from live.models import Game
@@ -23,6 +24,7 @@ def every(seconds: float, job: Callable[[], None]) -> None:
 
 def start() -> None:
     hub.start()
+    forecaster.start()
     for seconds, job in _jobs:
         hub.every(seconds, database_sync_to_async(job, thread_sensitive=False))
 
@@ -36,3 +38,5 @@ def play_due_games() -> None:
 
 
 every(TICK_SECONDS, play_due_games)
+every(TICK_SECONDS, courier.dispatch)
+every(3600, courier.prune)

@@ -9,7 +9,7 @@ from live.models import Game
 from live.public import View, state, view_of
 
 PAGE, JSON = "page", "json"
-SNAPSHOT, CROWD = "snapshot", "crowd"
+SNAPSHOT, ODDS, CROWD = "snapshot", "odds", "crowd"
 
 
 class Frame(NamedTuple):
@@ -36,6 +36,21 @@ def snapshot(view: View) -> list[Frame]:
         Frame(PAGE, SNAPSHOT, view.version, board_html(view)),
         Frame(JSON, SNAPSHOT, view.version, as_json(SNAPSHOT, state(view))),
     ]
+
+
+def simulated_odds(view: View) -> list[Frame]:
+    """Simulated odds come after their snapshot, in a small frame of their own."""
+    if not (view.odds and view.odds.margin):
+        return []
+    cells = "|".join(view.chance(runner.post) for runner in view.runners)
+    html = f'<div id="odds" hidden data-key="{view.odds_key}" data-chances="{cells}"></div>'
+    facts = {
+        "version": view.version,
+        "round": view.standing.round,
+        "chances": view.odds.chances,
+        "chances_margin": view.odds.margin,
+    }
+    return [Frame(PAGE, ODDS, view.version, html), Frame(JSON, ODDS, view.version, as_json(ODDS, facts))]
 
 
 def current(game_id: str) -> list[Frame]:

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.crypto import get_random_string
 
 from clubs.models import Club
+from live.chat import models as chat_models  # noqa: F401  Django looks for an app's models here.
 
 
 def new_id() -> str:
@@ -41,6 +42,7 @@ class Game(models.Model):
     moment = models.JSONField(help_text="A live.state.Moment.")
     open_round = models.JSONField(help_text="A live.state.OpenRound.")
     bound = models.JSONField(default=dict, help_text="Choices from undone rounds, which sealed dice hold to.")
+    aside = models.CharField(max_length=280, blank=True, help_text="The host's own line on this round.")
     undos = models.PositiveIntegerField(default=0)
     revealed = models.BooleanField(default=False, help_text="The system's secret figures are public.")
 
@@ -82,22 +84,39 @@ class Game(models.Model):
         return self.status != self.Status.OPEN
 
 
+class Forecast(models.Model):
+    """Simulated chances of winning at one standing."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=16, help_text="See live.odds.key_of.")
+    chances = models.JSONField()
+    margin = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "key"], name="one_forecast")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Event(models.Model):
     """One line of a game's log. An undo strikes lines out; nothing removes one."""
 
     ROUND = "round"
     PART = "part"
+    SAY = "say"
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="log", db_index=False)
     version = models.PositiveIntegerField(help_text="The version of the game that it brought about.")
     kind = models.CharField(
-        max_length=20, help_text="round, part (of one), abandon, or an event of the rules."
+        max_length=20, help_text="round, part (of one), abandon, say, or an event of the rules."
     )
     round = models.PositiveIntegerField(help_text="Whole rounds run once it had happened.")
     post = models.PositiveSmallIntegerField(null=True, blank=True)
     dice = models.JSONField(default=list, help_text="Slot, faces and face for each die.")
     choices = models.JSONField(default=list, help_text="Slot and pick for each choice.")
     moment = models.JSONField(null=True, blank=True, help_text="The outcome, as a live.state.Moment.")
+    text = models.CharField(max_length=280, blank=True, help_text="What the host said.")
     undone = models.BooleanField(default=False)
     at = models.DateTimeField(auto_now_add=True)
 

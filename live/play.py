@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Literal
+from unicodedata import category
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -20,10 +21,12 @@ from dice.sealed import new_seed
 from dice.typed import Typed
 from live import access, broadcast, systems
 from live.access import Actor
+from live.chat import outbox
 from live.errors import Stale
 from live.models import Game, new_id
 from live.table import Table
 
+LINE_LENGTH = 280
 ROUND_SECONDS = (1, 24 * 3600)
 CHOICE_SECONDS = (5, 14 * 24 * 3600)
 
@@ -47,7 +50,9 @@ def create(
     table = Table(game)
     table.ask()
     table.pack()
-    game.save(force_insert=True)
+    with transaction.atomic(savepoint=False):
+        game.save(force_insert=True)
+        outbox.created(table)
     return game
 
 
@@ -97,6 +102,13 @@ def advance(
         seed = table.game.seed
         if seed and dice:
             raise Refused("These dice are sealed, so the server rolls them. Send none.", field="dice")
+        if (
+            len(dice) > 1
+            and table.rules.secrets
+            and not (table.game.revealed or access.is_host(table.game, actor))
+        ):
+            # Whether a second die is one too many would tell of the secret, at no cost.
+            raise Refused("Enter one die at a time.", field="dice")
         waiting = table.open.waiting
         if not (seed or dice or table.open.open_choices):
             raise Refused(
@@ -212,6 +224,17 @@ def void(*, game_id: str, actor: Actor, reason: str) -> Game:
     return game
 
 
+def say(*, game_id: str, actor: Actor, text: str) -> Game:
+    """Add a line of the host's own to the call."""
+    text = " ".join(text.split())
+    with changing(game_id) as table:
+        access.require_host(table.game, actor)
+        if not 0 < len(text) <= LINE_LENGTH or any(category(letter) in ("Cc", "Cs") for letter in text):
+            raise Refused(f"A line has 1 to {LINE_LENGTH} characters of plain text.", field="text")
+        table.say(text)
+    return table.game
+
+
 def limit_choices(*, game_id: str, actor: Actor, seconds: int | None) -> Game:
     """Set how long riders have to choose before the defaults are taken."""
     least, most = CHOICE_SECONDS
@@ -269,6 +292,7 @@ def changing(game_id: str) -> Iterator[Table]:
         changes = {name: getattr(game, name) for name in columns if getattr(game, name) != before[name]}
         if not Game.objects.filter(pk=game.pk, version=before["version"]).update(**changes):
             raise Stale("Someone else moved first.")
+        outbox.changed(table, undone="undos" in changes, voided="void_reason" in changes)
         transaction.on_commit(partial(broadcast.changed, table), robust=True)
 
 

@@ -6,13 +6,16 @@ An unpublished seed, secret figures, tokens and riders' pending choices stop her
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from dice.asks import Pick
 from dice.rules import AnySetup
 from dice.sealed import commitment, figures_commitment
+from live import odds
 from live.access import secret_salt
 from live.models import Event, Game
+from live.odds import Odds
 from live.state import Moment, Prompt
 from live.systems import System
 from live.table import Table
@@ -41,6 +44,7 @@ class View:
     """The standing on screen, which takes in the part of a round."""
     before: Any
     line: str
+    aside: str
     begun: bool
     awaiting: Sequence[Prompt]
     due_at: datetime | None
@@ -55,6 +59,25 @@ class View:
     sequel_id: str | None
     club_id: int | None
     void_reason: str
+    forecasts: Mapping[str, Odds] | None = None
+    """The game's stored simulations, where they have been read in one go."""
+
+    @cached_property
+    def odds(self) -> Odds | None:
+        if self.status == "abandoned":
+            return None
+        return odds.find(self.id, self.edition, self.system, self.setup, self.standing, self.forecasts)
+
+    @property
+    def odds_key(self) -> str:
+        return odds.key_of(self.system, self.edition, self.standing)
+
+    @property
+    def odds_awaited(self) -> bool:
+        return not (self.over or self.secret or self.odds)
+
+    def chance(self, post: int) -> str:
+        return "" if self.over else odds.shown(self.odds, post)
 
     @property
     def over(self) -> bool:
@@ -94,6 +117,7 @@ def view_of(source: Game | Table) -> View:
         shown=load(table.open.standing) if begun else table.standing,
         before=table.standing if begun else table.moment.before and load(table.moment.before),
         line=table.moment.line,
+        aside=game.aside,
         begun=begun,
         awaiting=table.open.open_choices if game.seed else table.open.waiting,
         due_at=game.due_at,
@@ -123,12 +147,14 @@ def state(view: View) -> dict[str, Any]:
         "scores": None,
         "positions": None,
         **view.system.rules.summary(view.standing),
-        "chances": None,
+        "chances": view.odds and list(view.odds.chances),
+        "chances_margin": view.odds and view.odds.margin,
         "awaiting": [
             prompt.model_dump(mode="json", exclude={"slot"}, exclude_defaults=True)
             for prompt in view.awaiting
         ],
         "line": view.line,
+        "aside": view.aside,
         "options": view.setup.options.model_dump(mode="json"),
         "entries": [entry.model_dump(mode="json", exclude_none=True) for entry in view.setup.entries],
         "dice": "sealed" if view.seal else "typed",
@@ -155,6 +181,7 @@ class Step(NamedTuple):
     line: str
     undone: bool
     at: datetime
+    text: str
 
 
 def history(view: View) -> list[Step]:
@@ -174,6 +201,7 @@ def history(view: View) -> list[Step]:
                 line,
                 event.undone,
                 event.at,
+                event.text,
             )
         )
     return steps

@@ -13,6 +13,8 @@ class Moment(BaseModel):
     standing: Any
     before: Any = None
     line: str = ""
+    opening: list[float] = Field(default_factory=list)
+    """The chances before the start, once they are known."""
     memory: dict[str, Any] = Field(default_factory=dict)
     """The commentator's notes, such as the lines that are used up."""
 

@@ -1,7 +1,7 @@
 """How a rule system plugs in: its rules, how it is shown, and what its end means to the records."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dice.asks import Pick
@@ -35,6 +35,23 @@ class Question(NamedTuple):
     options: Mapping[Pick, tuple[str, str]]
 
 
+class Caption(NamedTuple):
+    words: str
+    plain: str
+    """In ASCII, for when the picture's font cannot spell the words."""
+    post: int | None = None
+    """Whose saddle cloth stands before the words."""
+
+
+class Picture(NamedTuple):
+    """What a shared link shows: a template of SVG, 1200 by 520, and the words beneath it."""
+
+    template: str
+    context: Mapping[str, Any]
+    heading: str
+    captions: Sequence[Caption]
+
+
 def plain_question(view: "View", prompt: "Prompt") -> Question:
     return Question(prompt.purpose.capitalize(), {pick: (str(pick), "") for pick in prompt.options})
 
@@ -43,6 +60,8 @@ def plain_question(view: "View", prompt: "Prompt") -> Question:
 class System:
     rules: AnyRules
     noun: str = "race"
+    results: Mapping[str, str] = field(default_factory=dict)
+    """Links on a finished game: each one's words, and its path below the game's."""
     templates: Mapping[str, str]
     """`stage` is drawn once, `board` goes out with every change, and `controls` joins the host's panel."""
     title: Callable[[AnySetup], str] | None = None
@@ -60,6 +79,11 @@ class System:
     """The arithmetic of one post in the round that led to a standing."""
     report: Callable[[AnySetup, Any], Sequence[str]]
     """A standing as lines of plain text."""
+    describe: Callable[["View"], str]
+    """The result, or the field, in a sentence or two for a shared link."""
+    picture: Callable[["View"], Picture]
+    chances: Callable[[AnySetup, Any], Sequence[float] | None] = lambda setup, standing: None
+    """Exact chances of winning an unfinished game, where they are cheap. Otherwise they are simulated."""
     question: Callable[["View", "Prompt"], Question] = plain_question
     seated: bool = False
     """Riders have something to do, so each entry gets a link."""

@@ -11,7 +11,7 @@ from dice.errors import Refused, counted
 from dice.record import ABANDON
 from dice.rules import AnySetup, Setup
 from dice.runner import Progress, Slot, Supply, run_round
-from live import systems
+from live import odds, systems
 from live.models import Event, Game
 from live.state import Moment, OpenRound, Prompt
 
@@ -91,7 +91,7 @@ class Table:
         if self.game.over:
             self.game.status, self.game.ended_at = Game.Status.OPEN, None
             self.system.on_retract(self.game)
-        self.game.undos += 1
+        self.game.undos, self.game.aside = self.game.undos + 1, ""
         self.ask()
 
     def abandon(self) -> None:
@@ -99,6 +99,10 @@ class Table:
             self._strike_part()
         self._log(ABANDON)
         self._end(Game.Status.ABANDONED)
+
+    def say(self, text: str) -> None:
+        self.game.aside = text
+        self._log(Event.SAY, text=text)
 
     def restart_clock(self) -> None:
         """Riders have their time limit, and a game that runs itself has its pace."""
@@ -109,6 +113,13 @@ class Table:
 
     def _start(self) -> Moment:
         return Moment(standing=self.rules.dump(self.rules.start(self.setup)))
+
+    def _opening(self) -> list[float]:
+        if self.standing.round > 2:
+            return []
+        start = self.rules.start(self.setup)
+        found = odds.find(self.game.id, self.game.edition, self.system, self.public_setup, start, wish=False)
+        return list(found.chances) if found else []
 
     def _refuse_wrong_count(self, progress: Progress, supply: Supply) -> None:
         if progress.together and 0 < len(progress.waiting) < len(progress.asked):
@@ -141,6 +152,7 @@ class Table:
 
     def _step(self, kind: str, standing: Any, **details: Any) -> None:
         self.game.revealed = self.game.revealed or self.system.reveals(standing)
+        opening = self.moment.opening or self._opening()
         scene = systems.Scene(
             self.public_setup,
             self.game.looks,
@@ -149,12 +161,17 @@ class Table:
             self.moment.memory,
             self.game.id,
             self.rules.round_name(self.setup, max(standing.round, 1)),
+            opening,
         )
         line, memory = self.system.call(scene)
         self.moment = Moment(
-            standing=self.rules.dump(standing), before=self.moment.standing, line=line, memory=memory
+            standing=self.rules.dump(standing),
+            before=self.moment.standing,
+            line=line,
+            opening=opening,
+            memory=memory,
         )
-        self.standing = standing
+        self.standing, self.game.aside = standing, ""
         self.game.fresh_from = self.game.version
         self._log(kind, moment=self.moment.model_dump(), **details)
         if standing.finished:

@@ -1,16 +1,22 @@
 from django.urls import include, path
 
-from live.views import audit, panel, watch
+from live.views import audit, panel, replay, unfurl, watch
 
 game = [
     path("", watch.page, name="watch"),
     path("board/", watch.board, name="board"),
+    path("overlay/", watch.stream, {"mode": "overlay"}, name="overlay"),
+    path("screen/", watch.stream, {"mode": "screen"}, name="screen"),
+    path("replay/", replay.replay, name="replay"),
+    path("odds/", replay.swings, name="swings"),
+    path("say/", panel.say, name="say"),
     path("share/", watch.share, name="share"),
     path("enter/", watch.enter, name="enter"),
     path("next/", watch.follow_sequel, name="follow-sequel"),
     path("runner/<int:post>/", audit.workings, name="workings"),
     path("dice/", audit.check_dice, name="check-dice"),
     path("record.json", audit.download_record, name="download-record"),
+    path("picture.png", unfurl.picture, name="picture"),
     path("panel/", panel.show, name="panel"),
     path("links/", panel.links, name="links"),
     path("advance/", panel.advance, name="advance"),

@@ -25,8 +25,22 @@ class Card(models.Model):
     )
     entries_open = models.BooleanField("Entries are open", default=True)
 
+    automatic = models.BooleanField("The card runs itself from post time", default=False)
+    round_seconds = models.PositiveIntegerField(
+        "Seconds to a round", default=8, validators=[MinValueValidator(1), MaxValueValidator(86400)]
+    )
+    gap_seconds = models.PositiveIntegerField(
+        "Seconds between races", default=30, validators=[MinValueValidator(1), MaxValueValidator(86400)]
+    )
+    stalled = models.CharField(max_length=400, blank=True, help_text="Why it stopped running itself.")
+
     class Meta:
-        indexes = [models.Index(fields=["club", "post_time"], name="card_by_time")]
+        indexes = [
+            models.Index(fields=["club", "post_time"], name="card_by_time"),
+            models.Index(
+                fields=["post_time"], condition=models.Q(automatic=True), name="card_running_itself"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -162,7 +176,9 @@ class Course(models.Model):
     options = models.JSONField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["keeper", "system", "name"], name="one_course_per_name")]
+        constraints = [
+            models.UniqueConstraint(fields=["keeper", "system", "name"], name="one_course_per_name")
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -9,6 +9,7 @@ from live.public import View
 from races.call import commentary
 from races.cards import running
 from races.models import Race
+from races.picture import describe, picture
 from races.systems.board import report
 from races.systems.discipline import Discipline
 from stables import divisions
@@ -40,7 +41,11 @@ def register(discipline: Discipline) -> None:
             call=commentary.call,
             workings=discipline.workings,
             report=report,
+            describe=describe,
+            picture=picture,
             question=discipline.question,
+            chances=discipline.chances,
+            results={"Result chart": "chart/"},
             seated=discipline.seated,
             on_end=running.record,
             on_retract=running.retract,

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from races.views import cards, designer, quick, race
+from races.views import cards, chart, designer, quick, race
 
 club = [
     path("cards/", cards.cards, name="cards"),
@@ -8,6 +8,7 @@ club = [
     path("cards/<int:pk>/", cards.card, name="card"),
     path("cards/<int:pk>/edit/", cards.edit, name="edit-card"),
     path("cards/<int:pk>/entries/", cards.toggle_entries, name="toggle-entries"),
+    path("cards/<int:pk>/clock/", cards.switch, name="switch-card"),
     path("cards/<int:pk>/copy/", cards.copy, name="copy-card"),
     path("cards/<int:pk>/delete/", cards.delete, name="delete-card"),
     path("cards/<int:pk>/add/<slug:system>/", race.add, name="add-race"),
@@ -31,10 +32,13 @@ club = [
 urlpatterns = [
     path("c/<slug>/", include(club)),
     path("follow/<game:key>/", cards.follow, name="follow"),
+    path("follow/<game:key>/overlay/", cards.follow, {"mode": "overlay"}, name="follow-overlay"),
+    path("follow/<game:key>/screen/", cards.follow, {"mode": "screen"}, name="follow-screen"),
     path("designer/<slug:system>/", designer.designer, name="designer"),
     path("designer/<slug:system>/advice/", designer.advice, name="advice"),
     path("quick/", quick.start, name="quick-race"),
     path("quick/sample/", quick.sample, name="sample-race"),
+    path("watch/<game:game_id>/chart/", chart.result_chart, name="result-chart"),
     path("watch/<game:game_id>/field/", quick.field, name="quick-field"),
     path("watch/<game:game_id>/field/add/", quick.add, name="quick-add"),
     path("watch/<game:game_id>/field/scratch/", quick.scratch, name="quick-scratch"),

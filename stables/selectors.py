@@ -1,10 +1,10 @@
-"""Reads of a club's records. None of them counts results: totals come from the tallies."""
+"""Reads of a club's records. Totals come from the tallies: only a head-to-head counts results."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet, Value
-from django.db.models.functions import StrIndex
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Coalesce, StrIndex
 from django.db.models.lookups import GreaterThan
 
 from clubs.models import Club
@@ -20,6 +20,8 @@ MODELS: dict[str, type[Horse] | type[Rider] | type[Stable]] = {
     "stable": Stable,
 }
 FEW_MATCHES = 200
+PLACE = Coalesce("position", 10_000)
+"""A position, with the runners that have none behind all the rest."""
 
 
 def subjects(club: Club, kind: str) -> QuerySet[Any]:
@@ -86,31 +88,45 @@ def ranking(club: Club, kind: str, scope: str, *, order: str, rising: bool, word
     return rows.order_by(*(sign + name for name in ORDERS[order])).values_list("subject_id", flat=True)
 
 
+def finish_of(race_key: str) -> QuerySet[Result]:
+    lines = Result.objects.filter(race_key=race_key).select_related("horse", "rider", "stable")
+    return lines.order_by(PLACE, "id")
+
+
 class Meeting(NamedTuple):
     own: Result
     rival: Result
 
-    @property
-    def edge(self) -> int:
-        """1 if the subject did better, -1 if the rival did, and 0 if they were level or both out."""
-        own, rival = (line.position or 10_000 for line in self)
-        return (own < rival) - (own > rival)
+
+def _shared_races(subject: Named, rival: Named) -> QuerySet[Any]:
+    """For each race that both ran in, the best place of each. A stable may have several runners."""
+    own, theirs = Q(**{subject.kind: subject}), Q(**{rival.kind: rival})
+    races = Result.objects.standing().filter(own | theirs).order_by().values("race_key")
+    places = races.annotate(own=Min(PLACE, filter=own), theirs=Min(PLACE, filter=theirs))
+    return places.filter(own__isnull=False, theirs__isnull=False)
 
 
-def meetings(subject: Horse | Rider | Stable, rival: Horse | Rider | Stable) -> Sequence[Meeting]:
-    """The races that both ran in, newest first. A stable is judged by its best runner in each."""
+def head_to_head(subject: Named, rival: Named) -> dict[str, int]:
+    """How often the two have `met`, and the subject was `ahead`, `behind` or `level`. Both out is level."""
+    return _shared_races(subject, rival).aggregate(
+        met=Count("own"),
+        ahead=Count("own", filter=Q(own__lt=F("theirs"))),
+        behind=Count("own", filter=Q(own__gt=F("theirs"))),
+        level=Count("own", filter=Q(own=F("theirs"))),
+    )
 
-    def best(one: Named, other: Named) -> dict[str, Result]:
-        shared = Result.objects.standing().filter(**{other.kind: other}).order_by().values("race_key")
-        lines: dict[str, Result] = {}
-        for line in Result.objects.standing().filter(**{one.kind: one}, race_key__in=shared):
-            lines[line.race_key] = min(
-                lines.get(line.race_key, line), line, key=lambda run: run.position or 10_000
-            )
-        return lines
 
-    theirs = best(rival, subject)
-    return [Meeting(line, theirs[key]) for key, line in best(subject, rival).items()]
+def meetings(subject: Named, rival: Named, most: int = 25) -> Sequence[Meeting]:
+    """The latest races that both ran in, newest first, with the best runner of each."""
+    latest = _shared_races(subject, rival).annotate(at=Max("run_at"), last=Max("id")).order_by("-at", "-last")
+    keys = [race["race_key"] for race in latest[:most]]
+    # By race alone, so that the database does not read either one's whole history again.
+    worst_first = list(Result.objects.filter(race_key__in=keys, void_reason="").order_by(PLACE.desc()))
+    own, theirs = (
+        {line.race_key: line for line in worst_first if getattr(line, f"{one.kind}_id") == one.pk}
+        for one in (subject, rival)
+    )
+    return [Meeting(own[key], theirs[key]) for key in keys if key in own and key in theirs]
 
 
 def winning_streaks(horses: Sequence[Horse], most: int = 30) -> list[int]:

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+from tests.support.discord import StandIn
 from tests.support.server import Server, scratch_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -10,6 +11,15 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     # Playwright keeps an event loop running in this thread, which the ORM refuses to share.
     items.sort(key=lambda item: "browser" in item.fixturenames)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def discord():
+    """Every test and test server finds this stand-in where Discord would be."""
+    with StandIn() as stand_in, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOMESTRETCH_DISCORD_API", stand_in.api)
+        patch.setattr("django.conf.settings.DISCORD_API", stand_in.api)
+        yield stand_in
 
 
 @pytest.fixture(scope="session")

@@ -154,5 +154,6 @@ RULES = Rules(
     play_round=play_round,
     round_name=lambda attempt, number: f"turn {number}",
     events={DISMOUNT: lambda attempt, now, post: replace(now, finished=True, outcome=DISMOUNTED)},
+    winners=lambda now: [1] if now.tamed else [],
     summary=summary,
 )

@@ -21,6 +21,7 @@ from live.models import Game
 from live.public import View, view_of
 from live.state import OpenRound
 
+PACES = {3: "3 seconds", 5: "5 seconds", 10: "10 seconds", 20: "20 seconds", 60: "minute", 3600: "hour"}
 TIME_LIMITS = {
     15: "15 seconds",
     30: "30 seconds",
@@ -36,6 +37,7 @@ def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
     seats = access.seats_of(game, actor) if view.system.seated else []
     if not (host or seats):
         return {}
+    usual = game.round_seconds or 5
     open_round = OpenRound.model_validate(game.open_round)
     questions: list[dict[str, Any]] = [
         {
@@ -66,6 +68,8 @@ def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
         "next_step": "" if view.over else view.system.next_step(view),
         "can_undo": view.status != "abandoned" and game.started_at and not (view.seed or view.void_reason),
         "again": None if game.club_id else "Run again",
+        "usual_pace": usual,
+        "paces": sorted(({usual: f"{usual} seconds"} | PACES).items()),
         "time_limits": TIME_LIMITS,
         **view.system.controls(game, view, host),
     }
@@ -160,6 +164,11 @@ def limit_choices(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 
 
 @action
+def say(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    return play.say(game_id=game_id, actor=actor, text=request.POST.get("text", ""))
+
+
+@action
 def set_pace(request: HttpRequest, game_id: str, actor: Actor) -> Game:
     seconds = number(request, "seconds") if request.POST.get("seconds") else None
     return play.set_pace(game_id=game_id, actor=actor, seconds=seconds)
@@ -181,7 +190,9 @@ def preview_dice(request: HttpRequest, game_id: str) -> HttpResponse:
     if text := request.POST.get("dice", "").strip():
         try:
             view = view_of(game)
-            read = play.rehearse(game=game, dice=read_dice(text))
+            # Whether a further die is wanted would tell a rider the secret figures before they had rolled.
+            blind = view.secret and not access.is_host(game, Actor.of(request))
+            read = play.rehearse(game=game, dice=read_dice(text)[: len(view.awaiting) if blind else None])
             context["read"] = [
                 (view.runners[int(slot.split(":")[1]) - 1], faces, face) for slot, faces, face in read
             ]

@@ -48,9 +48,18 @@ def as_host(request: HttpRequest, game: Game, page: str = "watch") -> HttpRespon
 def board(request: HttpRequest, game_id: str) -> HttpResponse:
     """The socket's frames, for a page that has no socket."""
     version = get_object_or_404(Game.objects.only("version"), pk=game_id).version
-    if request.GET.get("seen") == str(version):
+    if request.GET.get("seen") == str(version) and "odds" not in request.GET:
         return HttpResponse(status=204)
-    return HttpResponse(frame.text for frame in frames.current(game_id) if frame.audience == frames.PAGE)
+    view = view_of(Game.objects.get(pk=game_id))
+    late = [frame.text for frame in frames.simulated_odds(view) if frame.audience == frames.PAGE]
+    return HttpResponse([frames.board_html(view), *late])
+
+
+@require_safe
+@never_cache
+def stream(request: HttpRequest, game_id: str, mode: str) -> HttpResponse:
+    """The overlay for OBS, or the big screen."""
+    return render_game(request, get_object_or_404(Game, pk=game_id), "live/stream.html", mode=mode)
 
 
 @require_safe

@@ -48,7 +48,15 @@ def copy_card(*, by: Person, card: Card) -> Card:
     while post_time <= timezone.now():  # By the wall clock, on which a week is not always 168 hours.
         post_time += timedelta(weeks=1)
     copy = save_card(
-        by=by, club=card.club, values={"name": card.name, "post_time": post_time, "time_zone": card.time_zone}
+        by=by,
+        club=card.club,
+        values={
+            "name": card.name,
+            "post_time": post_time,
+            "time_zone": card.time_zone,
+            "round_seconds": card.round_seconds,
+            "gap_seconds": card.gap_seconds,
+        },
     )
     Race.objects.bulk_create(
         Race(club=card.club, card=copy, **race) for race in card.races.values(*CONDITIONS)

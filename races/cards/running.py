@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from clubs.models import Role
@@ -57,19 +58,25 @@ def entry_figures(race: Race, entries: Sequence[Entry]) -> list[dict[str, Any]]:
     ]
 
 
+def hold_card(card: Card) -> list[Game]:
+    """Lock the card's games that lead nowhere yet, then its club: always in that order. Returns those games."""
+    theirs = Q(pk__in=card.races.values("game")) | Q(pk__in=card.races.values("abandoned"))
+    games = list(
+        Game.objects.filter(theirs)
+        .filter(Q(sequel=None) | Q(status=Game.Status.OPEN))
+        .order_by("pk")
+        .select_for_update()
+    )
+    lock(card.club_id)
+    return games
+
+
+@transaction.atomic
 def start(*, by: Person, race: Race) -> Game:
     """Send the accepted runners to the gate, on the figures that they have now."""
     require(by, race.club_id, Role.HOST)
-    with transaction.atomic():
-        race = not_started(race)
-        earlier = [
-            race.game
-            for race in race.card.races.filter(game__sequel=None).select_related("game")
-            if race.game
-        ]
-        earlier += race.abandoned.filter(sequel=None)
-        game = _start(race)
-    # Outside the club's lock, since a game's lock is never taken inside one.
+    earlier = hold_card(race.card)
+    game = _start(not_started(race))
     for other in earlier:
         play.amend(game_id=other.id, sequel=game)
     return game
@@ -100,6 +107,7 @@ def _start(race: Race) -> Game:
         seats=[play.new_seat(entry.horse.stable.owner_id) for entry in field],
         title=race.name or f"{race.card}, race {race.number}",
         club=race.club,
+        round_seconds=race.card.round_seconds if race.card.automatic else None,
         started_at=timezone.now(),
     )
     race.save(update_fields=["game", "counted"])

@@ -22,6 +22,8 @@ class CardForm(forms.Form):
 
     def __init__(self, card: Card | None, default_time: datetime, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        self.fields |= forms.fields_for_model(Card, ["automatic", "round_seconds", "gap_seconds"])
+        self.fields["round_seconds"].required = self.fields["gap_seconds"].required = False
         self.initial = forms.model_to_dict(card, list(self.fields)) if card else {}
         self.initial |= {
             "time_zone": "UTC",
@@ -29,7 +31,7 @@ class CardForm(forms.Form):
         }
 
     def clean(self) -> dict[str, Any]:
-        values = self.cleaned_data
+        values = {name: value for name, value in self.cleaned_data.items() if value is not None}
         if "post_time" in values:
             try:
                 zone = ZoneInfo(values.get("time_zone", "UTC"))

@@ -4,23 +4,29 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('races', '0001_initial'),
+        ("races", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Course',
+            name="Course",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('keeper', models.CharField(help_text="A user, or a guest's session.", max_length=30)),
-                ('system', models.CharField(max_length=30)),
-                ('name', models.CharField(max_length=80)),
-                ('options', models.JSONField()),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("keeper", models.CharField(help_text="A user, or a guest's session.", max_length=30)),
+                ("system", models.CharField(max_length=30)),
+                ("name", models.CharField(max_length=80)),
+                ("options", models.JSONField()),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('keeper', 'system', 'name'), name='one_course_per_name')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("keeper", "system", "name"), name="one_course_per_name")
+                ],
             },
         ),
     ]

@@ -217,5 +217,6 @@ RULES = Rules(
     play_round=play_round,
     round_name=round_name,
     events={PULL_UP: pull_up},
+    winners=lambda now: now.leaders,
     summary=summary,
 )

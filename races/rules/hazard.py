@@ -302,5 +302,6 @@ RULES = Rules(
     play_round=play_round,
     round_name=lambda race, number: "the start" if number == 1 else f"round {number}",
     events={PULL_UP: pull_up},
+    winners=lambda now: now.leaders,
     summary=summary,
 )

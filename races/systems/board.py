@@ -73,13 +73,6 @@ def behind(standing: ScoredStanding, post: int) -> int | None:
     return standing.scores[standing.leaders[0] - 1] - standing.scores[post - 1]
 
 
-def per_cent(chance: float) -> str:
-    """Never 0% for what can happen, nor 100% for what may not."""
-    if 0 < chance < 0.005 or 0.995 <= chance < 1:
-        return "<1%" if chance < 0.5 else ">99%"
-    return f"{chance:.0%}"
-
-
 def signed(number: int) -> str:
     return str(number).replace("-", "−")
 

@@ -28,6 +28,7 @@ class Discipline:
     next_step: Callable[[View], str]
     workings: Callable[[AnySetup, Any, int], Sequence[str]]
     question: Callable[[View, Prompt], Question] = plain_question
+    chances: Callable[[AnySetup, Any], Sequence[float] | None] = lambda setup, standing: None
     seated: bool = False
     conditions: Callable[[Options], Sequence[str]]
     """A race's options in a few words."""

@@ -1,12 +1,14 @@
 from typing import Any
 
 from dice.errors import counted
+from live.odds import per_cent
 from live.public import View
 from live.state import Prompt
 from live.systems import Question
 from races.forms.course import JumpsField
 from races.rules.flat import RULES, Effort, Race, Scores, additions, handicaps, jump_chance, round_name
-from races.systems.board import Lane, behind, board, die, per_cent, signed
+from races.rules.odds import match_chances
+from races.systems.board import Lane, behind, board, die, signed
 from races.systems.discipline import Discipline, Options
 
 FENCE = 0.45
@@ -41,7 +43,7 @@ def flat_board(view: View) -> dict[str, Any]:
             die(signed(pace.total)) if pace else "",
             now.scores[post - 1],
             behind(now, post) or "–",
-            "",
+            view.chance(post),
             " · ".join(notes),
         ]
         return Lane(place(race, now, post), cells, flash=f"+{gain}" if gain else "", leap=cleared)
@@ -173,6 +175,7 @@ DISCIPLINE = Discipline(
     marks=marks,
     next_step=next_step,
     workings=workings,
+    chances=match_chances,
     question=question,
     seated=True,
     conditions=conditions,

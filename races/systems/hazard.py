@@ -5,12 +5,13 @@ from django.utils.html import format_html_join
 
 from dice.errors import counted
 from dice.saves import save_chance
+from live.odds import per_cent
 from live.public import View
 from live.state import Prompt
 from live.systems import Question
 from races.forms.course import TrackField
 from races.rules.hazard import FACES, INJURED, RULES, THROWN, Order, Race, Turn, checkpoints
-from races.systems.board import Lane, board, die, per_cent
+from races.systems.board import Lane, board, die
 from races.systems.discipline import Discipline
 
 OUTCOMES = {
@@ -63,7 +64,14 @@ def hazard_board(view: View) -> dict[str, Any]:
         face = turn and (turn.face or turn.saves[0].die)
         injuries = f"{horse.injuries + now.hurt[post - 1]}/{horse.injury_slots}"
         return Lane(
-            x, [die(face) if face else "", injuries, horse.threat, "", happening(race, turn) if turn else ""]
+            x,
+            [
+                die(face) if face else "",
+                injuries,
+                horse.threat,
+                view.chance(post),
+                happening(race, turn) if turn else "",
+            ],
         )
 
     def cue(turn: Turn) -> str:

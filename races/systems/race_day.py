@@ -1,6 +1,7 @@
 from typing import Any
 
 from live.public import View
+from races.rules.odds import race_day_chances
 from races.rules.race_day import (
     CALLS,
     CLASS_NAMES,
@@ -61,7 +62,7 @@ def race_board(view: View) -> dict[str, Any]:
             die(roll) if roll else "",
             signed(now.scores[at]),
             behind(now, post) or "–",
-            "",
+            view.chance(post),
             " ".join(earlier),
         ]
         return Lane(
@@ -91,6 +92,7 @@ DISCIPLINE = Discipline(
     ],
     next_step=lambda view: "Roll the run-off" if view.standing.at_wire else STEPS[view.standing.round],
     workings=workings,
+    chances=race_day_chances,
     conditions=lambda options: [] if options["class"] == "open" else [CLASS_NAMES[options["class"]]],
     roll_up=lambda lot: {"bonus": lot.randint(-3, 4)},
     horse_figures={"bonus": "bonus"},

@@ -15,7 +15,7 @@ from clubs.links import link_to
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent
 from live.views.watch import render_game
-from races.cards import programme, running, selectors
+from races.cards import clockwork, programme, running, selectors
 from races.forms.cards import CardForm
 from races.models import Card
 from races.systems import DISCIPLINES
@@ -70,6 +70,14 @@ def toggle_entries(request: ClubRequest, pk: int) -> HttpResponse:
 
 @require_POST
 @club_page(Role.HOST)
+def switch(request: ClubRequest, pk: int) -> HttpResponse:
+    shown = get_object_or_404(request.club.cards, pk=pk)
+    clockwork.switch(by=request.user, card=shown, on="on" in request.POST)
+    return redirect(shown)
+
+
+@require_POST
+@club_page(Role.HOST)
 def copy(request: ClubRequest, pk: int) -> HttpResponse:
     copied = programme.copy_card(by=request.user, card=get_object_or_404(request.club.cards, pk=pk))
     messages.success(request, "Here is the copy, with entries open.")
@@ -85,12 +93,18 @@ def delete(request: ClubRequest, pk: int) -> HttpResponse:
 
 @require_safe
 @never_cache
-def follow(request: HttpRequest, key: str) -> HttpResponse:
+def follow(request: HttpRequest, key: str, mode: str = "") -> HttpResponse:
     """Whichever of the card's races is running. Like a game's link, it is for anyone who has it."""
     followed = get_object_or_404(Card.objects.select_related("club"), key=key)
     game = running.latest_game(followed)
     if "HX-Request" in request.headers:
         return HttpResponseClientRefresh() if game else HttpResponse(status=204)
+    context: dict[str, Any] = {
+        "following": followed.follow_url,
+        "link": link_to(request, followed.follow_url),
+        "mode": mode,
+    }
     if game:
-        return render_game(request, game, following=followed.follow_url)
-    return render(request, "races/waiting.html", {"card": followed, "races": followed.races.all()})
+        return render_game(request, game, "live/stream.html" if mode else "live/watch.html", **context)
+    context |= {"card": followed, "races": followed.races.all()}
+    return render(request, "live/stream.html" if mode else "races/waiting.html", context)

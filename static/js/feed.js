@@ -3,7 +3,7 @@
 const POLL = 2000;
 const SILENCE = 60000; // The server speaks at least every 25 seconds.
 
-/** Swap in each element of a frame, unless the page already has a newer one. Returns whether any was new. */
+/** Swap in each element of a frame, unless the page already has a newer one. */
 export function swap(html, { force = false } = {}) {
   const frame = document.createElement("template");
   frame.innerHTML = html;
@@ -33,8 +33,8 @@ export function follow(game) {
     if (polling) return;
     polling = true;
     try {
-      const odds = document.getElementById("odds")?.dataset.version ?? "";
-      const response = await fetch(`${game.dataset.url}board/?seen=${version()}&odds=${odds}`, { signal: AbortSignal.timeout(5000) });
+      const odds = document.getElementById("status").dataset.odds ? "&odds" : "";
+      const response = await fetch(`${game.dataset.url}board/?seen=${version()}${odds}`, { signal: AbortSignal.timeout(5000) });
       if (!response.ok) throw new Error(response.statusText);
       swap(await response.text());
       if (!open) say("", "○ updating every few seconds");

@@ -54,7 +54,10 @@ export function keepPanel() {
   htmx.config.defaultSettleDelay = 0;
   document.addEventListener("fresh:board", refresh);
   setInterval(refresh, 1000);
-  document.addEventListener("htmx:beforeSwap", ({ detail }) => detail.target.id === "panel" && remember());
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (detail.target.id === "panel") remember();
+    if (detail.xhr.status === 200 && detail.requestConfig.elt.matches("[data-clears]")) detail.requestConfig.elt.reset();
+  });
   document.addEventListener("htmx:afterSettle", ({ detail }) => {
     if (detail.target?.id === "panel" && detail.xhr) {
       restore();
@@ -67,10 +70,5 @@ export function keepPanel() {
       event.preventDefault();
       event.target.form.requestSubmit();
     }
-    if (event.key !== " " || event.target.closest("input, select, textarea, button, summary, a, dialog")) return;
-    const go = document.getElementById("go");
-    if (!go) return;
-    event.preventDefault();
-    if (!event.repeat) go.click();
   });
 }

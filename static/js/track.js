@@ -71,10 +71,11 @@ function actOut(track, animate) {
   return fresh.length * beat;
 }
 
+/** Returns how long the drawings will be on the move. */
 export function draw({ animate }) {
   drawCorral({ animate });
   const track = document.querySelector(".track");
-  if (!track) return;
+  if (!track) return GALLOP;
   animate &&= !calm.matches;
   timers.forEach(clearTimeout);
   timers = [];
@@ -83,6 +84,7 @@ export function draw({ animate }) {
   const acting = actOut(track, animate);
   if (acting) later(acting, () => arrive(track, animate));
   else arrive(track, animate);
+  return acting || GALLOP;
 }
 
 /** Redraw on every snapshot, and fetch the stage afresh when the field has changed at the gate. */

@@ -1,5 +1,6 @@
 // The page of a race or a ride.
 
+import { accompany } from "./companion.js";
 import { follow } from "./feed.js";
 import { keepPanel } from "./panel.js";
 import { keepDrawn } from "./track.js";
@@ -7,21 +8,24 @@ import { keepDrawn } from "./track.js";
 const game = document.getElementById("game");
 keepDrawn();
 keepPanel();
+accompany(game);
 follow(game);
 
-document.addEventListener("fresh:call", () => {
-  const announcer = document.getElementById("announcer");
-  const line = document.querySelector("#call .line").textContent;
-  if (announcer.textContent !== line) announcer.textContent = line;
-});
-
-game.addEventListener("click", async (event) => {
-  const post = event.target.closest(".standings button")?.id.slice(1);
-  if (!post) return;
-  const dialog = document.getElementById("workings");
-  await htmx.ajax("GET", `${game.dataset.url}runner/${post}/`, dialog.firstElementChild);
-  dialog.showModal();
-});
+// Simulated odds follow their round by a moment. Until then the last ones stay, marked as stale.
+function showOdds() {
+  const status = document.getElementById("status").dataset;
+  const { key, chances } = document.getElementById("odds").dataset;
+  if (status.odds && chances) {
+    for (const row of document.querySelectorAll("[data-lane]")) {
+      Object.assign(row.cells[5], { textContent: chances.split("|")[parseInt(row.dataset.lane) - 1], className: key === status.odds ? "" : "stale" });
+    }
+    if (key === status.odds) delete status.odds;
+  }
+  const chart = document.getElementById("swings");
+  if (chart?.open) htmx.trigger(chart, "redraw");
+}
+document.addEventListener("fresh:board", showOdds);
+document.addEventListener("fresh:odds", showOdds);
 
 setInterval(() => {
   for (const clock of document.querySelectorAll("time[data-countdown]")) {
@@ -32,9 +36,14 @@ setInterval(() => {
 
 // A card's link moves on by itself, once the finish has had its moment.
 if ("following" in game.dataset) {
+  // Only once the server answers: a stream has nobody at hand to get it off an error page.
+  const moveOn = () =>
+    fetch(location.href, { method: "HEAD" })
+      .then((answer) => (answer.ok ? location.reload() : Promise.reject()))
+      .catch(() => setTimeout(moveOn, 2000));
   let over = Boolean(document.querySelector("#status:is([data-status=finished], [data-status=abandoned])"));
   document.addEventListener("fresh:call", () => {
-    if (document.getElementById("sequel")) setTimeout(() => location.reload(), over ? 0 : 6000);
+    if (document.getElementById("sequel")) setTimeout(moveOn, over ? 0 : 6000);
     over = ["finished", "abandoned"].includes(document.getElementById("status").dataset.status);
   });
 }

@@ -38,8 +38,8 @@ def test_thrown_rest_remount_broken_and_then_entered_in_a_race(visitor, look):
     throw(rider, "12")
     expect(fan.locator("#corral")).to_have_attribute("data-pose", "rear")
     look(referee, "ride")
-    throw(rider, "2 13")
-    throw(rider, "20 6 9")
+    for die in ("2", "13", "20", "6", "9"):
+        throw(rider, die)
     expect(fan.locator("#call")).to_contain_text("A mortal wound to the head")
     expect(fan.locator("#board")).to_contain_text("the referee’s secret")
     look(rider, "thrown-phone")

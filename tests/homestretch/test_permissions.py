@@ -12,9 +12,12 @@ from django.urls import get_resolver
 from clubs import services
 from clubs.models import Role
 from live import access, play
+from live.chat import hooks
 from races.cards import entries
 from stables import keeping
 from stables.models import Injury
+from tests.support.broncs import LIGHT_FALL, mount, new_bronc, new_buster, ride_entry
+from tests.support import discord
 from tests.support.clubs import Guild, client_of, new_user, picture
 from tests.support.games import Hosted
 
@@ -104,6 +107,10 @@ TABLE = [
     get(C + "/", READERS),
     form(C + "/settings/", STEWARD, {"name": "Renamed", "systems": "race-day"}),
     form(C + "/seasons/new/", STEWARD, {"name": "Spring"}),
+    form(C + "/discord/", STEWARD, {"address": discord.new_address()}),
+    get(C + "/discord/deliveries/", STEWARD),
+    post(C + "/discord/test/", STEWARD),
+    post(C + "/discord/remove/", STEWARD),
     get(C + "/members/", MEMBERS),
     post(C + "/members/{membership}/", STEWARD, {"role": 2}),
     post(C + "/members/{membership}/", KEEPERS, {"remove": ""}),
@@ -170,9 +177,11 @@ TABLE = [
     post("/watch/{gate}/field/scratch/", HOST_LINK, {"version": 1, "post": 1}),
     *(get("/watch/{live}/" + page, ANYONE) for page in ("", "board/", "share/", "panel/")),
     *(get("/watch/{live}/" + page, ANYONE) for page in ("runner/1/", "dice/", "record.json")),
+    *(get("/watch/{live}/" + page, ANYONE) for page in ("picture.png", "chart/")),
     get("/watch/{live}/enter/?key={rider_token}", ANYONE),
     get("/watch/{live}/enter/?key={host_token}", set()),
     get("/watch/{over}/next/", ANYONE),
+    *(get("/watch/{live}/copy/" + style, ANYONE) for style in ("text/", "bbcode/")),
     post("/watch/{over}/again/", HOST_LINK, status=302),
     post("/watch/{live}/again/", HOSTS, status=422),
     game("links/", method=get),
@@ -183,6 +192,41 @@ TABLE = [
     game("intervene/", {"version": "{version}", "kind": "pull-up", "post": 1}),
     game("abandon/", {"version": "{version}"}),
     game("time-limit/", {"seconds": 30}),
+
+    form("/ride/", ANYONE, {"name": "Dynamite", "rider": "Slim", "riding": 12, "rider_strength": 10, "dice": "sealed"}),
+    get("/horseplay/", ANYONE),
+    post("/horseplay/", ANYONE, {"do": "roll", "kind": "jump", "score": 10}, 200),
+    get(C + "/corral/", READERS),
+    form(C + "/corral/new/", HOSTS, {"name": "Dynamite"}),
+    post(C + "/corral/time/", HOSTS, {"minutes": 60}),
+    get(C + "/horses/{bronc}/attempts/", READERS),
+    form(C + "/horses/{bronc}/mount/", HOSTS, {"rider": "{buster}", "dice": "sealed"}),
+    post(C + "/horses/{bronc}/price/", HOSTS, {"price": 40}),
+    post(C + "/horses/{bronc}/reveal/", HOSTS),
+    form(C + "/horses/{horse}/horseplay/", KEEPERS | HOSTS, {"do": "roll", "kind": "jump", "score": 10}),
+    form(C + "/horses/{horse}/injure/", KEEPERS | HOSTS, {"severity": "lesser", "cause": "a nail"}),
+    post(C + "/horses/{stray}/fetch/", KEEPERS | HOSTS),
+    post("/watch/{fall}/rest/", HOSTS, {"version": "{fall_version}", "minutes": 60}),
+    post("/watch/{fall}/reveal/", HOSTS),
+    post("/watch/{fall}/again/", HOSTS | RIDER_LINK | {"owner"}),
+    get("/watch/{fall}/record.json", HOSTS),
+    post("/watch/{quick_fall}/rest/", HOST_LINK, {"version": "{quick_fall_version}", "minutes": 60}),
+    post("/watch/{quick_fall}/reveal/", HOST_LINK),
+    post("/watch/{ride}/pace/", HOST_LINK | RIDER_LINK, {"seconds": 2}),
+    post("/watch/{gate}/pace/", HOST_LINK, {"seconds": 2}),
+    post("/watch/{live}/pace/", HOSTS),
+    post("/api/v1/rides", ANYONE, {"name": "Dynamite", "rider": "Slim", "riding": 12}),
+    get("/api/v1/rides/{quick_fall}/referee", HOST_LINK),
+    post("/api/v1/rides/{quick_fall}/reveal", HOST_LINK),
+    post("/api/v1/rides/{quick_fall}/rest", HOST_LINK, {"version": "{quick_fall_version}", "minutes": 60}),
+    get("/api/v1/rides/{fall}/referee", set()),
+    get(API + "/{quick_fall}/record", HOST_LINK),
+    post(API + "/{quick_fall}/again", HOST_LINK | RIDER_LINK),
+    post(API + "/{ride}/pace", HOST_LINK | RIDER_LINK, {"seconds": 2}),
+    post(API + "/{quick}/pace", HOST_LINK, {"seconds": None}),
+    post(API + "/{quick}/again", HOST_LINK, status=422),
+    post("/api/v1/horseplay/save", ANYONE, {"kind": "jump", "score": 10}, 200),
+    post("/api/v1/horseplay/load", ANYONE, {"riders": 1}, 200),
 
     get("/api/v1/", ANYONE, 404),
     get("/api/v1/docs", ANYONE),
@@ -204,6 +248,7 @@ ROWS = [row for rows in TABLE for row in rows]
 def scene(public):
     """The names that the table uses, and each visitor's client and API token."""
     guild = Guild(public=public)
+    hooks.connect(by=guild.steward, club=guild.club, address=discord.new_address())
     horse, spare, rider = guild.horse(), guild.horse(opening_bonus=4), guild.rider()
     field = [horse, guild.horse(stable=guild.rival_stable), guild.horse()]
     keeping.set_picture(by=guild.owner, resident=horse, upload=picture())
@@ -255,9 +300,27 @@ def scene(public):
         "rider's link": [access.seat_token(hosted.game, 1) for hosted in (quick, live, gate, over)],
         "host's link": [access.host_token(hosted.game) for hosted in (quick, gate, over)],
     }
+    names |= busting_scene(guild, quick, links)
     for name, tokens in links.items():
         clients[name].cookies[access.COOKIE] = ".".join(tokens)
     return names, clients, {name: tokens[0] for name, tokens in links.items()}
+
+
+def busting_scene(guild, quick, links):
+    """The rides share the quick race's key and first seat, so that one API token serves for them all."""
+    bronc, buster, stray = new_bronc(guild), new_buster(guild), guild.horse(fled=True)
+    fall = mount(guild, bronc, buster).advance(*LIGHT_FALL).game
+    links["rider's link"].append(access.seat_token(fall, 1))
+    shared = {"system": "busting", "options": {}, "entries": [ride_entry()], "key": quick.game.key}
+    ride, quick_fall = (
+        play.create(**shared, seats=quick.game.seats[:1], sealed=sealed) for sealed in (True, False)
+    )
+    quick_fall = Hosted(quick_fall).advance(*LIGHT_FALL).game
+    rows = {"bronc": bronc.horse, "buster": buster, "stray": stray}
+    games = {"fall": fall, "ride": ride, "quick_fall": quick_fall}
+    return {name: row.pk for name, row in (rows | games).items()} | {
+        f"{name}_version": played.version for name, played in games.items()
+    }
 
 
 def attempt(row, names, client, token):

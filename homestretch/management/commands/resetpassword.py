@@ -8,7 +8,7 @@ from homestretch.management.base import InstallationCommand
 
 
 class Command(InstallationCommand):
-    help = "Give a user a new random password, and sign them out everywhere."
+    help = "Give a user a new random password, sign them out everywhere and revoke their API tokens."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("username")
@@ -20,4 +20,5 @@ class Command(InstallationCommand):
         password = get_random_string(14, "23456789abcdefghjkmnpqrstuvwxyz")
         user.set_password(password)
         user.save(update_fields=["password"])
+        user.tokens.all().delete()
         self.stdout.write(f"The new password for {user.username} is {password}")

@@ -1,0 +1,72 @@
+"""Estimates chances by playing a game out many times through its real rules, with dice that owe nothing to its seed."""
+
+import os
+import random
+import signal
+import time
+from contextlib import suppress
+from math import sqrt
+from multiprocessing.connection import Connection
+from pkgutil import resolve_name
+from typing import Any
+
+from dice.asks import Choose, Roll
+from dice.rules import AnyRules, AnySetup
+
+MARGIN = 0.02
+"""The aim: each chance within this of the truth, 19 times in 20."""
+BATCH = 50
+
+
+def play_out(rules: AnyRules, setup: AnySetup, standing: Any, lot: random.Random) -> Any:
+    """The end of one game in which every choice takes its default."""
+    draw = lot.random
+    while not standing.finished:
+        send = rules.play_round(setup, standing).send
+        answers: Any = None
+        try:
+            while True:
+                ask = send(answers)
+                if type(ask) is Roll:
+                    dice = ask[0]
+                    answers = (
+                        (int(draw() * dice[0][0]) + 1,)
+                        if len(dice) == 1
+                        else [int(draw() * die[0]) + 1 for die in dice]
+                    )
+                else:
+                    answers = [choice.default for choice in ask[0]] if type(ask) is Choose else ()
+        except StopIteration as end:
+            standing = end.value
+    return standing
+
+
+def estimate(
+    rules: AnyRules, setup: AnySetup, standing: Any, *, seconds: float, lot: random.Random | None = None
+) -> tuple[list[float], float]:
+    """Each post's chance of winning, and the margin of error reached in the processor time allowed."""
+    lot, deadline = lot or random.Random(), time.process_time() + seconds
+    wins, games = [0] * len(setup.entries), 0
+    while True:
+        for _ in range(BATCH):
+            for post in rules.winners(play_out(rules, setup, standing, lot)):
+                wins[post - 1] += 1
+        games += BATCH
+        # Two wins and two losses are added, so that a chance near 0 or 1 is not taken for a sure one.
+        margin = max(
+            1.96 * sqrt((chance := (won + 2) / (games + 4)) * (1 - chance) / (games + 4)) for won in wins
+        )
+        if margin <= MARGIN or time.process_time() > deadline:
+            return [won / games for won in wins], margin
+
+
+def work(pipe: Connection) -> None:
+    """Answer requests in a process of its own, until the server's end of the pipe closes, however it does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)
+    with suppress(EOFError, OSError):
+        while True:
+            module, options, entries, standing, seconds = pipe.recv()
+            rules: AnyRules = resolve_name(f"{module}:RULES")
+            pipe.send(estimate(rules, rules.setup(options, entries), rules.load(standing), seconds=seconds))

@@ -1,0 +1,1 @@
+"""The club API: thin callers of the services and selectors that the pages use."""

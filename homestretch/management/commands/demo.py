@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.conf import settings
+
+from homestretch import demo
+from homestretch.management.base import InstallationCommand
+
+
+class Command(InstallationCommand):
+    help = f"Fill a public club, {demo.NAME}, with a season of races. It makes no accounts."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        club = demo.build()
+        address = (settings.PUBLIC_URL or "http://127.0.0.1:8000") + club.get_absolute_url()
+        self.stdout.write(
+            f"{club} has run {club.races.exclude(game=None).count()} races, and its next card is taking entries.\n"
+            f"With `homestretch serve` running, it is at {address}\n"
+            f'To become its steward, open the link that this prints: homestretch invite --club "{club}"'
+        )

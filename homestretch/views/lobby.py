@@ -1,0 +1,34 @@
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from clubs.models import Club
+from live.hub import hub
+from live.models import Game
+from live.public import view_of
+from races.cards import selectors
+
+MOST = 30
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def lobby(request: HttpRequest) -> HttpResponse:
+    """What is live and what is next, in public clubs and the viewer's own."""
+    clubs = Club.objects.filter(public=True)
+    if request.user.is_authenticated:
+        clubs = Club.objects.filter(Q(public=True) | Q(pk__in=request.user.memberships.values("club")))
+    open_to_viewer = Q(club__in=clubs.values("pk"))
+    games = (
+        Game.objects.filter(open_to_viewer, status=Game.Status.OPEN)
+        .select_related("club")
+        .order_by("-created_at")
+    )
+    context = {
+        "games": [(view_of(game), game.club, hub.watching(game.id)) for game in games[:MOST]],
+        "cards": selectors.upcoming(open_to_viewer)[:MOST],
+        "clubs": clubs[:MOST],
+    }
+    return render(request, "lobby.html#now" if "HX-Request" in request.headers else "lobby.html", context)

@@ -1,0 +1,68 @@
+"""Runs the simulations that have been asked for, one at a time, in a process of their own."""
+
+import logging
+import multiprocessing
+import threading
+from multiprocessing.connection import Connection
+
+from django.db import connection
+
+from dice import simulation
+from live import frames, odds
+from live.hub import hub
+from live.models import Forecast, Game
+from live.public import view_of
+
+logger = logging.getLogger(__name__)
+
+MOST_SECONDS = 2.5
+
+
+def start() -> None:
+    threading.Thread(target=_serve, name="forecaster", daemon=True).start()
+
+
+def _worker() -> Connection:
+    ours, theirs = multiprocessing.Pipe()
+    multiprocessing.get_context("spawn").Process(target=simulation.work, args=[theirs], daemon=True).start()
+    theirs.close()
+    return ours
+
+
+def _serve() -> None:
+    worker = _worker()
+    while odds.wished.wait():
+        odds.wished.clear()
+        while odds.wanted:
+            game_id = next(iter(odds.wanted))
+            try:
+                _forecast(worker, game_id, odds.wanted.pop(game_id))
+            except (EOFError, OSError):
+                worker = _worker()
+            except Exception as error:
+                logger.info("No odds this time; the next look at the race asks again: %r", error)
+            finally:
+                connection.close()
+
+
+def _forecast(worker: Connection, game_id: str, wish: odds.Wish) -> None:
+    if odds.stored(game_id, key=wish.key):
+        return
+    connection.close()
+    rules, setup = wish.system.rules, wish.setup
+    entries = [entry.model_dump() for entry in setup.entries]
+    work = (
+        rules.play_round.__module__,
+        setup.options.model_dump(),
+        entries,
+        rules.dump(wish.standing),
+        MOST_SECONDS,
+    )
+    worker.send(work)
+    chances, margin = worker.recv()
+    Forecast.objects.bulk_create(
+        [Forecast(game_id=game_id, key=wish.key, chances=chances, margin=margin)], ignore_conflicts=True
+    )
+    view = view_of(Game.objects.get(pk=game_id))
+    if view.odds_key == wish.key:
+        hub.post(game_id, frames.simulated_odds(view))

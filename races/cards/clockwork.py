@@ -1,0 +1,66 @@
+"""Cards that run themselves: the first race at post time, and each of the others after a short wait."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from clubs.models import Role
+from clubs.roles import OPERATOR, Person, require
+from dice.errors import Refused
+from live import play
+from live.access import OPERATOR as CLOCK
+from live.models import Game
+from races.cards import running
+from races.models import Card
+
+
+def due_at(card: Card) -> datetime | None:
+    """When the card's next race is to start. None while a race is on."""
+    games = list(Game.objects.filter(race__card=card).values_list("ended_at", flat=True))
+    if None in games:
+        return None
+    return max([card.post_time, *(ended + timedelta(seconds=card.gap_seconds) for ended in games if ended)])
+
+
+def run_due_cards() -> None:
+    for card in Card.objects.filter(automatic=True, post_time__lte=timezone.now()):
+        if _is_due(card):
+            try:
+                _start_next(card)
+            except Refused as refusal:
+                Card.objects.filter(pk=card.pk, automatic=True).update(
+                    automatic=False, stalled=str(refusal)[:400]
+                )
+
+
+def _is_due(card: Card) -> bool:
+    due = due_at(card)
+    return card.automatic and due is not None and due <= timezone.now()
+
+
+@transaction.atomic
+def _start_next(card: Card) -> None:
+    running.hold_card(card)
+    # Another process may have got here first, or the host may have paused.
+    card.refresh_from_db()
+    if not _is_due(card):
+        return
+    if race := running.next_race(card):
+        try:
+            running.start(by=OPERATOR, race=race)
+        except Refused as refusal:
+            raise Refused(f"{race} could not start. {refusal}") from refusal
+    else:
+        Card.objects.filter(pk=card.pk).update(automatic=False)
+
+
+@transaction.atomic
+def switch(*, by: Person, card: Card, on: bool) -> None:
+    """Set a card running by itself or pause it, and with it the race that is on."""
+    require(by, card.club_id, Role.HOST)
+    games = running.hold_card(card)
+    Card.objects.filter(pk=card.pk).update(automatic=on, stalled="")
+    for game in games:
+        if game.seed and not game.over:
+            play.set_pace(game_id=game.id, actor=CLOCK, seconds=card.round_seconds if on else None)

@@ -1,0 +1,47 @@
+// What goes with a game on any page: the spoken call, each runner's arithmetic, and the space bar.
+
+export function accompany(game) {
+  const announcer = document.getElementById("announcer");
+  const speak = document.getElementById("speak");
+  const said = () => [...document.querySelectorAll("#call :is(.line, .aside)")].map((line) => line.textContent);
+  let heard = said();
+
+  if (speak) {
+    speak.closest("label").hidden = !window.speechSynthesis;
+    speak.checked = sessionStorage.speak === "true"; // It lasts from one race of a card to the next.
+    speak.addEventListener("change", () => {
+      sessionStorage.speak = speak.checked;
+      if (speak.checked) utter(heard.at(-1));
+      else speechSynthesis.cancel();
+    });
+  }
+
+  function utter(words) {
+    speechSynthesis.cancel();
+    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { lang: "en", rate: 1.1 }));
+  }
+
+  document.addEventListener("fresh:call", () => {
+    const news = said().filter((line) => !heard.includes(line)).join(" ");
+    heard = said();
+    if (!news) return;
+    announcer.textContent = news;
+    if (speak?.checked) utter(news);
+  });
+
+  game.addEventListener("click", async (event) => {
+    const post = event.target.closest(".standings button")?.id.slice(1);
+    if (!post) return;
+    const dialog = document.getElementById("workings");
+    await htmx.ajax("GET", `${game.dataset.url}runner/${post}/`, dialog.firstElementChild);
+    dialog.showModal();
+  });
+
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== " " || event.target.closest("input, select, textarea, button, summary, dialog")) return;
+    const go = document.getElementById("go");
+    if (!go) return;
+    event.preventDefault();
+    if (!event.repeat) go.click();
+  });
+}
