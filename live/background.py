@@ -1,7 +1,8 @@
 """The work that runs beside requests in a server process: the hub, and the clock."""
 
+import logging
 from collections.abc import Callable
-from contextlib import suppress
+from datetime import timedelta
 
 from channels.db import database_sync_to_async
 from django.utils import timezone
@@ -12,7 +13,10 @@ from live.errors import Stale
 from live.hub import hub
 from live.models import Game
 
+logger = logging.getLogger(__name__)
+
 TICK_SECONDS = 0.25
+RETRY = timedelta(seconds=10)
 
 _jobs: list[tuple[float, Callable[[], None]]] = []
 
@@ -30,11 +34,16 @@ def start() -> None:
 
 
 def play_due_games() -> None:
-    for game_id in (
-        Game.objects.filter(due_at__lte=timezone.now()).order_by("due_at").values_list("id", flat=True)
-    ):
-        with suppress(Stale):
+    due = Game.objects.filter(due_at__lte=timezone.now())
+    for game_id in due.order_by("due_at").values_list("id", flat=True):
+        try:
             play.tick(game_id=game_id)
+        except Stale:
+            pass
+        except Exception:
+            # Left as it is, it would head the queue at every tick.
+            logger.exception("The clock could not play game %s, and will try again.", game_id)
+            due.filter(pk=game_id).update(due_at=timezone.now() + RETRY)
 
 
 every(TICK_SECONDS, play_due_games)

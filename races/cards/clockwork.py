@@ -1,8 +1,9 @@
 """Cards that run themselves: the first race at post time, and each of the others after a short wait."""
 
+import logging
 from datetime import datetime, timedelta
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.utils import timezone
 
 from clubs.models import Role
@@ -13,6 +14,8 @@ from live.access import OPERATOR as CLOCK
 from live.models import Game
 from races.cards import running
 from races.models import Card
+
+logger = logging.getLogger(__name__)
 
 
 def due_at(card: Card) -> datetime | None:
@@ -29,9 +32,16 @@ def run_due_cards() -> None:
             try:
                 _start_next(card)
             except Refused as refusal:
-                Card.objects.filter(pk=card.pk, automatic=True).update(
-                    automatic=False, stalled=str(refusal)[:400]
-                )
+                _stall(card, str(refusal))
+            except OperationalError:
+                raise  # The database is busy or away, which is no fault of the card's. The clock tries again.
+            except Exception:
+                logger.exception("The clock could not start the next race of card %s.", card.pk)
+                _stall(card, "The server could not start the next race. Its log has the cause.")
+
+
+def _stall(card: Card, why: str) -> None:
+    Card.objects.filter(pk=card.pk, automatic=True).update(automatic=False, stalled=why[:400])
 
 
 def _is_due(card: Card) -> bool:

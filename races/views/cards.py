@@ -38,6 +38,7 @@ def card(request: ClubRequest, pk: int) -> HttpResponse:
         "card": shown,
         "races": races,
         "next": next((race for race, _ in races if not race.game_id), None),
+        "unfinished": any(race.status in ("upcoming", "live") for race, _ in races),
         "disciplines": [discipline for key, discipline in DISCIPLINES.items() if request.club.plays(key)],
         "link": link_to(request, shown.follow_url),
     }
