@@ -40,7 +40,7 @@ def retrospect(view: View) -> list[View]:
     ]
     for step in history(view):
         if step.text:
-            views[-1] = replace(views[-1], aside=step.text)
+            views[-1] = replace(views[-1], aside=f"{views[-1].aside} {step.text}".lstrip())
         elif step.standing and not step.undone:
             status = "finished" if step.standing.finished else "running"
             views.append(
