@@ -35,6 +35,8 @@ export function accompany(game) {
     const dialog = document.getElementById("workings");
     await htmx.ajax("GET", `${game.dataset.url}runner/${post}/`, dialog.firstElementChild);
     dialog.showModal();
+    // A round may replace the button meanwhile, and the browser would then have nowhere to put the focus back.
+    dialog.addEventListener("close", () => document.getElementById(`r${post}`)?.focus({ preventScroll: true }), { once: true });
   });
 
   document.addEventListener("keydown", (event) => {

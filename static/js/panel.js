@@ -21,16 +21,22 @@ async function refresh() {
   }
 }
 
-let opened = [], typing = false, asked = false;
+let opened = [], typing = false, asked = false, held = null;
+
+// What tells a control from the others in the next panel, since not all have an id.
+const mark = (control) => [control.closest("[id]")?.id, control.tagName, control.name, control.pathname].join();
+const like = (wanted) => [...panel().querySelectorAll("a, button, input, select, summary")].find((control) => mark(control) === wanted);
 
 function remember() {
   opened = [...panel().querySelectorAll("details[id][open]")].map((details) => details.id);
   typing = panel().contains(document.activeElement);
+  held = typing ? mark(document.activeElement) : null;
   asked = Boolean(panel().querySelector(":scope > .ask"));
 }
 
 function restore() {
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+  if (held && !panel().contains(document.activeElement)) like(held)?.focus({ preventScroll: true });
   // The control that had the focus may be gone, and the next thing to do takes it.
   const dice = panel().querySelector("textarea.dice");
   if (typing && (dice || !panel().contains(document.activeElement))) {
@@ -45,7 +51,14 @@ function restore() {
 
 function replace(html) {
   remember();
+  // A round that the clock plays must not take back what the host has picked and not yet sent.
+  const picked = [...panel().querySelectorAll("select")].filter((list) => list.selectedIndex > 0 && !list.selectedOptions[0].defaultSelected);
+  const picks = picked.map((list) => [mark(list), list.value]);
   htmx.swap(panel(), html, { swapStyle: "outerHTML", settleDelay: 0 });
+  for (const [wanted, value] of picks) {
+    const list = like(wanted);
+    if (list && [...list.options].some((option) => option.value === value)) list.value = value;
+  }
   restore();
 }
 

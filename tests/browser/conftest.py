@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.needs import need
@@ -60,3 +61,24 @@ def look():
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} scrolls sideways"
 
     return look_at
+
+
+@pytest.fixture(scope="package")
+def audit():
+    """Fails on anything serious or critical that axe-core finds on a page, in the light theme or the dark."""
+    axe = Axe()
+
+    def audit_page(page):
+        faults = []
+        for theme in ("dark", "light"):
+            page.emulate_media(color_scheme=theme)
+            faults += [
+                f"{theme}: {rule['id']} at {node['target']}: {node['failureSummary']}"
+                for rule in axe.run(page).response["violations"]
+                if rule["impact"] in ("serious", "critical")
+                for node in rule["nodes"]
+            ]
+        page.emulate_media(color_scheme="null")
+        assert not faults, "\n".join([page.url, *faults])
+
+    return audit_page
