@@ -15,6 +15,11 @@ Homestretch: dice-driven horse races, live in the browser.
   homestretch serve [--host H] [--port P]    run the site
   homestretch demo                           fill a sample club with a season of races
   homestretch replay [--json] FILE...        play race records, and check their seals
+  homestretch import KIND FILE --club NAME --stable NAME
+                                             import horses, riders or results
+  homestretch export KIND --club NAME        write horses, riders, results or rankings as CSV
+  homestretch backup FILE                    copy everything into one file, even during a race
+  homestretch restore FILE                   load a backup into an empty installation
   homestretch createsuperuser                make an operator's account for /admin/
   homestretch resetpassword USERNAME         give a user a new password
   homestretch invite --club NAME             print a link that makes its holder a steward

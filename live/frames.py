@@ -56,7 +56,7 @@ def simulated_odds(view: View) -> list[Frame]:
 def current(game_id: str) -> list[Frame]:
     """The frames that bring a new listener up to date, or none if there is no such game."""
     game = Game.objects.filter(pk=game_id).first()
-    return snapshot(view_of(game)) if game else []
+    return [*snapshot(view := view_of(game)), *simulated_odds(view)] if game else []
 
 
 def crowd(watching: int, serial: int) -> Frame:

@@ -15,3 +15,13 @@ def divisions(club: Club) -> dict[str, str]:
 
 def label(system: str, race_class: str) -> str:
     return _labels.get(f"{system}:{race_class}") or _labels.get(system, "")
+
+
+def known(system: str, race_class: str) -> tuple[str, str]:
+    """As much of a system and class as names a division."""
+    system, race_class = system.lower().replace(" ", "-"), race_class.lower()
+    return (
+        (system, race_class if f"{system}:{race_class}" in _labels else "")
+        if system in _labels and ":" not in system
+        else ("", "")
+    )

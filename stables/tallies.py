@@ -27,9 +27,14 @@ def rankings_of(result: Result) -> set[str]:
 
 
 def changes_for(
-    results: Iterable[Result], sign: int, *, record: bool = True, rankings: bool = True
+    results: Iterable[Result],
+    sign: int,
+    *,
+    record: bool = True,
+    rankings: bool = True,
+    into: Changes | None = None,
 ) -> Changes:
-    changes: Changes = defaultdict(lambda: [0] * len(COUNTS))
+    changes: Changes = into if into is not None else defaultdict(lambda: [0] * len(COUNTS))
     for result in results:
         subjects = {Kind.HORSE: result.horse_id, Kind.RIDER: result.rider_id, Kind.STABLE: result.stable_id}
         scopes = [*([RECORD] if record else []), *(rankings_of(result) if rankings else [])]

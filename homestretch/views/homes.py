@@ -73,6 +73,11 @@ def club_home(request: ClubRequest) -> HttpResponse:
         "stables": selectors.with_records(selectors.subjects(club, "stable").filter(owner=request.user)[:FEW])
         if request.role
         else [],
+        "unapproved": club.batches.filter(state="done", approved=False)
+        .defer("data", "preview", "changes")
+        .select_related("club", "stable")[:FEW]
+        if request.role >= Role.HOST
+        else [],
         "asking": horses.filter(asked_bonus__isnull=False)[:25] if request.role >= Role.HOST else [],
     }
     return render(request, "clubs/club.html", context)

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('stables', '0001_initial'),
+        ("stables", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='stable',
-            name='corral',
+            model_name="stable",
+            name="corral",
             field=models.BooleanField(default=False, help_text="It holds the club's unbroken horses."),
         ),
     ]

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models.functions import NullIf
 
 from clubs.models import Club
+from stables.models.batch import Batch
 from stables.models.yard import Horse, Rider, Stable
 
 
@@ -27,7 +28,8 @@ class Season(models.Model):
 class ResultQuerySet(models.QuerySet["Result"]):
     def shown(self) -> "ResultQuerySet":
         """The lines of a history, newest first. Voided ones are among them."""
-        return self.order_by("-run_at", "-id")
+        unpublished = Batch.objects.filter(pk=models.OuterRef("batch")).exclude(state=Batch.State.DONE)
+        return self.filter(~models.Exists(unpublished)).order_by("-run_at", "-id")
 
     def standing(self) -> "ResultQuerySet":
         """The lines that make up a record."""
@@ -51,6 +53,18 @@ class Result(models.Model):
     game_id = models.CharField(max_length=20, blank=True)
     race_name = models.CharField(max_length=200, blank=True)
     run_at = models.DateTimeField()
+    precision = models.CharField(
+        max_length=5, blank=True, help_text="For an imported date: day, month, year or none."
+    )
+    batch = models.ForeignKey(
+        Batch,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="results",
+        db_index=False,
+        help_text="Empty if it was run here.",
+    )
     system = models.CharField(max_length=30, blank=True)
     race_class = models.CharField(max_length=10, blank=True)
     field_size = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -81,6 +95,7 @@ class Result(models.Model):
                 condition=models.Q(rider__isnull=False),
             ),
             models.Index(fields=["stable", "run_at", "id"], name="result_of_stable"),
+            models.Index(fields=["batch"], name="result_of_batch", condition=models.Q(batch__isnull=False)),
             models.Index(fields=["race_key"], name="result_of_race"),
         ]
 

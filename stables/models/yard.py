@@ -1,6 +1,6 @@
 """Stables, and the horses and riders that live in them."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -27,6 +27,13 @@ def _figure(label: str, least: int, most: int, default: int | None = None) -> An
     )
 
 
+class Published[Row: models.Model](models.Manager[Row]):
+    """Leaves out the rows of an import that is still being written."""
+
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(hidden=False)
+
+
 class Named(models.Model):
     """Something in a club with a name, a page and a record."""
 
@@ -37,6 +44,17 @@ class Named(models.Model):
     name_key = models.TextField(
         editable=False, help_text="The name, less its case, spacing and Unicode form."
     )
+    batch = models.ForeignKey(
+        "stables.Batch",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The import that added it.",
+    )
+    hidden = models.BooleanField(default=False)
+
+    objects: ClassVar[Published[Self]] = Published()
 
     class Meta:
         abstract = True
@@ -96,12 +114,15 @@ class Resident(Named):
     retired = models.BooleanField(default=False)
     picture = models.OneToOneField(Picture, models.SET_NULL, null=True, blank=True, related_name="+")
     notes = models.TextField(blank=True, max_length=4000)
+    ref = models.CharField(
+        max_length=NAME_LENGTH, blank=True, help_text="Its id in the sheet that it came from."
+    )
     healings = models.PositiveIntegerField(default=0, help_text="Injuries healed so far.")
 
     class Meta:
         abstract = True
         indexes = [
-            models.Index(fields=["club", "name_key"], name="%(class)s_by_name"),
+            models.Index(fields=["club", "name_key", "hidden"], name="%(class)s_by_name"),
             models.Index(fields=["stable", "retired", "name_key"], name="%(class)s_in_stable"),
         ]
 

@@ -1,0 +1,130 @@
+import shlex
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+from tqdm import tqdm
+
+from clubs.roles import OPERATOR
+from clubs.services import find_club, found_club
+from dice.errors import counted
+from dice.rules import name_key
+from homestretch.management.base import InstallationCommand
+from stables import keeping
+from stables.models import Batch, Stable
+from stables.sheets import files, importing
+from stables.sheets.cells import DAY_FIRST, MONTH_FIRST
+from stables.sheets.columns import COLUMNS
+from stables.sheets.sheet import Choices
+
+SHOWN = 20
+
+
+class Command(InstallationCommand):
+    help = (
+        "Import a CSV, TSV or xlsx sheet, all or nothing. It makes the club, stable and horses where missing."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("kind", choices=list(COLUMNS))
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--club", required=True, metavar="NAME")
+        parser.add_argument("--stable", required=True, metavar="NAME", help="for rows that name no stable")
+        order = parser.add_mutually_exclusive_group()
+        for name in (DAY_FIRST, MONTH_FIRST):
+            order.add_argument(
+                f"--{name}",
+                action="store_const",
+                const=name,
+                dest="dates",
+                help="for dates such as 03/04/2026",
+            )
+        parser.add_argument(
+            "--columns", metavar="A,B,,C", help="what each column holds, where the headings do not say"
+        )
+        parser.add_argument("--tab", default="", help="the workbook's tab")
+        parser.add_argument("--encoding", default="", help="such as cp1252, if names come out wrong")
+        parser.add_argument(
+            "--answer",
+            action="append",
+            default=[],
+            metavar="KEY=VALUE",
+            help="answer a question that it asked",
+        )
+        parser.add_argument("--skip-problems", action="store_true", help="import the rows that have none")
+        parser.add_argument("--dry-run", action="store_true", help="say what would happen, and save nothing")
+
+    def handle(
+        self, *args: Any, kind: str, file: Path, club: str, stable: str, dry_run: bool, **options: Any
+    ) -> None:
+        try:
+            files.check_size(file.stat().st_size)
+            data = file.read_bytes()
+        except OSError as error:
+            raise CommandError(f"{file}: {error.strerror}.") from error
+        choices = Choices(
+            columns=[name.strip().lower() for name in options["columns"].split(",")]
+            if options["columns"]
+            else None,
+            answers=dict(answer.rpartition("=")[::2] for answer in options["answer"])
+            | ({"dates": options["dates"]} if options["dates"] else {}),
+            **{name: options[name] for name in ("tab", "encoding", "skip_problems")},
+        )
+        # Whatever is made here is unmade, last first, unless the import is saved.
+        with ExitStack() as unmake:
+            if not (home := find_club(club)):
+                unmake.callback((home := found_club(by=OPERATOR, name=club)).delete)
+            if not (target := Stable.objects.filter(club=home, name_key=name_key(stable)).first()):
+                unmake.callback(
+                    (target := keeping.save_stable(by=OPERATOR, club=home, values={"name": stable})).delete
+                )
+            batch = importing.begin(
+                by=OPERATOR, stable=target, kind=kind, name=file.name, data=data, choices=choices
+            )
+            unmake.callback(Batch.objects.filter(pk=batch.pk).delete)
+            importing.claim(
+                by=OPERATOR, batch=batch, state=Batch.State.READING if dry_run else Batch.State.WRITING
+            )
+            with tqdm(unit=" rows", disable=None, delay=1, leave=False) as bar:
+
+                def report(stage: str, done: int, total: int) -> None:
+                    bar.desc, bar.total = stage, total
+                    bar.update(done - bar.n)
+
+                importing.work(batch, report)
+            self.tell(batch)
+            if batch.state == Batch.State.DONE:
+                unmake.pop_all()
+        if batch.state == Batch.State.DONE and not home.memberships.exists():
+            self.stdout.write(
+                f"To become the club's steward: homestretch invite --club {shlex.quote(home.name)}"
+            )
+
+    def tell(self, batch: Batch) -> None:
+        preview = batch.preview
+        for key, text, options, answer in preview.get("questions", [])[:SHOWN]:
+            if answer is None:
+                flags = [
+                    f"--{value}" if key == "dates" else f"--answer {shlex.quote(f'{key}={value}')} ({label})"
+                    for value, label in options
+                ]
+                self.stderr.write(f"{text} Add {' or '.join(flags)}.")
+        for row, column, text in preview.get("problems", [])[:SHOWN]:
+            self.stderr.write(f"Row {row}{column and ', '}{column}: {text}.")
+        if batch.error:
+            columns = f" Use --columns, with names from: {', '.join(COLUMNS[batch.kind])}."
+            hints = {"columns": columns, "problems": " Mend them, or add --skip-problems."}
+            raise CommandError(batch.error + hints.get(preview["cause"], ""))
+        for row, column, text in preview["notes"][:SHOWN]:
+            self.stdout.write(f"Row {row}, {column}: {text}.")
+        counts = preview["counts"]
+        added = ", ".join(
+            counted(counts[f"{noun}s"], noun)
+            for noun in ("result", "horse", "ancestor", "rider", "stable")
+            if counts[f"{noun}s"]
+        )
+        self.stdout.write(
+            f"{'Added' if batch.state == Batch.State.DONE else 'Would add'} {added or 'nothing'}. Changed {counts['changed']:,}, "
+            f"already there {counts['present']:,}, skipped {counts['skipped'] + counts['problems']:,}."
+        )

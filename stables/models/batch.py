@@ -1,0 +1,52 @@
+from django.db import models
+from django.urls import reverse
+
+from clubs.models import Club, User
+
+
+class Batch(models.Model):
+    """One import. What it writes is hidden until it is done."""
+
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        READING = "reading"
+        WRITING = "writing"
+        FAILED = "failed"
+        DONE = "done"
+        UNDONE = "undone"
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="batches")
+    stable = models.ForeignKey("stables.Stable", models.CASCADE, related_name="+")
+    by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    operator = models.BooleanField(default=False, help_text="It came from the command line.")
+    kind = models.CharField(max_length=10)
+    name = models.CharField(max_length=200)
+    data = models.BinaryField(help_text="The file, until it has been imported.")
+    choices = models.JSONField(default=dict, help_text="A stables.sheets.sheet.Choices.")
+
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT, db_index=True)
+    approved = models.BooleanField(default=False, help_text="Its results count in the rankings.")
+    preview = models.JSONField(default=dict)
+    progress = models.JSONField(default=dict)
+    error = models.CharField(max_length=600, blank=True)
+    changes = models.JSONField(default=dict, help_text="For each kind: id, fields before and fields after.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    touched_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "batches"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["club"], condition=models.Q(state="writing"), name="one_import_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("batch", args=[self.club.slug, self.pk])
+
+    @property
+    def at_work(self) -> bool:
+        return self.state in (self.State.READING, self.State.WRITING, self.State.FAILED)

@@ -1,0 +1,1 @@
+"""Spreadsheets in and out: reading one, planning its import, applying that, and exporting."""

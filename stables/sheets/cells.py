@@ -1,0 +1,178 @@
+"""Reading one cell. Each reader raises ValueError, with the cause, for what it will not guess at."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from functools import cache
+from typing import Any, NamedTuple
+
+from dice.rules import clean_name
+from stables.models.yard import NAME_LENGTH
+
+BLANKS = {"", "-", "–", "—", "?", "n/a", "#n/a", "null", "nan", "unknown"}
+OUT = {
+    "pulled up": "pu p pulled-up",
+    "fell": "f fe fall faller bd",
+    "thrown": "ur u unseated",
+    "refused": "r ref",
+    "did not finish": "dnf out injured",
+    "disqualified": "dsq dq disq",
+}
+NOT_STARTS = {"scr", "scratched", "nr", "non-runner", "wv", "wv-a", "wd", "withdrawn", "dns"}
+PLACES = {"won": 1, "win": 1, "winner": 1} | {
+    word: place
+    for place, word in enumerate(
+        ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"], 1
+    )
+}
+_CODES = {code: why for why, codes in OUT.items() for code in (why, *codes.split())}
+_POSITION = re.compile(
+    r"(=|dh|t)?\s*(\d{1,3})(?:[.,]0+|\.|\s?(?:st|nd|rd|th|er|e|o|°))?\s*(=|\(?(?:dh|dead[ -]heat)\)?)?(?:\s*(?:of|/)\s*(\d{1,3}))?"
+)
+_NUMERIC_DATE = re.compile(
+    r"(\d{1,4})\s*[./\-年 ]\s*(\d{1,2})\s*[./\-月 ]\s*(\d{1,4})[.日]?(?:,?[ T]+\d{1,2}[:.]\d\d.*)?"
+)
+DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+NO_DATE = datetime(1, 1, 2, tzinfo=UTC)
+
+
+def text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell.strip().replace("\0", "")
+    return (
+        "" if cell is None else str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+    )
+
+
+def _folded(cell: Any) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text(cell)).casefold().split())
+
+
+def is_blank(cell: Any) -> bool:
+    return _folded(cell) in BLANKS
+
+
+def name(cell: Any) -> str:
+    if "\n" in (typed := text(cell)) and len(typed) > NAME_LENGTH:
+        raise ValueError("runs over several rows; look for a quote that is never closed")
+    typed = clean_name(" ".join(unicodedata.normalize("NFC", typed).split()))
+    if len(typed) > NAME_LENGTH:
+        raise ValueError(f"has {len(typed)} characters, and the most is {NAME_LENGTH}")
+    return typed
+
+
+def whole(cell: Any) -> int:
+    typed = re.sub(r"^[$€£¥]\s?|\s?[$€£¥]$", "", _folded(cell)).replace("−", "-").replace("–", "-")
+    typed = re.sub(r"^\((.*)\)$|^(.*\d)-$", lambda negative: f"-{negative[1] or negative[2]}", typed)
+    if match := re.fullmatch(
+        r"([+-]?[1-9]\d{0,2}(?:([.,'’ ])\d{3})(?:\2\d{3}){0,3}|[+-]?\d{1,15})(?:[.,]0{1,2})?", typed
+    ):
+        return int(re.sub(r"[^\d+-]", "", match[1]))
+    raise ValueError("is not a whole number")
+
+
+def yes_or_no(cell: Any) -> bool:
+    if (typed := _folded(cell)) not in (yes := {"yes", "y", "true", "1", "x", "✓", "wahr", "vrai"}) | {
+        "no",
+        "n",
+        "false",
+        "0",
+        "falsch",
+        "faux",
+    }:
+        raise ValueError("is neither yes nor no")
+    return typed in yes
+
+
+def one_of(cell: Any, choices: Iterable[str]) -> str | None:
+    typed = _folded(cell).replace(" ", "-").replace("gray", "grey")
+    return typed if typed in choices else None
+
+
+class Finish(NamedTuple):
+    position: int | None
+    dead_heat: bool = False
+    out: str = ""
+    field: int | None = None
+
+
+def finish(cell: Any) -> Finish | None:
+    """None for a horse that did not start."""
+    typed = _folded(cell)
+    if typed in NOT_STARTS:
+        return None
+    if typed in _CODES:
+        return Finish(None, out=_CODES[typed])
+    if typed in PLACES:
+        return Finish(PLACES[typed])
+    if (match := _POSITION.fullmatch(typed)) and int(match[2]):
+        return Finish(int(match[2]), bool(match[1] or match[3]), field=int(match[4]) if match[4] else None)
+    raise ValueError(
+        f"is {'not a position' if typed else 'empty'}; use 1, 2nd, Won or 1 DH, DNF for no position, or SCR for no start"
+    )
+
+
+class When(NamedTuple):
+    at: datetime
+    precision: str
+    """`day`, `month`, `year` or `none`."""
+
+
+def date_orders(cell: Any) -> set[str]:
+    """The orders of day and month in which a cell could be read, where the order matters."""
+    match = _NUMERIC_DATE.fullmatch(_folded(cell)) if isinstance(cell, str) else None
+    if not match or len(match[1]) > 2 or int(match[1]) == int(match[2]):
+        return set()
+    return {order for order, month in ((DAY_FIRST, match[2]), (MONTH_FIRST, match[1])) if int(month) <= 12}
+
+
+def when(cell: Any, order: str) -> When:
+    def on(day: date, precision: str = "day") -> When:
+        return When(datetime(day.year, day.month, day.day, 12, tzinfo=UTC), precision)
+
+    if isinstance(cell, date):
+        return on(cell)
+    if (typed := re.sub(r"^(\d+)[.,]0$", r"\1", _folded(cell))) in BLANKS:
+        return When(NO_DATE, "none")
+    with suppress(ValueError, OverflowError):
+        if re.fullmatch(r"\d{4}", typed):
+            return on(date(int(typed), 1, 1), "year")
+        if month := re.fullmatch(r"(\d{4})-(\d\d)", typed):
+            return on(date(int(month[1]), int(month[2]), 1), "month")
+        if re.fullmatch(r"[2-7]\d{4}([.,]\d+)?", typed):  # A spreadsheet's own count of days
+            return on(date(1899, 12, 30) + timedelta(int(typed[:5])))
+        if re.fullmatch(r"\d{8}", typed):
+            return on(date.fromisoformat(typed))
+        if match := _NUMERIC_DATE.fullmatch(typed.upper()):
+            first, second, third = map(int, match.groups())
+            if len(match[1]) > 2:
+                return on(date(first, second, third))
+            year = third if len(match[3]) > 2 else third + (2000 if third < 69 else 1900)
+            return on(date(year, first, second) if order == MONTH_FIRST else date(year, second, first))
+        if len(typed) < 60 and re.search(r"[^\W\d_]", typed) and re.search(r"\d", typed):
+            parsed = _date_parser().get_date_data(typed)
+            if (
+                parsed.date_obj
+                and parsed.period in ("day", "month")
+                and len(re.findall(r"\d+", typed)) >= (2 if parsed.period == "day" else 1)
+            ):
+                if parsed.period == "day" or re.search(r"\d{4}", typed):
+                    return on(parsed.date_obj, parsed.period)
+    raise ValueError("is not a date; write it as 2026-03-14 or 14 March 2026, or give only the year")
+
+
+@cache
+def _date_parser() -> Any:
+    from dateparser import DateDataParser  # Slow to load, and only dates in words need it.
+
+    settings: Any = {
+        "PARSERS": ["absolute-time"],
+        "REQUIRE_PARTS": ["year", "month"],
+        "PREFER_DAY_OF_MONTH": "first",
+        "DATE_ORDER": "DMY",
+    }
+    return DateDataParser(
+        languages=["en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "pl", "ru"], settings=settings
+    )

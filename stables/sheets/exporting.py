@@ -1,0 +1,227 @@
+"""A club's or a stable's records as rows, and rows as CSV or xlsx. Both are made in flat memory."""
+
+import csv
+import io
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import batched
+from typing import Any
+
+from django.db.models import QuerySet
+
+from clubs.models import Club
+from stables import selectors, tallies
+from stables.models import Horse, Result, Rider, Stable, Tally
+from stables.sheets.cells import OUT
+from stables.sheets.columns import COLUMNS, FIELDS
+from stables.sheets.files import guarded
+from stables.sheets.roster import id_prefix
+
+KINDS = ("horses", "riders", "results", "rankings")
+CHUNK = 1000
+EXCEL_ROWS = 1_048_576
+EXAMPLES = {
+    "results": {
+        "date": "2026-03-14",
+        "race": "Spring Plate",
+        "horse": "Ember Lane",
+        "position": 1,
+        "field": 6,
+        "earnings": 600,
+        "rider": None,
+    },
+    "horses": {
+        "name": "Ember Lane",
+        "bonus": 2,
+        "species": None,
+        "sex": "mare",
+        "coat": "bay",
+        "birth_year": 2022,
+        "sire": None,
+        "dam": None,
+        "notes": None,
+    },
+    "riders": {
+        "name": "The rider’s name",
+        "str": 10,
+        "int": 10,
+        "agi": 10,
+        "horsemanship": 1,
+        "level": 1,
+        "crop": "yes",
+        "spurs": "no",
+        "control": 12,
+        "riding": 12,
+    },
+}
+
+type Rows = Iterator[Sequence[Any]]
+
+
+def template(kind: str) -> Rows:
+    yield list(EXAMPLES[kind])
+    yield list(EXAMPLES[kind].values())
+
+
+def rows_of(
+    kind: str,
+    club: Club,
+    stable: Stable | None = None,
+    *,
+    ranked: str = "horse",
+    scope: str = tallies.scope(),
+) -> Rows:
+    if kind == "rankings":
+        return _rankings(club, stable, ranked, scope)
+    return _results(club, stable) if kind == "results" else _residents(kind, club, stable)
+
+
+def _pages(rows: QuerySet[Any]) -> Iterator[list[Any]]:
+    """Short reads in the order of the key. One long read would hold a connection, and SQLite's log, for minutes."""
+    last = 0
+    while page := list(rows.filter(pk__gt=last).order_by("pk")[:CHUNK]):
+        last = page[-1].pk
+        yield page
+
+
+def _status(one: Horse | Rider) -> str:
+    marks = [mark for mark in ("ancestor", "retired", "unbroken") if getattr(one, mark, False)]
+    return marks[0] if marks else "active"
+
+
+def _residents(kind: str, club: Club, stable: Stable | None) -> Rows:
+    details = [column for column in COLUMNS[kind] if column not in ("name", "bonus")]
+    figures = ["name", *tallies.COUNTS[:4], *(["bonus"] if kind == "horses" else []), "earnings"]
+    yield [*figures, *details]
+    found = Horse.objects.select_related("sire", "dam") if kind == "horses" else Rider.objects.all()
+    found = found.select_related("stable").filter(**{"stable": stable} if stable else {"club": club})
+    for page in _pages(found):
+        for one, record in selectors.with_records(page):
+            special = {"status": _status(one), "id": f"{id_prefix(club)}{one.pk}"} | {
+                name: getattr(record, name) for name in tallies.COUNTS
+            }
+            yield [
+                _cell(special[column] if column in special else getattr(one, FIELDS.get(column, column)))
+                for column in [*figures, *details]
+            ]
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if value is None or isinstance(value, int) else str(value)
+
+
+def _results(club: Club, stable: Stable | None) -> Rows:
+    yield list(COLUMNS["results"])
+    prefix = id_prefix(club)
+    codes = {why: codes.split()[0].upper() for why, codes in OUT.items()} | {"injured": "PU"}
+    wanted = (
+        "run_at",
+        "precision",
+        "race_name",
+        "horse__name",
+        "position",
+        "dead_heat",
+        "out",
+        "field_size",
+        "earnings",
+        "rider__name",
+        "stable__name",
+        "system",
+        "race_class",
+        "horse_id",
+    )
+    lines = Result.objects.standing().filter(**{"stable": stable} if stable else {"club": club})
+    for page in _pages(lines.values_list("pk", *wanted, named=True)):
+        for line in page:
+            day = line.run_at.date().isoformat()[: {"none": 0, "year": 4, "month": 7}.get(line.precision, 10)]
+            finish = (
+                codes.get(line.out, "DNF")
+                if line.position is None
+                else f"{line.position} DH"
+                if line.dead_heat
+                else line.position
+            )
+            connections = (
+                line.rider__name,
+                line.stable__name,
+                line.system,
+                line.race_class,
+                f"{prefix}{line.horse_id}",
+            )
+            yield [
+                day,
+                line.race_name,
+                line.horse__name,
+                finish,
+                line.field_size,
+                line.earnings,
+                *connections,
+            ]
+
+
+def _rankings(club: Club, stable: Stable | None, kind: str, scope: str) -> Rows:
+    yield ["rank", kind, *([] if kind == "stable" else ["stable"]), *tallies.COUNTS]
+    ranking = enumerate(list(selectors.ranking(club, kind, scope, order="wins", rising=False, words="")), 1)
+    for page in batched(ranking, CHUNK):
+        records: list[tuple[Any, Tally]] = selectors.with_records(
+            selectors.in_order(kind, [pk for _, pk in page]), scope
+        )
+        for (rank, _), (one, record) in zip(page, records, strict=True):
+            home = one if kind == "stable" else one.stable
+            if stable in (None, home):
+                yield [
+                    rank,
+                    one.name,
+                    *([] if kind == "stable" else [home.name]),
+                    *(getattr(record, name) for name in tallies.COUNTS),
+                ]
+
+
+def as_csv(rows: Iterable[Sequence[Any]], *, for_excel: bool) -> Iterator[bytes]:
+    """UTF-8, which Excel takes as such only after a byte-order mark."""
+    if for_excel:
+        yield "\ufeff".encode()
+    for chunk in batched(rows, CHUNK):
+        csv.writer(text := io.StringIO()).writerows(
+            [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in chunk
+        )
+        yield text.getvalue().encode()
+
+
+def as_xlsx(rows: Rows, title: str) -> Iterator[bytes]:
+    from xlsxwriter import Workbook  # Slow to load, and most commands never need it.
+
+    headings = next(rows)
+    with tempfile.TemporaryFile() as file:
+        with Workbook(
+            file, {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+        ) as book:
+            bold = book.add_format({"bold": True})
+
+            def new_tab() -> Any:
+                tab = book.add_worksheet(
+                    f"{title} {len(book.worksheets()) + 1}" if book.worksheets() else title
+                )
+                tab.set_column(0, len(headings), 16)
+                tab.freeze_panes(1, 0)
+                tab.write_row(0, 0, headings, bold)
+                return tab
+
+            sheet, number = new_tab(), 1
+            for row in rows:
+                if number == EXCEL_ROWS:
+                    sheet, number = new_tab(), 1
+                for place, cell in enumerate(row):
+                    if cell not in (None, ""):
+                        (sheet.write_string if isinstance(cell, str) else sheet.write_number)(
+                            number, place, cell
+                        )
+                number += 1
+        file.seek(0)
+        yield from iter(lambda: file.read(1 << 16), b"")
+
+
+def as_file(rows: Rows, title: str, file_format: str) -> Iterator[bytes]:
+    return as_xlsx(rows, title) if file_format == "xlsx" else as_csv(rows, for_excel=True)

@@ -1,0 +1,196 @@
+"""The import service, which the browser and the command both call. A batch goes draft, preview, write."""
+
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from clubs.models import Role
+from clubs.roles import OPERATOR, Person, lock, require, role_of
+from dice.errors import Refused, counted
+from stables import keeping, tallies
+from stables.models import Batch, Stable
+from stables.sheets import cells, files, writing
+from stables.sheets.plan import Plan, Progress
+from stables.sheets.residents import plan_residents
+from stables.sheets.results import plan_results
+from stables.sheets.sheet import Choices, Sheet
+
+State = Batch.State
+MOST_DRAFTS = 5
+SILENCE = timedelta(minutes=3)
+"""A batch at work that has not reported for this long has lost its process."""
+
+
+def begin(
+    *, by: Person, stable: Stable, kind: str, name: str, data: bytes, choices: Choices | None = None
+) -> Batch:
+    keeping.require_keeper(by, stable)
+    files.check_size(len(data))
+    tidy()
+    drafts = Batch.objects.filter(club_id=stable.club_id, by_id=by.pk, state=State.DRAFT).order_by("-pk")
+    Batch.objects.filter(pk__in=list(drafts.values_list("pk", flat=True)[MOST_DRAFTS - 1 :])).delete()
+    chosen = (choices or Choices()).model_dump()
+    return Batch.objects.create(
+        club=stable.club,
+        stable=stable,
+        by_id=by.pk,
+        kind=kind,
+        name=name[:200],
+        data=data,
+        choices=chosen,
+        operator=by is OPERATOR,
+    )
+
+
+def require_author(by: Person, batch: Batch) -> None:
+    if not (role_of(by, batch.club_id) >= (Role.OWNER if by.pk == batch.by_id else Role.HOST)):
+        raise PermissionDenied("Only whoever made an import, or a host, can see to it.")
+
+
+def claim(*, by: Person, batch: Batch, state: State, choices: Choices | None = None) -> None:
+    """Set a draft to be read for its preview, or to be written. `work` then does it."""
+    require_author(by, batch)
+    keeping.require_keeper(by, batch.stable)
+    tidy()
+    fields: dict[str, Any] = {"choices": choices.model_dump()} if choices else {}
+    try:
+        with transaction.atomic():
+            claimed = Batch.objects.filter(pk=batch.pk, state=State.DRAFT).update(
+                state=state, error="", progress={}, touched_at=timezone.now(), **fields
+            )
+    except IntegrityError as error:
+        raise Refused(
+            "Another import is being saved in this club. Try again when it has finished."
+        ) from error
+    if not claimed:
+        raise Refused("That import is already under way, or done.")
+    batch.refresh_from_db()
+
+
+def work(batch: Batch, report: Progress = lambda stage, done, total: None) -> None:
+    """Do what a batch was claimed for. If it cannot be done, the batch is a draft again and says why."""
+
+    def progress(stage: str, done: int, total: int) -> None:
+        if not done % 5000 and total > 5000:
+            Batch.objects.filter(pk=batch.pk).update(
+                progress={"stage": stage, "done": done, "total": total}, touched_at=timezone.now()
+            )
+        report(stage, done, total)
+
+    writes, batch.preview = batch.state == State.WRITING, {}
+    try:
+        plan = _plan(batch, progress)
+        if writes:
+            _refuse_if_unready(plan.sheet)
+            batch.approved = plan.stables.hosting or not plan.starts
+            batch.save(update_fields=["approved", "preview"])
+            writing.write(batch, plan, progress)
+    except Refused as refusal:
+        _back_to_draft(batch, str(refusal), refusal.field or "")
+    except BaseException:
+        _back_to_draft(batch, "The import stopped part-way, and nothing was saved. Try again.")
+        raise
+    else:
+        if not writes:
+            _back_to_draft(batch, "")
+    batch.refresh_from_db()
+
+
+def _plan(batch: Batch, progress: Progress) -> Plan:
+    author = OPERATOR if batch.operator else batch.by
+    if author is None or not keeping.keeps(author, batch.stable):
+        raise Refused(f"Whoever began this import no longer keeps {batch.stable}.")
+    sheet = Sheet(bytes(batch.data), batch.kind, Choices(**batch.choices))
+    samples = [
+        [cells.text(row[place])[:30] for _, row in sheet.rows[:3] if place < len(row)]
+        for place in range(len(sheet.headings))
+    ]
+    batch.preview = {
+        "columns": list(zip(sheet.headings, sheet.mapping, samples, strict=True)),
+        "rows": len(sheet.rows),
+    }
+    sheet.check_columns()
+    plan = Plan(author, batch.stable, sheet, progress)
+    (plan_results if batch.kind == "results" else plan_residents)(plan)
+    batch.preview |= {
+        "counts": plan.counts(),
+        "outcomes": plan.outcomes(),
+        "problems": sorted(sheet.problems),
+        "notes": sorted(sheet.notes),
+        "questions": [
+            (key, text, list(options.items()), answer)
+            for key, (text, options, answer) in sheet.questions.items()
+        ],
+    }
+    return plan
+
+
+def _refuse_if_unready(sheet: Sheet) -> None:
+    if sheet.unanswered:
+        raise Refused(
+            f"Nothing was saved: {counted(len(sheet.unanswered), 'question')} must be answered first.",
+            field="questions",
+        )
+    if sheet.problem_count and not sheet.choices.skip_problems:
+        raise Refused(
+            f"Nothing was saved: the sheet has {counted(sheet.problem_count, 'problem')}.", field="problems"
+        )
+
+
+def _back_to_draft(batch: Batch, error: str, cause: str = "") -> None:
+    unfinished = Batch.objects.filter(pk=batch.pk, state__in=[State.READING, State.WRITING, State.FAILED])
+    if batch.state != State.READING:
+        # Failed first, so that a writer that is only slow cannot publish what is being swept away.
+        if not unfinished.update(state=State.FAILED, touched_at=timezone.now()):
+            return
+        writing.sweep(batch)
+    unfinished.update(
+        state=State.DRAFT,
+        error=error[:600],
+        preview=batch.preview | {"cause": cause},
+        touched_at=timezone.now(),
+    )
+
+
+def tidy() -> None:
+    """Clear up after imports whose process died, and drop old drafts."""
+    now = timezone.now()
+    for batch in Batch.objects.filter(
+        state__in=[State.READING, State.WRITING, State.FAILED], touched_at__lt=now - SILENCE
+    ):
+        with suppress(IntegrityError):
+            _back_to_draft(batch, "The import was interrupted, and nothing was saved. Try again.")
+    Batch.objects.filter(state=State.DRAFT, touched_at__lt=now - timedelta(days=7)).delete()
+
+
+def approve(*, by: Person, batch: Batch) -> None:
+    """Let a batch's results into the club's rankings."""
+    require(by, batch.club_id, Role.HOST)
+    totals = writing.totals_of(batch, +1, record=False)
+    with transaction.atomic():
+        lock(batch.club_id)
+        if not Batch.objects.filter(pk=batch.pk, state=State.DONE, approved=False).update(approved=True):
+            raise Refused("That import is not waiting for approval.")
+        tallies.post(totals)
+
+
+def undo(*, by: Person, batch: Batch) -> None:
+    """Take a batch out of the records in one step, or throw a draft away."""
+    require_author(by, batch)
+    if Batch.objects.filter(pk=batch.pk, state=State.DRAFT).delete()[0]:
+        return
+    batch.refresh_from_db()
+    totals = writing.totals_of(batch, -1, rankings=batch.approved)
+    with transaction.atomic():
+        lock(batch.club_id)
+        if not Batch.objects.filter(pk=batch.pk, state=State.DONE, approved=batch.approved).update(
+            state=State.UNDONE
+        ):
+            raise Refused("Only an import that has been saved can be undone.")
+        tallies.post(totals)
+        writing.revert_changes(batch)
+    writing.sweep(batch)

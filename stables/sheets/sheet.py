@@ -1,0 +1,183 @@
+"""A file read as one kind of sheet, with what the importer has to say of it and to ask."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+from pydantic import BaseModel, Field
+
+from dice.errors import Refused
+from stables.sheets import cells, columns, files
+
+LISTED = 200
+"""How many problems, notes and questions are kept to show."""
+
+
+class Choices(BaseModel):
+    """What the user has told the importer."""
+
+    columns: list[str] | None = None
+    tab: str = ""
+    encoding: str = ""
+    answers: dict[str, str] = Field(default_factory=dict)
+    skip_problems: bool = False
+
+
+class Remark(NamedTuple):
+    row: int
+    column: str
+    text: str
+
+
+class Question(NamedTuple):
+    text: str
+    options: Mapping[str, str]
+    answer: str | None
+
+
+class BadRow(Exception):
+    """The row has been listed as a problem or as skipped, and takes no further part."""
+
+
+class Sheet:
+    def __init__(self, data: bytes, kind: str, choices: Choices) -> None:
+        self.kind, self.choices = kind, choices
+        self.problems: list[Remark] = []
+        self.notes: list[Remark] = []
+        self.problem_count = self.skipped = 0
+        self.questions: dict[str, Question] = {}
+        self._read: dict[tuple[str, Any], Any] = {}
+
+        judge = partial(columns.known, kind)
+        tab = choices.tab or choices.answers.get("tab", "")
+        rows, tabs = files.read_rows(data, judge, encoding=choices.encoding, tab=tab)
+        if len(tabs) > 1 and not choices.tab:
+            self.ask(
+                "tab",
+                "Several tabs of the workbook would do. Which is this import for?",
+                {name: name for name in sorted(tabs)},
+            )
+        at = max(range(min(len(rows), files.HEADING_ROWS)), key=lambda at: judge(rows[at][1]))
+        top = rows[at][1] if judge(rows[at][1]) else []
+        # One known word in a row of data, such as a horse called Runner, does not make it the heading.
+        if at and judge(top) == 1 and len(rows[0][1]) == len(top) > 1 and all(map(cells.text, rows[0][1])):
+            top = []
+        self.rows = rows[at + 1 :] if top else rows
+        width = max(len(cells) for _, cells in [rows[at], *self.rows[:100]])
+        self.headings = [cells.text(top[place])[:60] if place < len(top) else "" for place in range(width)]
+        self.mapping = [
+            *(columns.recognise(kind, self.headings) if choices.columns is None else choices.columns),
+            *[""] * width,
+        ][:width]
+        self._place = {column: place for place, column in enumerate(self.mapping) if column}
+        self._top = list(top)
+
+    def check_columns(self) -> None:
+        """Refuse a sheet that cannot be read with its columns as they are mapped."""
+        likeliest = columns.likeliest_kind(self.headings, self.kind)
+        if self.choices.columns is None and likeliest != self.kind:
+            raise Refused(
+                f"This looks like a sheet of {likeliest}, not of {self.kind}. Import it as {likeliest}."
+            )
+        for column in filter(None, self.mapping):
+            if column not in columns.COLUMNS[self.kind]:
+                raise Refused(
+                    f"There is no column “{column}” for {self.kind}. There are: {', '.join(columns.COLUMNS[self.kind])}."
+                )
+            if self.mapping.count(column) > 1:
+                raise Refused(f"Two columns are taken for {column}. Say which is meant.", field="columns")
+        for column in columns.NEEDED[self.kind]:
+            if column not in self._place:
+                seen = (
+                    f"Its headings are: {', '.join(filter(None, self.headings[:12]))}."
+                    if self._top
+                    else "It has no row of headings that we know."
+                )
+                raise Refused(
+                    f"The sheet has no {column} column. {seen} Say which column is which.", field="columns"
+                )
+        if not self.rows:
+            raise Refused("The sheet has headings, and no rows under them.")
+
+    def __contains__(self, column: str) -> bool:
+        return column in self._place
+
+    def __iter__(self) -> Iterator[files.Row]:
+        for number, row in self.rows:
+            if (
+                self._top
+                and len(row) > len(self._top)
+                and any(map(cells.text, row[len(self._top) :]))
+                and isinstance(row, list)
+            ):
+                self.problem(
+                    number,
+                    "",
+                    "has more cells than there are headings; a name may hold the separator, and need quotes",
+                )
+            elif row != self._top:  # Long sheets repeat their headings.
+                yield number, row
+
+    def cell(self, row: Sequence[Any], column: str) -> Any:
+        place = self._place.get(column, len(row))
+        return row[place] if place < len(row) else None
+
+    def read[Value](
+        self, number: int, row: Sequence[Any], column: str, reader: Callable[[Any], Value]
+    ) -> Value:
+        """A cell by its column's reader, once for each value. A refusal is listed, and ends the row."""
+        cell = self.cell(row, column)
+        if (column, cell) not in self._read:
+            try:
+                self._read[column, cell] = reader(cell)
+            except (ValueError, ValidationError) as error:
+                cause = (
+                    f"is not allowed: {error.messages[0].rstrip('.').lower()}"
+                    if isinstance(error, ValidationError)
+                    else error
+                )
+                self.problem(
+                    number, column, f"“{shown[:40]}” {cause}" if (shown := cells.text(cell)) else str(cause)
+                )
+                raise BadRow from error
+        value: Value = self._read[column, cell]
+        return value
+
+    def optional[Value](
+        self, number: int, row: Sequence[Any], column: str, reader: Callable[[Any], Value]
+    ) -> Value | None:
+        if column not in self._place:
+            return None
+        return self.read(number, row, column, lambda cell: None if cells.is_blank(cell) else reader(cell))
+
+    def problem(self, number: int, column: str, text: str) -> None:
+        self.problem_count += 1
+        self._list(self.problems, number, column, text)
+
+    def skip(self, number: int, column: str, text: str) -> None:
+        self.skipped += 1
+        self.note(number, column, text)
+
+    def note(self, number: int, column: str, text: str) -> None:
+        self._list(self.notes, number, column, text)
+
+    def _list(self, remarks: list[Remark], number: int, column: str, text: str) -> None:
+        if len(remarks) < LISTED:
+            remarks.append(
+                Remark(
+                    number, (self.headings[self._place[column]] or column) if column in self else column, text
+                )
+            )
+
+    def ask(self, key: str, text: str, options: Mapping[str, str], *, otherwise: str = "") -> str | None:
+        """The user's answer, if they have given one. `otherwise` names an answer that covers many questions."""
+        given = self.choices.answers.get(key) or self.choices.answers.get(otherwise)
+        answer = given if given in options else None
+        if len(self.questions) < LISTED or not (answer or self.unanswered):
+            self.questions[key] = Question(text, options, answer)
+        return answer
+
+    @property
+    def unanswered(self) -> dict[str, Question]:
+        return {key: question for key, question in self.questions.items() if question.answer is None}
