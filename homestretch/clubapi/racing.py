@@ -32,7 +32,9 @@ def _entry(race: Race, pk: int) -> Entry:
 
 
 @router.get("/{slug}/cards", response=reads(Page[schemas.Card]))
-def list_cards(request: HttpRequest, slug: str, paging: Query[Paging], upcoming: bool = False) -> dict[str, Any]:
+def list_cards(
+    request: HttpRequest, slug: str, paging: Query[Paging], upcoming: bool = False
+) -> dict[str, Any]:
     """Latest first. With `upcoming`, those with racing to come, soonest first."""
     club = club_of(request, slug)
     if upcoming:

@@ -117,7 +117,9 @@ def read_stable(request: HttpRequest, slug: str, id: int) -> Any:
 @router.patch("/{slug}/stables/{int:id}", response=writes(schemas.Stable), auth=MEMBER)
 def change_stable(request: HttpRequest, slug: str, id: int, body: schemas.StableChanges) -> Any:
     stable = _find(request, slug, "stable", id)
-    return _shown(keeping.save_stable(by=caller(request), club=stable.club, stable=stable, values=body.values))
+    return _shown(
+        keeping.save_stable(by=caller(request), club=stable.club, stable=stable, values=body.values)
+    )
 
 
 @router.get("/{slug}/horses", response=reads(Page[schemas.Horse]))
@@ -167,7 +169,9 @@ def change_rider(request: HttpRequest, slug: str, id: int, body: schemas.RiderCh
 
 
 @router.get("/{slug}/{subject:kind}s/{int:id}/results", response=reads(Page[schemas.Result]))
-def list_performances(request: HttpRequest, slug: str, kind: Kind, id: int, paging: Query[Paging]) -> dict[str, Any]:
+def list_performances(
+    request: HttpRequest, slug: str, kind: Kind, id: int, paging: Query[Paging]
+) -> dict[str, Any]:
     """A horse's, rider's or stable's results, newest first. Voided ones are among them."""
     return paging.of(selectors.lines_of(_find(request, slug, kind, id)))
 
