@@ -178,7 +178,8 @@ class Demo:
         for system, conditions, field in self._conditions(week):
             race = Race(club=self.club, card=card, system=system)
             race = programme.save_race(by=OPERATOR, race=race, values=conditions)
-            free = self.lot.sample(self.riders, len(self.riders))
+            free = list(Rider.objects.filter(club=self.club).order_by("pk"))
+            self.lot.shuffle(free)
             for horse in field[room:]:
                 rider = next((rider for rider in free if rider.stable_id == horse.stable_id), free[0])
                 free.remove(rider)
@@ -210,7 +211,9 @@ class Demo:
             )
         )
         rider = max(self.riders, key=lambda rider: rider.riding or 0)
-        game = rides.mount(by=OPERATOR, bronc=ridden, rider=rider, destination=rider.stable, options={}, sealed=True)
+        game = rides.mount(
+            by=OPERATOR, bronc=ridden, rider=rider, destination=rider.stable, options={}, sealed=True
+        )
         _play_out(game, when)
         Attempt.objects.filter(game=game).update(at=when)
 
