@@ -9,15 +9,16 @@ import pytest
 from django.db import connection, transaction
 from django.urls import get_resolver
 
-from clubs import services
+from clubs import services, tokens
 from clubs.models import Role
+from homestretch.admin import site
 from live import access, play
 from live.chat import hooks
 from races.cards import entries
 from stables import keeping
 from stables.models import Injury
-from tests.support.broncs import LIGHT_FALL, mount, new_bronc, new_buster, ride_entry
 from tests.support import discord
+from tests.support.broncs import LIGHT_FALL, mount, new_bronc, new_buster, ride_entry
 from tests.support.clubs import Guild, client_of, new_user, picture
 from tests.support.games import Hosted
 
@@ -48,6 +49,10 @@ def post(path, allowed, data=None, status=None):
     return [Row("POST", path, allowed, data or {}, status)]
 
 
+def patch(path, allowed, data):
+    return [Row("PATCH", path, allowed, data, None)]
+
+
 def form(path, allowed, data):
     return get(path, allowed) + post(path, allowed, data)
 
@@ -69,6 +74,8 @@ def also_in(kind, others):
 
 C = "/c/{club}"
 API = "/api/v1/races"
+CLUB_API = "/api/v1/clubs/{club}"
+ADMIN = [f"/admin/{model._meta.app_label}/{model._meta.model_name}/" for model in site._registry]
 SILKS = {"name": "New Yard", "silk": "red", "pattern": "sash", "trim": "white", "cap": "red"}
 CARD = {"name": "Friday", "post_time": "2100-01-01T20:00", "time_zone": "UTC"}
 RACE = {"class": "open", "ties": "dead-heat", "dice": "sealed"}
@@ -77,6 +84,7 @@ RACE = {"class": "open", "ties": "dead-heat", "dice": "sealed"}
 TABLE = [
     get("/", ANYONE),
     get("/healthz", ANYONE),
+    get("/lobby/", ANYONE),
     get("/rules/", ANYONE),
     get("/rules/hazard/", ANYONE),
     get("/home/", SIGNED_IN),
@@ -143,7 +151,8 @@ TABLE = [
 
     get(C + "/cards/", READERS),
     get(C + "/cards/{card}/", READERS),
-    get("/follow/{card_key}/", ANYONE),
+    *(get("/follow/{card_key}/" + page, ANYONE) for page in ("", "overlay/", "screen/")),
+    post(C + "/cards/{card}/clock/", HOSTS, {"on": ""}),
     form(C + "/cards/new/", HOSTS, CARD),
     form(C + "/cards/{card}/edit/", HOSTS, CARD),
     post(C + "/cards/{card}/entries/", HOSTS),
@@ -180,6 +189,7 @@ TABLE = [
     *(get("/watch/{live}/" + page, ANYONE) for page in ("picture.png", "chart/")),
     get("/watch/{live}/enter/?key={rider_token}", ANYONE),
     get("/watch/{live}/enter/?key={host_token}", set()),
+    *(get("/watch/{live}/" + page, ANYONE) for page in ("overlay/", "screen/", "replay/", "odds/")),
     get("/watch/{over}/next/", ANYONE),
     *(get("/watch/{live}/copy/" + style, ANYONE) for style in ("text/", "bbcode/")),
     post("/watch/{over}/again/", HOST_LINK, status=302),
@@ -192,6 +202,7 @@ TABLE = [
     game("intervene/", {"version": "{version}", "kind": "pull-up", "post": 1}),
     game("abandon/", {"version": "{version}"}),
     game("time-limit/", {"seconds": 30}),
+    game("say/", {"text": "What a race!"}),
 
     form("/ride/", ANYONE, {"name": "Dynamite", "rider": "Slim", "riding": 12, "rider_strength": 10, "dice": "sealed"}),
     get("/horseplay/", ANYONE),
@@ -219,11 +230,12 @@ TABLE = [
     get("/api/v1/rides/{quick_fall}/referee", HOST_LINK),
     post("/api/v1/rides/{quick_fall}/reveal", HOST_LINK),
     post("/api/v1/rides/{quick_fall}/rest", HOST_LINK, {"version": "{quick_fall_version}", "minutes": 60}),
-    get("/api/v1/rides/{fall}/referee", set()),
+    get("/api/v1/rides/{fall}/referee", HOSTS),
     get(API + "/{quick_fall}/record", HOST_LINK),
     post(API + "/{quick_fall}/again", HOST_LINK | RIDER_LINK),
     post(API + "/{ride}/pace", HOST_LINK | RIDER_LINK, {"seconds": 2}),
     post(API + "/{quick}/pace", HOST_LINK, {"seconds": None}),
+    post(API + "/{quick}/say", HOST_LINK, {"text": "What a race!"}),
     post(API + "/{quick}/again", HOST_LINK, status=422),
     post("/api/v1/horseplay/save", ANYONE, {"kind": "jump", "score": 10}, 200),
     post("/api/v1/horseplay/load", ANYONE, {"riders": 1}, 200),
@@ -239,7 +251,31 @@ TABLE = [
     post(API + "/{quick}/events", HOST_LINK, {"version": "{quick_version}", "kind": "pull-up"}),
     post(API + "/{quick}/abandon", HOST_LINK, {"version": "{quick_version}"}),
     post(API + "/{quick}/answer", HOST_LINK | RIDER_LINK, {"prompt": "{quick_prompt}", "answer": 1}, 422),
-    *(post(API + "/{live}/" + action, set(), {"version": "{live_version}"}) for action in ("advance", "undo", "abandon")),
+    *(post(API + "/{live}/" + action, HOSTS, {"version": "{live_version}"}) for action in ("undo", "abandon")),
+    post(API + "/{live}/advance", HOSTS, {"version": "{live_version}", "dice": [1, 2, 3]}),
+
+    form("/tokens/", SIGNED_IN, {"name": "Another"}),
+    post("/tokens/{token}/revoke/", {"owner"}),
+    get("/api/v1/clubs", ANYONE),
+    *(get(CLUB_API + path, READERS) for path in ("", "/seasons", "/stables", "/horses", "/riders", "/cards", "/races")),
+    *(get(CLUB_API + path, READERS) for path in ("/stables/{stable}", "/horses/{horse}", "/riders/{rider}")),
+    *(get(CLUB_API + path, READERS) for path in ("/horses/{horse}/results", "/rankings/stables")),
+    *(get(CLUB_API + path, READERS) for path in ("/cards/{card}", "/cards/{card}/races", "/races/{race}")),
+    *(get(CLUB_API + path, READERS) for path in ("/races/{race}/entries", "/races/{finished}/results")),
+    post(CLUB_API + "/stables", MEMBERS, SILKS),
+    patch(CLUB_API + "/stables/{stable}", KEEPERS, SILKS),
+    *(post(CLUB_API + path, KEEPERS, {"name": "Newcomer", "stable": "{stable}"}) for path in ("/horses", "/riders")),
+    *(patch(CLUB_API + path, KEEPERS, {"name": "Renamed"}) for path in ("/horses/{horse}", "/riders/{rider}")),
+    post(CLUB_API + "/races/{race}/entries", KEEPERS | HOSTS, {"horse": "{spare}"}),
+    post(CLUB_API + "/races/{race}/entries/{entry}/withdraw", KEEPERS | HOSTS),
+    post(CLUB_API + "/races/{race}/entries/{entry}/accept", HOSTS, {"fingerprint": "{fingerprint}"}),
+    post(CLUB_API + "/races/{race}/entries/{entry}/scratch", HOSTS),
+    post(CLUB_API + "/races/{race}/start", HOSTS),
+
+    # The admin is the operator's alone: see test_admin.
+    *(get("/admin/" + page, set()) for page in ("", "login/", "logout/", "password_change/", "password_change/done/")),
+    *(get("/admin/" + page, set()) for page in ("autocomplete/", "jsi18n/", "r/1/1/", "clubs/")),
+    *(get(model + page, set()) for model in ADMIN for page in ("", "add/", "1/change/", "1/history/", "1/delete/")),
 ]
 # fmt: on
 ROWS = [row for rows in TABLE for row in rows]
@@ -301,9 +337,11 @@ def scene(public):
         "host's link": [access.host_token(hosted.game) for hosted in (quick, gate, over)],
     }
     names |= busting_scene(guild, quick, links)
-    for name, tokens in links.items():
-        clients[name].cookies[access.COOKIE] = ".".join(tokens)
-    return names, clients, {name: tokens[0] for name, tokens in links.items()}
+    for name, keys in links.items():
+        clients[name].cookies[access.COOKIE] = ".".join(keys)
+    personal = {name: tokens.issue(user=user, name="Bot") for name, user in users.items()}
+    names["token"] = guild.owner.tokens.get().pk
+    return names, clients, personal | {name: keys[0] for name, keys in links.items()}
 
 
 def busting_scene(guild, quick, links):
@@ -347,7 +385,7 @@ def attempt(row, names, client, token):
         if row.method == "GET":
             response = client.get(path, headers=headers)
         elif path.startswith("/api/"):
-            response = client.post(path, json.dumps(data), "application/json", headers=headers)
+            response = client.generic(row.method, path, json.dumps(data), "application/json", headers=headers)
         else:
             response = client.post(path, data)
         transaction.set_rollback(True)
@@ -362,7 +400,7 @@ def fault(row, allowed, response, writes):
         return f"got {status}" if not refused else f"wrote {writes}" if writes else None
     if refused or (status != row.status if row.status else status >= 400):
         return f"is allowed, but got {status} {response.get('Location', '')}"
-    if row.method == "POST" and not (row.status or writes):
+    if row.method != "GET" and not (row.status or writes):
         return "is allowed, but nothing was written"
     return None
 
@@ -370,14 +408,14 @@ def fault(row, allowed, response, writes):
 @pytest.mark.django_db
 @pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
 def test_each_visitor_may_do_what_the_table_says_and_a_refusal_writes_nothing(public):
-    names, clients, tokens = scene(public)
+    names, clients, bearers = scene(public)
     faults = defaultdict(list)
     for row in ROWS:
         allowed = (ANYONE if public else MEMBERS) if row.allowed is READERS else row.allowed
         # A public club lets outsiders further in. It makes no difference to members, or outside the club.
         of_club = "{club}" in row.path or "{live}" in row.path
         for visitor in sorted(ANYONE - MEMBERS if of_club else ()) if public else clients:
-            outcome = attempt(row, names, clients[visitor], tokens.get(visitor))
+            outcome = attempt(row, names, clients[visitor], bearers.get(visitor))
             if found := fault(row, visitor in allowed, *outcome):
                 faults[f"{row.method} {row.path}: {found}"].append(visitor)
     assert not faults, "\n".join(f"{found} {visitors}" for found, visitors in faults.items())
@@ -387,10 +425,10 @@ def test_each_visitor_may_do_what_the_table_says_and_a_refusal_writes_nothing(pu
 def test_a_steward_cannot_reach_another_clubs_rows_through_their_own_club():
     names, _, _ = scene(public=True)
     elsewhere = Guild("Afar")
-    client = client_of(elsewhere.steward)
+    client, token = client_of(elsewhere.steward), tokens.issue(user=elsewhere.steward, name="Bot")
     for row in ROWS:
-        if row.path.startswith(C) and row.path.count("{") > 1:
-            response, writes = attempt(row, names | {"club": elsewhere.club.slug}, client, None)
+        if row.path.startswith((C, CLUB_API)) and row.path.count("{") > 1:
+            response, writes = attempt(row, names | {"club": elsewhere.club.slug}, client, token)
             assert (response.status_code, writes) == (404, []), row.path
 
 
