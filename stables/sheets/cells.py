@@ -29,7 +29,8 @@ PLACES = {"won": 1, "win": 1, "winner": 1} | {
 }
 _CODES = {code: why for why, codes in OUT.items() for code in (why, *codes.split())}
 _POSITION = re.compile(
-    r"(=|dh|t)?\s*(\d{1,3})(?:[.,]0+|\.|\s?(?:st|nd|rd|th|er|e|o|°))?\s*(=|\(?(?:dh|dead[ -]heat)\)?)?(?:\s*(?:of|/)\s*(\d{1,3}))?"
+    r"(=|dh|t)?\s*(\d{1,3})(?:[.,]0+|\.|\s?(?:st|nd|rd|th|er|e|o|°))?"
+    r"\s*(=|\(?(?:dh|dead[ -]heat)\)?)?(?:\s*(?:of|/)\s*(\d{1,3}))?"
 )
 _NUMERIC_DATE = re.compile(
     r"(\d{1,4})\s*[./\-年 ]\s*(\d{1,2})\s*[./\-月 ]\s*(\d{1,4})[.日]?(?:,?[ T]+\d{1,2}[:.]\d\d.*)?"
@@ -153,13 +154,10 @@ def when(cell: Any, order: str) -> When:
             return on(date(year, first, second) if order == MONTH_FIRST else date(year, second, first))
         if len(typed) < 60 and re.search(r"[^\W\d_]", typed) and re.search(r"\d", typed):
             parsed = _date_parser().get_date_data(typed)
-            if (
-                parsed.date_obj
-                and parsed.period in ("day", "month")
-                and len(re.findall(r"\d+", typed)) >= (2 if parsed.period == "day" else 1)
-            ):
-                if parsed.period == "day" or re.search(r"\d{4}", typed):
-                    return on(parsed.date_obj, parsed.period)
+            numbers = re.findall(r"\d+", typed)
+            whole_enough = {"day": len(numbers) > 1, "month": any(len(number) == 4 for number in numbers)}
+            if parsed.date_obj and whole_enough.get(parsed.period):
+                return on(parsed.date_obj, parsed.period)
     raise ValueError("is not a date; write it as 2026-03-14 or 14 March 2026, or give only the year")
 
 

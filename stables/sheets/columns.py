@@ -11,7 +11,8 @@ COLUMNS: dict[str, dict[str, str]] = {
         "date": "date, race date, date run, date of race, datum, fecha, data, when, day, year",
         "race": "race, race name, race title, name of race, event, event name, rennen, carrera, title",
         "horse": "horse, horse name, name of horse, runner, racer, mount, pferd, cheval, caballo, name",
-        "position": "position, finish position, finishing position, finish, fin, pos, plc, placing, result, finished, rank, platz, place",
+        "position": "position, finish position, finishing position, finish, fin, pos, plc, "
+        "placing, result, finished, rank, platz, place",
         "field": "field, field size, runners, starters, ran",
         "earnings": "earnings, earned, winnings, prize won, money won",
         "rider": "rider, rider name, jockey, jockey name, ridden by",

@@ -122,7 +122,7 @@ def _workbook(data: bytes, judge: Judge, tab: str) -> tuple[list[Row], list[str]
                 raise Refused(f"The workbook has no tab “{tab}”. It has: {', '.join(sheets)}.", field="tab")
 
             def rows(name: str) -> Iterator[Row]:
-                sheets[name].reset_dimensions()  # type: ignore[attr-defined]  # Programs often declare them wrongly.
+                sheets[name].reset_dimensions()  # Programs often declare them wrongly.
                 return enumerate(sheets[name].iter_rows(values_only=True), 1)
 
             merits = {
@@ -145,14 +145,16 @@ def _too_long() -> Refused:
 
 
 def _kept(rows: Iterable[Row]) -> list[Row]:
-    kept, cells_read = [], 0
+    kept: list[Row] = []
+    cells_read = 0
     for number, cells in rows:
         cells_read += len(cells) + 1
         if len(kept) > MOST_ROWS + 1:
             raise _too_long()
         if cells_read > MOST_CELLS or any(cells[MOST_COLUMNS:]):
             raise Refused(
-                f"A sheet has at most {MOST_COLUMNS} columns and {MOST_CELLS:,} cells. Drop the columns that are not needed.",
+                f"A sheet has at most {MOST_COLUMNS} columns and {MOST_CELLS:,} cells. "
+                "Drop the columns that are not needed.",
                 field="file",
             )
         if any(cell is not None and (not isinstance(cell, str) or cell.strip()) for cell in cells):

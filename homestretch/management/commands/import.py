@@ -125,6 +125,7 @@ class Command(InstallationCommand):
             if counts[f"{noun}s"]
         )
         self.stdout.write(
-            f"{'Added' if batch.state == Batch.State.DONE else 'Would add'} {added or 'nothing'}. Changed {counts['changed']:,}, "
-            f"already there {counts['present']:,}, skipped {counts['skipped'] + counts['problems']:,}."
+            f"{'Added' if batch.state == Batch.State.DONE else 'Would add'} {added or 'nothing'}. "
+            f"Changed {counts['changed']:,}, already there {counts['present']:,}, "
+            f"skipped {counts['skipped'] + counts['problems']:,}."
         )
