@@ -1,21 +1,56 @@
 """Gets the data folder and the database ready for any command that stores something."""
 
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 
-from homestretch import environment
+from homestretch import environment, schema
+from homestretch.files import written_whole
 
 
 def prepare() -> None:
     environment.make_data_folder()
     environment.secret_key()
+    with database():
+        if connection.vendor == "sqlite" and schema.applied() and (pending := schema.pending()):
+            _keep_copy(before=f"{pending[0].app_label}-{pending[0].name}")
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+@contextmanager
+def database() -> Iterator[None]:
+    """The database as it stands, if this version understands it. Any trouble with it becomes one line."""
+    where = "that DATABASE_URL names" if connection.vendor != "sqlite" else connection.settings_dict["NAME"]
     try:
         # Around the pool, which would retry for seconds and then hide the cause.
         connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        if newer := schema.unknown(schema.applied()):
+            raise CommandError(
+                f"A newer version of Homestretch has migrated the database {where} ({newer[0]}). "
+                "Upgrade Homestretch, or go back to a copy from before that."
+            )
+        yield
     except (DatabaseError, connection.Database.Error) as error:  # type: ignore[attr-defined]
-        where = (
-            "that DATABASE_URL names" if connection.vendor != "sqlite" else connection.settings_dict["NAME"]
-        )
         raise CommandError(f"Cannot use the database {where}: {str(error).splitlines()[0]}") from error
     connection.close()
+
+
+def _keep_copy(*, before: str) -> None:
+    """Named for the next migration, so that a server that keeps failing on one does not fill the disk."""
+    source = Path(connection.settings_dict["NAME"])
+    path = source.with_name(f"{source.stem}-before-{before}.sqlite3")
+    try:
+        with written_whole(path) as draft, closing(sqlite3.connect(draft)) as copy:
+            connection.ensure_connection()
+            connection.connection.backup(copy)
+    except (OSError, sqlite3.Error) as error:
+        raise CommandError(
+            f"Cannot keep a copy of the database at {path}, so it has not been migrated: {error}."
+        ) from error
+    # Not on standard output, which may be carrying an export.
+    print(f"Migrating the database. A copy of it as it was is at {path}", file=sys.stderr, flush=True)
