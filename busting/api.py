@@ -12,7 +12,7 @@ from busting.models import GUEST_STRENGTH
 from busting.plug import secret_figures
 from busting.rules.horseplay import Kind, Load
 from busting.rules.ride import RULES
-from live import access
+from live import access, guests
 from live.api import CREATE, WRITE, Body, Seen, actor_of, answers, bearer, created, state_of
 from live.models import Game
 from live.table import Table
@@ -50,6 +50,7 @@ def _ride(game_id: str) -> Game:
 @router.post("/rides", response=CREATE, tags=["rides"], url_name="create-ride")
 def create_ride(request: HttpRequest, body: NewRide) -> Status[Any]:
     """Start a quick ride."""
+    guests.admit(request)
     entry = body.model_dump(include={"name", "strength", "rider", "riding"}, exclude_none=True)
     options = {"tack": body.tack, "fall": body.fall}
     return created(

@@ -1,19 +1,28 @@
 """The HTTP API: its routers, its OpenAPI page, and how refusals become status codes."""
 
+import re
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.core.exceptions import ValidationError as InvalidModel
+from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.csp import CSP
 from django.views.decorators.csp import csp_override
 from ninja import NinjaAPI
-from ninja.errors import AuthenticationError, ValidationError
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.parser import Parser
+from pydantic_core import from_json
 
 from busting.api import router as rides
 from dice.errors import Refused
 from homestretch.clubapi.racing import router as cards
 from homestretch.clubapi.records import router as clubs
+from homestretch.refusals import outage
 from live.api import router as races
-from live.errors import Stale
+from live.errors import status_of
+
+NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 # The OpenAPI page is Swagger UI, which draws with inline styles and data addresses.
 DOCS_POLICY: dict[str, list[str]] = {
@@ -22,8 +31,22 @@ DOCS_POLICY: dict[str, list[str]] = {
     "img-src": [CSP.SELF, "data:"],
 }
 
+
+class Json(Parser):
+    """Refuses what Python's own parser would choke on or let through: deep nesting, and text that no database holds."""
+
+    def parse_body(self, request: HttpRequest) -> Any:
+        if NUL.search(request.body):
+            raise ValueError("text cannot hold a NUL character")
+        return from_json(request.body, allow_inf_nan=False)
+
+
 api = NinjaAPI(
-    title="Homestretch", version="1", urls_namespace="api", docs_decorator=csp_override(DOCS_POLICY)
+    title="Homestretch",
+    version="1",
+    urls_namespace="api",
+    parser=Json(),
+    docs_decorator=csp_override(DOCS_POLICY),
 )
 api.add_router("/races", races)
 api.add_router("", rides)
@@ -41,7 +64,22 @@ def _answer(request: HttpRequest, status: int, cause: object) -> HttpResponse:
 
 @api.exception_handler(Refused)
 def refused(request: HttpRequest, error: Refused) -> HttpResponse:
-    return _answer(request, 409 if isinstance(error, Stale) else 422, error)
+    return _answer(request, status_of(error), error)
+
+
+@api.exception_handler(HttpError)
+def unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
+    if error.status_code == 400 and error.__cause__:
+        return _answer(request, 422, f"The body is not JSON that can be used: {error.__cause__}.")
+    return _answer(request, error.status_code, error)
+
+
+def unavailable(request: HttpRequest, error: Any) -> HttpResponse:
+    return _answer(request, 503, outage(error))
+
+
+api.add_exception_handler(OperationalError, unavailable)
+api.add_exception_handler(InterfaceError, unavailable)
 
 
 @api.exception_handler(ValidationError)

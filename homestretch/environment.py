@@ -50,6 +50,18 @@ def public_url() -> str:
     return url
 
 
+def whole_number(name: str, default: int) -> int:
+    if not (text := os.environ.get(name, "").strip() or str(default)).isdecimal():
+        raise ImproperlyConfigured(f"{name} should be a whole number, not {text}.")
+    return int(text)
+
+
+def is_open(name: str) -> bool:
+    if (text := os.environ.get(name, "").strip().lower() or "open") not in ("open", "closed"):
+        raise ImproperlyConfigured(f"{name} should be open or closed, not {text}.")
+    return text == "open"
+
+
 def database() -> dict[str, Any]:
     config: dict[str, Any] = {
         "ENGINE": "django.db.backends.sqlite3",
@@ -69,12 +81,17 @@ def database() -> dict[str, Any]:
             }
             return config | {"OPTIONS": options}
         case "postgresql":
-            options = {"connect_timeout": 5, "pool": {"min_size": 2, "max_size": 16, "timeout": 8}}
+            options = {
+                "connect_timeout": 5,
+                "pool": {"min_size": 2, "max_size": 16, "timeout": 8, "reconnect_timeout": 5},
+            }
             return config | {"OPTIONS": options | config.get("OPTIONS", {}), "CONN_HEALTH_CHECKS": True}
     raise ImproperlyConfigured("DATABASE_URL should look like postgres://user:password@host:5432/name.")
 
 
 def channel_layer() -> dict[str, Any]:
     if url := os.environ.get("REDIS_URL"):
+        if not url.startswith(("redis://", "rediss://", "unix://")):
+            raise ImproperlyConfigured("REDIS_URL should look like redis://host:6379/0.")
         return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [url]}}
     return {"BACKEND": "channels.layers.InMemoryChannelLayer"}

@@ -1,5 +1,6 @@
 """Gets the data folder and the database ready for any command that stores something."""
 
+import os
 import sqlite3
 import sys
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
+from filelock import FileLock, Timeout
 
 from homestretch import environment, schema
 from homestretch.files import written_whole
@@ -15,11 +17,40 @@ from homestretch.files import written_whole
 
 def prepare() -> None:
     environment.make_data_folder()
-    environment.secret_key()
-    with database():
+    with FileLock(environment.data_folder() / "migrating.lock"), database(), _migrating_alone():
+        environment.secret_key()
         if connection.vendor == "sqlite" and schema.applied() and (pending := schema.pending()):
             _keep_copy(before=f"{pending[0].app_label}-{pending[0].name}")
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        call_command("createcachetable", verbosity=0)
+
+
+@contextmanager
+def _migrating_alone() -> Iterator[None]:
+    """Processes on several machines may start together, and only one of them may migrate."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.Database.connect(**connection.get_connection_params(), autocommit=True) as holder:  # type: ignore[attr-defined]
+        holder.execute("SELECT pg_advisory_lock(hashtext('homestretch'))")
+        yield
+
+
+@contextmanager
+def sole_server() -> Iterator[None]:
+    """Without Redis, one process cannot tell another's spectators of a round."""
+    if os.environ.get("REDIS_URL"):
+        yield
+        return
+    try:
+        held = FileLock(environment.data_folder() / "serving.lock").acquire(blocking=False)
+    except Timeout as error:
+        raise CommandError(
+            f"Another Homestretch is serving {environment.data_folder()}. Two processes need Redis to pass rounds "
+            "between them: set REDIS_URL for both, or give this one its own HOMESTRETCH_DATA."
+        ) from error
+    with held:
+        yield
 
 
 @contextmanager

@@ -1,24 +1,68 @@
-"""Shows a service's refusal to whoever pressed the button, so that one-step views need no handler."""
+"""Tells whoever pressed the button why nothing happened, so that one-step views need no handler."""
+
+import errno
+import logging
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from dice.errors import Refused
+from live.errors import status_of
+
+logger = logging.getLogger(__name__)
+
+PLAIN = "text/plain; charset=utf-8"
+
+
+def outage(error: Exception) -> str | None:
+    """What to say of a database that is full or out of reach, if that is what the error is."""
+    if (
+        not isinstance(error, OperationalError | InterfaceError)
+        and getattr(error, "errno", None) != errno.ENOSPC
+    ):
+        return None
+    logger.error("The database or disk failed: %s", error)
+    cause = error.__cause__ or error
+    sqlite_error = getattr(cause, "sqlite_errorname", "")
+    if (
+        isinstance(error, OSError)
+        or sqlite_error == "SQLITE_FULL"
+        or getattr(cause, "sqlstate", "") == "53100"
+    ):
+        return "The server's disk is full, so nothing was saved. Tell whoever runs it."
+    if sqlite_error.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")):
+        return "The server cannot write to its disk, which may be full, so nothing was saved. Tell whoever runs it."
+    return (
+        "The database is not answering, so that may not have been saved. Try again: no round is played twice."
+    )
 
 
 class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        htmx = "HX-Request" in request.headers
+        if cause := outage(error):
+            # Rendered without the request, whose user is in the database.
+            page = cause if htmx else render_to_string("503.html", {"cause": cause})
+            return HttpResponse(
+                page, content_type=PLAIN if htmx else None, status=503, headers={"Retry-After": "5"}
+            )
         if not isinstance(error, Refused | ValidationError):
             return None
-        cause = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
-        if "HX-Request" in request.headers:
-            return HttpResponse(cause, content_type="text/plain; charset=utf-8", status=422)
+        cause, status = (
+            (" ".join(error.messages), 422)
+            if isinstance(error, ValidationError)
+            else (str(error), status_of(error))
+        )
+        if htmx:
+            return HttpResponse(cause, content_type=PLAIN, status=status)
         back = request.headers.get("Referer", "")
         if request.method == "POST" and url_has_allowed_host_and_scheme(back, {request.get_host()}):
             messages.error(request, cause)
             return redirect(back)
-        return render(request, "422.html", {"cause": cause}, status=422)
+        return render(request, "422.html", {"cause": cause}, status=status)

@@ -27,7 +27,19 @@ ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(str(urlsplit(PUBLIC_URL).hostname))
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
+if SECURE_SSL_REDIRECT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+# HSTS for subdomains, and preloading, would bind sites that are not ours. They are the operator's to add.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# With no proxy, anyone could claim any address in X-Forwarded-For.
+ALLAUTH_TRUSTED_PROXY_COUNT = environment.whole_number("HOMESTRETCH_PROXIES", 1 if PUBLIC_URL else 0)
+GUEST_GAMES = environment.is_open("HOMESTRETCH_GUESTS")
+GAMES_PER_HOUR = environment.whole_number("HOMESTRETCH_GAMES_PER_HOUR", 600)
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5_000_000
+DATA_UPLOAD_MAX_NUMBER_FILES = 2
 
 INSTALLED_APPS = [
     "homestretch",
@@ -84,7 +96,17 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
-SIGNUP_OPEN = True
+SIGNUP_OPEN = environment.is_open("HOMESTRETCH_SIGNUP")
+# Roomy for a club on one Wi-Fi, and tight for guesses at one account.
+ACCOUNT_RATE_LIMITS = {"signup": "60/m/ip,300/h/ip", "login": "120/m/ip", "login_failed": "30/m/ip,5/5m/key"}
+# In the database, so that every process counts the same attempts.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "attempts",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 ACCOUNT_ADAPTER = "clubs.accounts.Accounts"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
@@ -125,6 +147,7 @@ SECURE_CSP = {
     "default-src": [CSP.SELF],
     "base-uri": [CSP.NONE],
     "object-src": [CSP.NONE],
+    "form-action": [CSP.SELF, *(["https://discord.com"] if discord_id else [])],
     "frame-ancestors": [CSP.NONE],
 }
 
@@ -134,5 +157,10 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    # The hub and the health check report an outage once. These libraries would report it every second.
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "channels_redis": {"level": "CRITICAL"},
+        "psycopg.pool": {"level": "ERROR"},
+    },
 }

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, StrictBool, StrictInt, StrictStr
 from clubs import tokens
 from dice.rules import Name
 from dice.typed import read_dice
-from live import access, play
+from live import access, guests, play
 from live.access import Actor
 from live.models import Game
 from live.public import state, view_of
@@ -109,12 +109,12 @@ class Problem(Schema):
 
 
 def answers(success: int, schema: Any, *failures: int) -> dict[int, Any]:
-    return {success: schema} | dict.fromkeys(failures, Problem)
+    return {success: schema} | dict.fromkeys([*failures, 503], Problem)
 
 
 CREATE = answers(201, Created, 400, 403, 413, 422, 429)
 READ = answers(200, State, 404)
-WRITE = answers(200, State, 400, 401, 403, 404, 409, 413, 422)
+WRITE = answers(200, State, 400, 401, 403, 404, 409, 413, 422, 429)
 
 
 def state_of(game: Game) -> Status[Any]:
@@ -135,6 +135,7 @@ def created(game: Game) -> Status[Any]:
 @router.post("", response=CREATE, url_name="create")
 def create(request: HttpRequest, body: NewRace) -> Status[Any]:
     """Start a quick race, with the posts as given."""
+    guests.admit(request)
     game = play.create(
         system=body.system,
         options=body.options,
@@ -209,6 +210,7 @@ def say(request: HttpRequest, id: str, body: Line) -> Status[Any]:
 @router.post("/{game:id}/again", response=WRITE, auth=bearer, url_name="again")
 def again(request: HttpRequest, id: str) -> Status[Any]:
     """Run the race again, or remount. The answer is the new game, and the same tokens work on it."""
+    guests.admit_again(request, id)
     return state_of(play.run_again(game_id=id, actor=actor_of(request)))
 
 

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from channels.db import database_sync_to_async
+from django.core.management import call_command
 from django.utils import timezone
 
-from live import forecaster, play
+from live import forecaster, guests, play
 from live.chat import courier
 from live.errors import Stale
 from live.hub import hub
@@ -46,6 +47,12 @@ def play_due_games() -> None:
             due.filter(pk=game_id).update(due_at=timezone.now() + RETRY)
 
 
+def tidy() -> None:
+    guests.forget_past_hours()
+    call_command("clearsessions")
+
+
+every(3600, tidy)
 every(TICK_SECONDS, play_due_games)
 every(TICK_SECONDS, courier.dispatch)
 every(3600, courier.prune)

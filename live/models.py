@@ -84,6 +84,20 @@ class Game(models.Model):
         return self.status != self.Status.OPEN
 
 
+class Allowance(models.Model):
+    """How many quick games one address or user has started in one hour."""
+
+    key = models.CharField(max_length=32, help_text="A keyed hash, so that no address is stored.")
+    hour = models.DateTimeField()
+    used = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key", "hour"], name="one_allowance")]
+
+    def __str__(self) -> str:
+        return f"{self.used} from {self.hour:%H:00}"
+
+
 class Forecast(models.Model):
     """Simulated chances of winning at one standing."""
 

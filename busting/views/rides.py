@@ -7,6 +7,7 @@ from busting import health, rides
 from busting.forms import QuickRideForm
 from busting.rules.ride import RULES, Bronc
 from clubs.pages import form_page, sent
+from live import guests
 from live.access import Actor
 from live.forms import figures_from
 from live.models import Game
@@ -19,6 +20,7 @@ def quick(request: HttpRequest) -> HttpResponse:
 
     def save() -> HttpResponse:
         typed = form.cleaned_data
+        guests.admit(request)
         game = rides.start_quick(
             entry=figures_from(form, Bronc),
             options=form.options,

@@ -14,9 +14,9 @@ from django_htmx.http import HttpResponseClientRedirect
 from clubs.links import link_to
 from dice.errors import Refused
 from dice.typed import read_dice
-from live import access, play
+from live import access, guests, play
 from live.access import Actor
-from live.errors import Stale
+from live.errors import status_of
 from live.models import Game
 from live.public import View, view_of
 from live.state import OpenRound
@@ -93,7 +93,7 @@ def action(change: Callable[[HttpRequest, str, Actor], Game]) -> Callable[..., H
         except Refused as refusal:
             if not htmx:
                 raise
-            status = 409 if isinstance(refusal, Stale) else 422
+            status = status_of(refusal)
             typed = request.POST.dict() if status == 422 else {}
             return render_panel(
                 request, Game.objects.get(pk=game_id), status=status, refusal=refusal, typed=typed
@@ -176,6 +176,7 @@ def set_pace(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 
 @require_POST
 def run_again(request: HttpRequest, game_id: str) -> HttpResponse:
+    guests.admit_again(request, game_id)
     play.run_again(game_id=game_id, actor=Actor.of(request))
     onward = reverse("follow-sequel", args=[game_id])
     return HttpResponseClientRedirect(onward) if "HX-Request" in request.headers else redirect(onward)

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from dice.errors import Refused
-from live import access, play
+from live import access, guests, play
 from live.access import Actor
 from live.models import Game
 from live.views.panel import action, number
@@ -31,6 +31,7 @@ def start(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         typed, discipline = form.cleaned_data, DISCIPLINES[form.cleaned_data["system"]]
         try:
+            guests.admit(request)
             game = quick.start(
                 discipline=discipline,
                 entries=quick.read_names(typed["names"], discipline),
@@ -50,6 +51,7 @@ def sample(request: HttpRequest) -> HttpResponse:
     discipline = DISCIPLINES.get(request.POST.get("system", "race-day"))
     if discipline is None:
         raise Http404
+    guests.admit(request)
     return as_host(request, quick.start_sample(discipline=discipline), "watch")
 
 

@@ -75,3 +75,8 @@ document.querySelector("form[data-silks]")?.addEventListener("input", ({ target:
   }
   if (name === "pattern") for (const use of form.querySelectorAll('.preview use[href^="#silk-"]')) use.setAttribute("href", `#silk-${value}`);
 });
+
+// Said here, because a browser cut off in mid-upload shows no reason.
+document.addEventListener("change", ({ target }) => {
+  if (target.type === "file") target.setCustomValidity(target.files[0]?.size > 50e6 ? "A file is at most 50 MB." : "");
+});

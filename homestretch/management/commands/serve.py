@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 
 from homestretch import network
-from homestretch.installation import prepare
+from homestretch.installation import prepare, sole_server
 
 
 class Command(BaseCommand):
@@ -19,7 +19,11 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         host, port = network.free_address(host, port)
-        prepare()
+        with sole_server():
+            prepare()
+            self.serve(host, port)
+
+    def serve(self, host: str, port: int) -> None:
         local, settings.NETWORK_URL = network.addresses(host, port)
         if settings.NETWORK_URL and not settings.PUBLIC_URL:
             # Phones may know this computer by any of its addresses or names.
