@@ -7,6 +7,7 @@ instance, which is faster, and leaves `auto_now_add` no chance to overwrite a ti
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import batched
 from typing import Any
 
 from django.db import connection
@@ -68,7 +69,9 @@ def load(model: type[Model], columns: Sequence[str], batches: Iterable[Batch]) -
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)  # type: ignore[arg-type]
+            insert = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
+            for some in batched(rows, PICTURES_AT_ONCE if changes else ROWS_AT_ONCE):
+                cursor.executemany(insert, some)  # Django would hold every row of an iterator in memory.
         else:
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
