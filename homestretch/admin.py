@@ -208,6 +208,9 @@ class ResultAdmin(Shown):
     search_fields = ("race_name", "horse__name")
     details = ("rider", "stable", "season", "system", "race_class", "earnings", "bonus_before", "bonus_after")
 
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return Result.objects.shown().order_by("-pk")
+
 
 @admin.register(Card, site=site)
 class CardAdmin(Shown):

@@ -80,7 +80,7 @@ def set_opening_bonus(*, by: Person, horse: Horse, bonus: int) -> None:
     # A horse that has not raced opens now, so that an earlier season's fresh start does not wipe its bonus.
     raced = horse.results.standing().filter(bonus_change__isnull=False).exists()
     when = {} if raced else {"opening_season": current_season(club)}
-    Horse.objects.filter(pk=horse.pk).update(opening_bonus=bonus, asked_bonus=None, **when)
+    Horse.objects.filter(pk=horse.pk).update(opening_bonus=bonus, asked_bonus=None, batch=None, **when)
     bonuses.recompute(club, [horse.pk])
 
 

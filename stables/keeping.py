@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import count
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -65,7 +65,9 @@ def save_stable(*, by: Person, club: Club, stable: Stable | None = None, values:
         if values["owner"] and not role_of(values["owner"], club.pk):
             raise Refused(f"{values['owner']} is not a member of {club}.", field="owner")
     fill(stable, values)
-    if Stable.objects.filter(club=club, name_key=stable.name_key).exclude(pk=stable.pk).exists():
+    stable.batch = None
+    # An import that is being written holds the names of its stables too.
+    if Stable._base_manager.filter(club=club, name_key=stable.name_key).exclude(pk=stable.pk).exists():
         raise Refused(f"{club} already has a stable called “{stable.name}”.", field="name")
     stable.save()
     return stable
@@ -73,7 +75,7 @@ def save_stable(*, by: Person, club: Club, stable: Stable | None = None, values:
 
 def club_stable(club: Club, mark: str, values: Mapping[str, Any]) -> Stable:
     """The club's own `house` or `corral` stable, made on first use under a name that is free."""
-    stables = Stable.objects.filter(club=lock(club.pk))
+    stables = Stable._base_manager.filter(club=lock(club.pk))
     if found := stables.filter(**{mark: True}).first():
         return found
     names = (values["name"] if number == 1 else f"{values['name']} {number}" for number in count(1))
@@ -85,8 +87,9 @@ def _held[Kept: Resident](by: Person, resident: Kept) -> Kept:
     """The horse or rider as it is now, once the club is locked and `by` is known to keep it."""
     lock(resident.club_id)
     if resident.pk:
-        resident = type(resident)._default_manager.get(pk=resident.pk)
+        resident = cast(Kept, type(resident)._default_manager.get(pk=resident.pk))
     require_keeper(by, resident.stable)
+    resident.batch = None  # Saved with the edit, so that undoing an import leaves it be.
     return resident
 
 
@@ -130,14 +133,14 @@ def set_picture(*, by: Person, resident: Resident, upload: IO[bytes] | None) -> 
     resident = _held(by, resident)
     Picture.objects.filter(pk=resident.picture_id or 0).delete()
     resident.picture = Picture.objects.create(webp=webp) if webp else None
-    resident.save(update_fields=["picture"])
+    resident.save(update_fields=["picture", "batch"])
 
 
 @transaction.atomic
 def retire(*, by: Person, resident: Resident, retired: bool = True) -> None:
     resident = _held(by, resident)
     resident.retired = retired
-    resident.save(update_fields=["retired"])
+    resident.save(update_fields=["retired", "batch"])
 
 
 @transaction.atomic
@@ -159,7 +162,7 @@ def offer(*, by: Person, resident: Resident, to: Stable | None) -> None:
     if to and (to.club_id != resident.club_id or to.pk == resident.stable_id):
         raise Refused("Choose another stable in this club.", field="to")
     resident.offered_to = to
-    resident.save(update_fields=["offered_to"])
+    resident.save(update_fields=["offered_to", "batch"])
 
 
 @transaction.atomic

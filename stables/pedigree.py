@@ -14,7 +14,7 @@ def set_parent(horse: Horse, side: str, name: str) -> None:
         setattr(horse, side, None)
     elif not (present and present.name_key == name_key(name)):
         parent = _find(horse, side, name)
-        if _descends(parent, horse):
+        if descends(parent, horse):
             raise Refused(f"{horse} cannot be its own ancestor.", field=side)
         setattr(horse, side, parent)
 
@@ -46,7 +46,7 @@ def _find(horse: Horse, side: str, name: str) -> Horse:
     )
 
 
-def _descends(horse: Horse, ancestor: Horse) -> bool:
+def descends(horse: Horse, ancestor: Horse) -> bool:
     seen: set[int] = set()
     generation = {horse.pk}
     while generation and ancestor.pk not in generation:

@@ -109,7 +109,9 @@ class Result(Schema):
     id: int
     race_name: str
     game: str | None = Field(description="The id for /races/{id}. An imported result has none.")
+    imported: bool
     run_at: datetime
+    precision: str = Field(description="How much of an imported `run_at` is known: day, month, year or none.")
     season: int | None = Field(validation_alias="season_id")
     system: str
     race_class: str
@@ -124,6 +126,10 @@ class Result(Schema):
     bonus_before: int | None
     bonus_after: int | None
     void_reason: str
+
+    @staticmethod
+    def resolve_imported(result: records.Result) -> bool:
+        return result.batch_id is not None
 
     @staticmethod
     def resolve_game(result: records.Result) -> str | None:

@@ -1,4 +1,4 @@
-from stables.models.batch import Batch
+from stables.models.batch import Batch, Upload
 from stables.models.history import Kind, Result, Season, Tally
 from stables.models.yard import Horse, Injury, Picture, Resident, Rider, Stable
 
@@ -14,4 +14,5 @@ __all__ = [
     "Season",
     "Stable",
     "Tally",
+    "Upload",
 ]

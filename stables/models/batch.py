@@ -21,10 +21,10 @@ class Batch(models.Model):
     operator = models.BooleanField(default=False, help_text="It came from the command line.")
     kind = models.CharField(max_length=10)
     name = models.CharField(max_length=200)
-    data = models.BinaryField(help_text="The file, until it has been imported.")
     choices = models.JSONField(default=dict, help_text="A stables.sheets.sheet.Choices.")
 
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT, db_index=True)
+    attempt = models.PositiveIntegerField(default=0, help_text="Rises whenever the work changes hands.")
     approved = models.BooleanField(default=False, help_text="Its results count in the rankings.")
     preview = models.JSONField(default=dict)
     progress = models.JSONField(default=dict)
@@ -50,3 +50,17 @@ class Batch(models.Model):
     @property
     def at_work(self) -> bool:
         return self.state in (self.State.READING, self.State.WRITING, self.State.FAILED)
+
+    def in_hand(self) -> "models.QuerySet[Batch]":
+        """This batch's row, unless its work has ended or been taken over since it was read."""
+        return Batch.objects.filter(pk=self.pk, attempt=self.attempt, state=self.state)
+
+
+class Upload(models.Model):
+    """A batch's file, until it is imported. In the batch's own row, SQLite would read through it at every look."""
+
+    batch = models.OneToOneField(Batch, models.CASCADE, primary_key=True)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"File of import {self.pk}"

@@ -50,7 +50,7 @@ class Named(models.Model):
         null=True,
         blank=True,
         related_name="+",
-        help_text="The import that added it.",
+        help_text="The import whose undoing would remove it. Any edit by hand clears this.",
     )
     hidden = models.BooleanField(default=False)
 

@@ -4,6 +4,7 @@ import csv
 import io
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from itertools import batched
 from typing import Any
 
@@ -131,34 +132,29 @@ def _results(club: Club, stable: Stable | None) -> Rows:
         "system",
         "race_class",
         "horse_id",
+        "rider_id",
     )
     lines = Result.objects.standing().filter(**{"stable": stable} if stable else {"club": club})
     for page in _pages(lines.values_list("pk", *wanted, named=True)):
         for line in page:
-            day = line.run_at.date().isoformat()[: {"none": 0, "year": 4, "month": 7}.get(line.precision, 10)]
-            finish = (
-                codes.get(line.out, "DNF")
-                if line.position is None
-                else f"{line.position} DH"
-                if line.dead_heat
-                else line.position
-            )
-            connections = (
-                line.rider__name,
-                line.stable__name,
-                line.system,
-                line.race_class,
-                f"{prefix}{line.horse_id}",
-            )
-            yield [
-                day,
-                line.race_name,
-                line.horse__name,
-                finish,
-                line.field_size,
-                line.earnings,
-                *connections,
-            ]
+            day = line.run_at.date()
+            part = {"none": 0, "year": 4, "month": 7}.get(line.precision)
+            finish = f"{line.position} DH" if line.dead_heat else line.position
+            cells = {
+                "date": day if part is None else day.isoformat()[:part],
+                "race": line.race_name,
+                "horse": line.horse__name,
+                "position": finish if line.position else codes.get(line.out, "DNF"),
+                "field": line.field_size,
+                "earnings": line.earnings,
+                "rider": line.rider__name,
+                "stable": line.stable__name,
+                "system": line.system,
+                "class": line.race_class,
+                "horse_id": f"{prefix}{line.horse_id}",
+                "rider_id": line.rider_id and f"{prefix}{line.rider_id}",
+            }
+            yield [cells[column] for column in COLUMNS["results"]]
 
 
 def _rankings(club: Club, stable: Stable | None, kind: str, scope: str) -> Rows:
@@ -190,14 +186,24 @@ def as_csv(rows: Iterable[Sequence[Any]], *, for_excel: bool) -> Iterator[bytes]
         yield text.getvalue().encode()
 
 
+def _write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
+    """Text is always written as text, so that nothing is taken for a formula or a link."""
+    if isinstance(cell, int):
+        sheet.write_number(row, column, cell)
+    elif isinstance(cell, date) and cell.year > 1900:  # Excel has no earlier dates.
+        sheet.write_datetime(row, column, cell)
+    elif (text := str(cell or "")).startswith("<r>"):  # Whole, the library would take it for its own markup.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    elif text:
+        sheet.write_string(row, column, text)
+
+
 def as_xlsx(rows: Rows, title: str) -> Iterator[bytes]:
     from xlsxwriter import Workbook  # Slow to load, and most commands never need it.
 
     headings = next(rows)
     with tempfile.TemporaryFile() as file:
-        with Workbook(
-            file, {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-        ) as book:
+        with Workbook(file, {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
             bold = book.add_format({"bold": True})
 
             def new_tab() -> Any:
@@ -214,10 +220,7 @@ def as_xlsx(rows: Rows, title: str) -> Iterator[bytes]:
                 if number == EXCEL_ROWS:
                     sheet, number = new_tab(), 1
                 for place, cell in enumerate(row):
-                    if cell not in (None, ""):
-                        (sheet.write_string if isinstance(cell, str) else sheet.write_number)(
-                            number, place, cell
-                        )
+                    _write_cell(sheet, number, place, cell)
                 number += 1
         file.seek(0)
         yield from iter(lambda: file.read(1 << 16), b"")

@@ -1,18 +1,18 @@
 """The import service, which the browser and the command both call. A batch goes draft, preview, write."""
 
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
+from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
 from clubs.models import Role
 from clubs.roles import OPERATOR, Person, lock, require, role_of
 from dice.errors import Refused, counted
 from stables import keeping, tallies
-from stables.models import Batch, Stable
+from stables.models import Batch, Result, Stable, Upload
 from stables.sheets import cells, files, writing
 from stables.sheets.plan import Plan, Progress
 from stables.sheets.residents import plan_residents
@@ -34,16 +34,19 @@ def begin(
     drafts = Batch.objects.filter(club_id=stable.club_id, by_id=by.pk, state=State.DRAFT).order_by("-pk")
     Batch.objects.filter(pk__in=list(drafts.values_list("pk", flat=True)[MOST_DRAFTS - 1 :])).delete()
     chosen = (choices or Choices()).model_dump()
-    return Batch.objects.create(
+    batch = Batch(
         club=stable.club,
         stable=stable,
         by_id=by.pk,
         kind=kind,
         name=name[:200],
-        data=data,
         choices=chosen,
         operator=by is OPERATOR,
     )
+    with transaction.atomic():
+        batch.save()
+        Upload.objects.create(batch=batch, data=data)
+    return batch
 
 
 def require_author(by: Person, batch: Batch) -> None:
@@ -60,7 +63,12 @@ def claim(*, by: Person, batch: Batch, state: State, choices: Choices | None = N
     try:
         with transaction.atomic():
             claimed = Batch.objects.filter(pk=batch.pk, state=State.DRAFT).update(
-                state=state, error="", progress={}, touched_at=timezone.now(), **fields
+                state=state,
+                attempt=F("attempt") + 1,
+                error="",
+                progress={},
+                touched_at=timezone.now(),
+                **fields,
             )
     except IntegrityError as error:
         raise Refused(
@@ -76,7 +84,7 @@ def work(batch: Batch, report: Progress = lambda stage, done, total: None) -> No
 
     def progress(stage: str, done: int, total: int) -> None:
         if not done % 5000 and total > 5000:
-            Batch.objects.filter(pk=batch.pk).update(
+            batch.in_hand().update(
                 progress={"stage": stage, "done": done, "total": total}, touched_at=timezone.now()
             )
         report(stage, done, total)
@@ -87,10 +95,13 @@ def work(batch: Batch, report: Progress = lambda stage, done, total: None) -> No
         if writes:
             _refuse_if_unready(plan.sheet)
             batch.approved = plan.stables.hosting or not plan.starts
-            batch.save(update_fields=["approved", "preview"])
             writing.write(batch, plan, progress)
     except Refused as refusal:
         _back_to_draft(batch, str(refusal), refusal.field or "")
+    except IntegrityError:
+        _back_to_draft(
+            batch, "The club's records changed during the import, and nothing was saved. Try again."
+        )
     except BaseException:
         _back_to_draft(batch, "The import stopped part-way, and nothing was saved. Try again.")
         raise
@@ -104,7 +115,7 @@ def _plan(batch: Batch, progress: Progress) -> Plan:
     author = OPERATOR if batch.operator else batch.by
     if author is None or not keeping.keeps(author, batch.stable):
         raise Refused(f"Whoever began this import no longer keeps {batch.stable}.")
-    sheet = Sheet(bytes(batch.data), batch.kind, Choices(**batch.choices))
+    sheet = Sheet(bytes(Upload.objects.get(batch=batch).data), batch.kind, Choices(**batch.choices))
     samples = [
         [cells.text(row[place])[:30] for _, row in sheet.rows[:3] if place < len(row)]
         for place in range(len(sheet.headings))
@@ -142,13 +153,15 @@ def _refuse_if_unready(sheet: Sheet) -> None:
 
 
 def _back_to_draft(batch: Batch, error: str, cause: str = "") -> None:
-    unfinished = Batch.objects.filter(pk=batch.pk, state__in=[State.READING, State.WRITING, State.FAILED])
     if batch.state != State.READING:
-        # Failed first, so that a writer that is only slow cannot publish what is being swept away.
-        if not unfinished.update(state=State.FAILED, touched_at=timezone.now()):
+        # Taken over first, so that a writer that is only slow can neither add to nor publish what is swept away.
+        if not batch.in_hand().update(
+            state=State.FAILED, attempt=batch.attempt + 1, touched_at=timezone.now()
+        ):
             return
+        batch.state, batch.attempt = State.FAILED, batch.attempt + 1
         writing.sweep(batch)
-    unfinished.update(
+    batch.in_hand().update(
         state=State.DRAFT,
         error=error[:600],
         preview=batch.preview | {"cause": cause},
@@ -162,8 +175,12 @@ def tidy() -> None:
     for batch in Batch.objects.filter(
         state__in=[State.READING, State.WRITING, State.FAILED], touched_at__lt=now - SILENCE
     ):
-        with suppress(IntegrityError):
-            _back_to_draft(batch, "The import was interrupted, and nothing was saved. Try again.")
+        _back_to_draft(batch, "The import was interrupted, and nothing was saved. Try again.")
+    half_undone = Batch.objects.filter(
+        Exists(Result.objects.filter(batch=OuterRef("pk"))), state=State.UNDONE
+    )
+    for batch in half_undone.filter(touched_at__lt=now - SILENCE):
+        writing.sweep(batch)
     Batch.objects.filter(state=State.DRAFT, touched_at__lt=now - timedelta(days=7)).delete()
 
 
@@ -184,13 +201,15 @@ def undo(*, by: Person, batch: Batch) -> None:
     if Batch.objects.filter(pk=batch.pk, state=State.DRAFT).delete()[0]:
         return
     batch.refresh_from_db()
+    hosting = role_of(by, batch.club_id) >= Role.HOST
     totals = writing.totals_of(batch, -1, rankings=batch.approved)
     with transaction.atomic():
         lock(batch.club_id)
         if not Batch.objects.filter(pk=batch.pk, state=State.DONE, approved=batch.approved).update(
-            state=State.UNDONE
+            state=State.UNDONE, touched_at=timezone.now()
         ):
             raise Refused("Only an import that has been saved can be undone.")
         tallies.post(totals)
-        writing.revert_changes(batch)
+        writing.revert_changes(batch, None if hosting else keeping.kept_by(by, batch.club_id))
+    batch.state = State.UNDONE
     writing.sweep(batch)

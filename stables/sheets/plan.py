@@ -49,6 +49,15 @@ class Plan:
     def changed(self, roster: Roster) -> list[Subject]:
         return [one for namesakes in roster.named.values() for one in namesakes if one.pk and one.before]
 
+    def drop_unused_stables(self) -> None:
+        """A stable that only refused rows name is not added for nothing."""
+        everyone = [
+            one for roster in (self.horses, self.riders) for one in (*roster.new, *self.changed(roster))
+        ]
+        used = {one.values.get("stable_id", one.stable) for one in everyone}
+        used |= {start.stable for start in self.starts}
+        self.stables.named = {key: one for key, one in self.stables.named.items() if one.pk or one in used}
+
     def counts(self) -> dict[str, int]:
         return {
             "results": len(self.starts),

@@ -8,9 +8,10 @@ from itertools import batched
 from typing import Any
 
 from django.db import models
+from django.db.models import F
 
 from dice.rules import name_key
-from stables import looks
+from stables import bonuses, looks
 from stables.models import Horse, Result
 from stables.sheets import cells
 from stables.sheets.columns import COLUMNS, FIELDS
@@ -33,14 +34,17 @@ def plan_residents(plan: Plan) -> None:
             elif values == rows[subject][1]:
                 plan.sheet.skip(number, "name", f"repeats row {rows[subject][0]}")
             else:
-                cause = f"{subject.name} is also in row {rows[subject][0]}, with other details; if they are two, tell them apart with an id or stable column"
+                cause = (
+                    f"{subject.name} is also in row {rows[subject][0]}, with other details; "
+                    "if they are two, tell them apart with an id or stable column"
+                )
                 plan.sheet.problem(number, "name", cause)
 
     existing = [subject.pk for subject in rows if subject.pk]
-    present = {
+    present: dict[int | None, Any] = {
         row["id"]: row
         for ids in batched(existing, 500)
-        for row in roster.model.objects.filter(pk__in=ids).values()
+        for row in roster.model.objects.filter(pk__in=ids).annotate(made_by=F("batch__kind")).values()
     }
     raced_here = Result.objects.filter(batch=None).order_by().values_list("horse", flat=True).distinct()
     raced = (
@@ -51,10 +55,18 @@ def plan_residents(plan: Plan) -> None:
     pedigrees = _Pedigrees(plan) if roster.model is Horse else None
     for subject, (number, values) in rows.items():
         was = present.get(subject.pk, {})
+        # A sheet of results knows only the stable of the day. This one says where the same id lives now.
+        if was.get("made_by") != "results":
+            values.pop("stable_id", None)
         if pedigrees:
             pedigrees.link(number, subject, values)
             _settle_horse(plan, number, subject, values, was, raced=subject.pk in raced)
-        changes = {name: value for name, value in values.items() if name not in was or was[name] != value}
+        # The same opening bonus again is a change, if a new season has wiped it.
+        changes = {
+            name: value
+            for name, value in values.items()
+            if name not in was or was[name] != value or name == "opening_bonus"
+        }
         if changes and not subject.kept:
             plan.sheet.problem(
                 number,
@@ -65,6 +77,7 @@ def plan_residents(plan: Plan) -> None:
             plan.present += 1
         else:
             subject.values, subject.before = changes, {name: was[name] for name in changes if name in was}
+    plan.drop_unused_stables()
 
 
 def _value(field: Any, cell: Any) -> Any:
@@ -88,7 +101,8 @@ def _value(field: Any, cell: Any) -> Any:
 
 
 def _read(plan: Plan, roster: Roster, number: int, row: Sequence[Any]) -> tuple[Subject, dict[str, Any]]:
-    sheet, values = plan.sheet, {}
+    sheet = plan.sheet
+    values: dict[str, Any] = {}
     optional = partial(sheet.optional, number, row)
     name, stable_name, ref = (
         sheet.read(number, row, "name", cells.name),
@@ -135,6 +149,8 @@ def _read(plan: Plan, roster: Roster, number: int, row: Sequence[Any]) -> tuple[
             sheet.problem(number, "stable", f"you do not keep {subject.stable.name}")
             raise BadRow
         subject.ancestor = values.get("ancestor", False)
+    elif stable and stable.kept and stable is not subject.stable and ref and ref == subject.ref:
+        values["stable_id"] = stable
     return subject, values
 
 
@@ -156,6 +172,8 @@ def _settle_horse(
         was.get("bonus", 0),
         None if plan.stables.hosting else was.get("asked_bonus"),
     ):
+        return
+    if bonus == was.get("opening_bonus") and bonuses.capped(bonus, plan.club.bonus_ceiling) == was["bonus"]:
         return
     if raced:
         plan.sheet.note(number, "bonus", f"{horse.name} has raced here, so its bonus stays {was['bonus']:+}")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import date
 from functools import partial
 from itertools import batched
 from typing import Any
@@ -29,18 +30,13 @@ def plan_results(plan: Plan) -> None:
     used = {one for start in plan.starts for one in (start.horse, start.rider, start.stable)}
     for roster in (plan.horses, plan.riders):
         roster.new = [one for one in roster.new if one in used]
-    homes = {one.stable for one in used if one}
-    plan.stables.named = {
-        key: stable
-        for key, stable in plan.stables.named.items()
-        if stable.pk or stable in used or stable in homes
-    }
+    plan.drop_unused_stables()
 
 
 def _date_order(sheet: Sheet) -> str:
     """Day or month first, decided once for the whole column."""
     dates = dict.fromkeys(sheet.cell(row, "date") for _, row in sheet.rows)
-    readings = {date: orders for date in dates if (orders := cells.date_orders(date))}
+    readings = {cell: orders for cell in dates if (orders := cells.date_orders(cell))}
     told = {order for orders in readings.values() if len(orders) == 1 for order in orders}
     if len(told) == 1 or not readings:
         return next(iter(told), DAY_FIRST)
@@ -89,7 +85,9 @@ def _start(plan: Plan, number: int, row: Sequence[Any], order: str) -> Start:
     stable = stable or horse.stable
     assert stable
     rider = None
-    if rider_name:
+    if rider_name and (rider_ref := optional("rider_id", cells.name)):
+        rider = plan.riders.find(number, "rider", rider_name, stable, rider_ref)
+    elif rider_name:
         known = [one for one in plan.riders.nearest(rider_name, stable) if one.kept or one.stable is stable]
         rider = known[0] if known else plan.riders.add(rider_name, stable)
     return Start(
@@ -103,6 +101,10 @@ def _start(plan: Plan, number: int, row: Sequence[Any], order: str) -> Start:
         earnings or 0,
         *divisions.known(system, race_class),
     )
+
+
+def _race_of(start: Start) -> tuple[Subject, date, str]:
+    return start.horse, start.when.at.date(), name_key(start.race)
 
 
 def _drop_known(plan: Plan, read: list[tuple[int, Start]]) -> None:
@@ -121,10 +123,7 @@ def _drop_known(plan: Plan, read: list[tuple[int, Start]]) -> None:
         )
     fresh = []
     for number, start in read:
-        if (
-            held
-            and held[key := (start.horse, start.when.at.date(), name_key(start.race), start.finish.position)]
-        ):
+        if held and held[key := (*_race_of(start), start.finish.position)]:
             held[key] -= 1
             plan.present += 1
         else:
@@ -132,20 +131,20 @@ def _drop_known(plan: Plan, read: list[tuple[int, Start]]) -> None:
 
     unmatched = {key[:3]: key[3] for key, count in held.items() if count}
     for number, start in fresh:
-        if not (start.horse.kept and start.stable.kept):
+        if start.rider and not start.rider.kept and start.horse.kept and start.stable.kept:
+            plan.sheet.problem(number, "rider", f"{start.rider.name} rides for a stable that you do not keep")
+        elif not (start.horse.kept and start.stable.kept):
             whose = start.stable if start.horse.kept else start.horse.stable
             plan.sheet.problem(
                 number,
                 "horse",
                 f"{start.horse.name} is a matter for {whose and whose.name}, which you do not keep",
             )
-        elif (
-            unmatched
-            and start.race
-            and start.when.precision == "day"
-            and (key := (start.horse, start.when.at.date(), name_key(start.race))) in unmatched
-        ):  # type: ignore[assignment]
-            cause = f"{start.horse.name} already has position {unmatched[key[:3]] or 'none'} in that race; undo the earlier import to correct it"
+        elif unmatched and start.race and start.when.precision == "day" and _race_of(start) in unmatched:
+            cause = (
+                f"{start.horse.name} already has position {unmatched[_race_of(start)] or 'none'} in that race; "
+                "undo the earlier import to correct it"
+            )
             plan.sheet.problem(number, "position", cause)
         else:
             plan.starts.append(start)

@@ -112,7 +112,8 @@ class Roster:
         whose = " and ".join(dict.fromkeys(one.stable.name for one in likely if one.stable))
         answer = self.sheet.ask(
             f"{self.model.kind}:{name_key(name)}",
-            f"There {'are several' if len(likely) > 1 else 'is one'} called “{name}”, in {whose}. Which does the sheet mean?",
+            f"There {'are several' if len(likely) > 1 else 'is one'} called “{name}”, in {whose}. "
+            "Which does the sheet mean?",
             labels | {"new": f"A new {self.model.kind} in {home.name}", "skip": "Leave its rows out"},
             otherwise="namesakes",
         )

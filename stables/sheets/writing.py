@@ -4,6 +4,7 @@ import hashlib
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import batched
 from typing import Any
 
@@ -14,8 +15,8 @@ from django.utils import timezone
 from clubs.roles import lock
 from dice.errors import Refused
 from dice.rules import name_key
-from stables import bonuses, history, looks, tallies
-from stables.models import Batch, Horse, Result, Rider, Stable
+from stables import bonuses, history, looks, pedigree, tallies
+from stables.models import Batch, Horse, Result, Rider, Season, Stable, Upload
 from stables.sheets.plan import Plan, Progress, Start
 from stables.sheets.roster import Subject
 
@@ -33,6 +34,15 @@ def _in_turns[Row](rows: Iterable[Row]) -> Iterator[Sequence[Row]]:
 
 def _plain(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value.pk if isinstance(value, Subject) else value for name, value in values.items()}
+
+
+@contextmanager
+def _holding(batch: Batch) -> Iterator[None]:
+    """A transaction that tells that the batch is still at work, or refuses if it has been given up for dead."""
+    with transaction.atomic():
+        if not batch.in_hand().update(touched_at=timezone.now()):
+            raise Refused("The import was stopped before it could finish.")
+        yield
 
 
 def write(batch: Batch, plan: Plan, progress: Progress) -> None:
@@ -53,7 +63,9 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
                 )
                 for one in chunk
             ]
-            for one, row in zip(chunk, model._base_manager.bulk_create(rows), strict=True):
+            with _holding(batch):
+                model._base_manager.bulk_create(rows)
+            for one, row in zip(chunk, rows, strict=True):
                 one.pk = row.pk
 
     def resident(one: Subject) -> dict[str, Any]:
@@ -69,15 +81,14 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
             "bonus": bonus,
         } | resident(one)
 
-    changed = {"horse": plan.changed(plan.horses), "rider": plan.changed(plan.riders)}
     foals = [one for one in plan.horses.new if "sire_id" in one.values or "dam_id" in one.values]
     insert(Stable, plan.stables.new, lambda stable: looks.random_silks(random.Random(stable.name)))
     insert(Horse, plan.horses.new, horse)
     insert(Rider, plan.riders.new, resident)
     for chunk in _in_turns(foals):
-        with transaction.atomic():
+        with _holding(batch):
             for foal in chunk:
-                Horse._base_manager.filter(pk=foal.pk).update(
+                Horse._base_manager.filter(pk=foal.pk or 0).update(
                     **{name: parent.pk for name, parent in foal.values.items() if isinstance(parent, Subject)}
                 )
 
@@ -85,35 +96,48 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
     for done, starts in enumerate(_in_turns(plan.starts)):
         progress("Adding results", done * CHUNK, len(plan.starts))
         lines = [_line(batch, done * CHUNK + at, start) for at, start in enumerate(starts)]
-        Result.objects.bulk_create(lines)
+        with _holding(batch):
+            Result.objects.bulk_create(lines)
         tallies.changes_for(lines, +1, rankings=batch.approved, into=totals)
 
-    with transaction.atomic():
+    _publish(batch, plan, season, totals)
+
+
+def _publish(batch: Batch, plan: Plan, season: Season, totals: tallies.Changes) -> None:
+    edits = {
+        roster.model: {one.pk: _plain(one.values) for one in plan.changed(roster)}
+        for roster in (plan.horses, plan.riders)
+    }
+    # A name in a pedigree that turns out to have raced is a horse like any other.
+    for pk in {start.horse.pk for start in plan.starts if start.horse.ancestor}:
+        edits[Horse][pk] = {"ancestor": False, "retired": True}
+    opened = [pk for pk, values in edits[Horse].items() if pk and "opening_bonus" in values]
+    for pk in opened:
+        edits[Horse][pk] |= {"opening_season_id": season.pk, "asked_bonus": None}
+
+    with _holding(batch):
         club = lock(batch.club_id)
-        batch.changes = {
-            kind: [[one.pk, one.before, _plain(one.values)] for one in subjects]
-            for kind, subjects in changed.items()
-        }
-        published = {
-            "state": Batch.State.DONE,
-            "changes": batch.changes,
-            "data": b"",
-            "touched_at": timezone.now(),
-        }
-        if not Batch.objects.filter(pk=batch.pk, state=Batch.State.WRITING).update(**published):
-            raise Refused("The import was stopped before it could finish.")
         for model in (Stable, Horse, Rider):
             model._base_manager.filter(batch=batch).update(hidden=False)
-        for model in (Horse, Rider):
-            for pk, _, values in batch.changes[model.kind]:
-                model.objects.filter(pk=pk).update(
-                    **values, **({"opening_season": season} if "opening_bonus" in values else {})
-                )
-        bonuses.recompute(club, [pk for pk, _, values in batch.changes["horse"] if "opening_bonus" in values])
-        # A name in a pedigree that turns out to have raced is a horse like any other.
-        for ids in batched({start.horse.pk for start in plan.starts if start.horse.ancestor}, CHUNK):
-            Horse.objects.filter(pk__in=ids).update(ancestor=False, retired=True)
+        changes = {model.kind: _edit(model, values, batch) for model, values in edits.items()}
+        bonuses.recompute(club, opened)
         tallies.post(totals)
+        batch.in_hand().update(
+            state=Batch.State.DONE, approved=batch.approved, preview=batch.preview, changes=changes
+        )
+    Upload.objects.filter(batch=batch).delete()
+
+
+def _edit(model: Any, edits: dict[int | None, dict[str, Any]], batch: Batch) -> list[Any]:
+    """Change rows, and give each one's id, fields before and fields after."""
+    changes = []
+    for ids in batched(edits, CHUNK):
+        for row in list(model.objects.filter(pk__in=ids).values()):
+            # The row passes to this batch, so that undoing the one that added it leaves it be.
+            after = edits[row["id"]] | ({"batch_id": batch.pk} if row["batch_id"] else {})
+            model.objects.filter(pk=row["id"]).update(**after)
+            changes.append([row["id"], {name: row[name] for name in after}, after])
+    return changes
 
 
 def _line(batch: Batch, number: int, start: Start) -> Result:
@@ -143,34 +167,48 @@ def _line(batch: Batch, number: int, start: Start) -> Result:
     )
 
 
-def totals_of(batch: Batch, sign: int, **scopes: bool) -> tallies.Changes:
-    needed = ("club", "horse", "rider", "stable", "season", "system", "race_class", "position", "earnings")
-    lines: Any = batch.results.values_list(
-        *(Result._meta.get_field(name).attname for name in needed), named=True
-    )  # type: ignore[union-attr]
-    return tallies.changes_for(lines.iterator(5000), sign, **scopes)
+def totals_of(batch: Batch, sign: int, *, record: bool = True, rankings: bool = True) -> tallies.Changes:
+    ids = ("club_id", "horse_id", "rider_id", "stable_id", "season_id")
+    lines: Any = batch.results.values_list(*ids, "system", "race_class", "position", "earnings", named=True)
+    return tallies.changes_for(lines.iterator(5000), sign, record=record, rankings=rankings)
 
 
-def revert_changes(batch: Batch) -> None:
+def revert_changes(batch: Batch, within: QuerySet[Stable] | None) -> None:
     """Put back each field that the import changed, unless someone has changed it again since."""
     for model in (Horse, Rider):
-        for pk, before, after in batch.changes.get(model.kind, []):
-            for name, value in after.items():
-                model.objects.filter(pk=pk, **{name: value}).update(**{name: before[name]})
+        rows: QuerySet[Any] = (
+            model.objects.all() if within is None else model.objects.filter(stable__in=within)
+        )
+        for changes in batched(batch.changes.get(model.kind, []), CHUNK):
+            found = rows.in_bulk([pk for pk, _, _ in changes])
+            for pk, before, after in changes:
+                if row := found.get(pk):
+                    unchanged = [name for name in after if getattr(row, name) == after[name]]
+                    back = {name: before[name] for name in unchanged if _can_be(row, name, before[name])}
+                    if "opening_bonus" not in back:
+                        back.pop("opening_season_id", None)
+                    model.objects.filter(pk=pk).update(**back)
     bonuses.recompute(
         batch.club, [pk for pk, _, after in batch.changes.get("horse", []) if "opening_bonus" in after]
     )
 
 
+def _can_be(row: Any, name: str, value: Any) -> bool:
+    """Whether an old value still makes sense, after all that has happened since."""
+    if name == "ancestor" and value:
+        return not row.results.shown().exists()
+    if name.endswith("_id") and value:
+        target = row._meta.get_field(name).related_model._base_manager.filter(pk=value).first()
+        return bool(target) and not (isinstance(target, Horse) and pedigree.descends(target, row))
+    return True
+
+
 def sweep(batch: Batch) -> None:
     """Delete the rows of a batch that is not published. What has since been put to use stays."""
-    _delete(batch.results.all())
-    made = Horse._base_manager.filter(batch=batch)
-    while True:  # Foals go before their parents.
-        if not _delete(_unused(made)):
-            break
-    _delete(_unused(Rider._base_manager.filter(batch=batch)))
-    _delete(_unused(Stable._base_manager.filter(batch=batch)))
+    _delete(batch, batch.results.all())
+    for model in (Horse, Rider, Stable):
+        while _delete(batch, _unused(model._base_manager.filter(batch=batch))):
+            pass  # Foals go before their parents.
 
 
 def _unused(rows: QuerySet[Any]) -> QuerySet[Any]:
@@ -182,8 +220,12 @@ def _unused(rows: QuerySet[Any]) -> QuerySet[Any]:
     return rows
 
 
-def _delete(rows: QuerySet[Any]) -> int:
-    ids = list(rows.values_list("pk", flat=True))
-    for chunk in _in_turns(ids):
-        rows.model._base_manager.filter(pk__in=chunk).delete()
-    return len(ids)
+def _delete(batch: Batch, rows: QuerySet[Any]) -> int:
+    deleted = 0
+    for chunk in _in_turns(list(rows.values_list("pk", flat=True))):
+        with transaction.atomic():
+            if not batch.in_hand().update(touched_at=timezone.now()):
+                return 0
+            lock(batch.club_id)
+            deleted += rows.filter(pk__in=chunk).delete()[0]  # Asked again, as one may be in use by now.
+    return deleted

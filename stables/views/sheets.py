@@ -66,7 +66,7 @@ def _set_to_work(
     request: ClubRequest, batch: Batch, state: Batch.State, choices: Choices | None = None
 ) -> Batch:
     importing.claim(by=request.user, batch=batch, state=state, choices=choices)
-    if Batch.objects.annotate(size=Length("data")).filter(pk=batch.pk, size__lte=SMALL_FILE).exists():
+    if Batch.objects.annotate(size=Length("upload__data")).filter(pk=batch.pk, size__lte=SMALL_FILE).exists():
         importing.work(batch)
     else:
         elsewhere.run("workbatch", str(batch.pk))
@@ -100,7 +100,7 @@ def imports(request: ClubRequest) -> HttpResponse:
         return _set_to_work(request, batch, Batch.State.READING)
 
     batches = (
-        request.club.batches.defer("data", "preview", "changes")
+        request.club.batches.defer("preview", "changes")
         .select_related("club", "stable", "by")
         .order_by("-pk")
     )
@@ -111,7 +111,7 @@ def imports(request: ClubRequest) -> HttpResponse:
 
 
 def _batch(request: ClubRequest, pk: int) -> Batch:
-    batch = get_object_or_404(request.club.batches.defer("data", "changes"), pk=pk)
+    batch = get_object_or_404(request.club.batches.defer("changes"), pk=pk)
     importing.require_author(request.user, batch)
     return batch
 
@@ -122,6 +122,7 @@ def batch(request: ClubRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         typed, earlier = request.POST, Choices(**shown.choices)
         mapping = [typed.get(f"column-{place}", "") for place in range(len(shown.preview.get("columns", [])))]
+        mapping = [column if column in COLUMNS[shown.kind] else "" for column in mapping]
         recognised = [column for _, column, _ in shown.preview.get("columns", [])]
         choices = Choices(
             columns=earlier.columns if mapping == recognised or "column-0" not in typed else mapping,
@@ -129,8 +130,8 @@ def batch(request: ClubRequest, pk: int) -> HttpResponse:
             answers=earlier.answers
             | {
                 key: typed[f"answer-{key}"]
-                for key, *_ in shown.preview.get("questions", [])
-                if f"answer-{key}" in typed
+                for key, _, options, _ in shown.preview.get("questions", [])
+                if typed.get(f"answer-{key}") in dict(options)
             },
             skip_problems="skip_problems" in typed,
         )

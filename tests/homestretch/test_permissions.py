@@ -21,6 +21,7 @@ from tests.support import discord
 from tests.support.broncs import LIGHT_FALL, mount, new_bronc, new_buster, ride_entry
 from tests.support.clubs import Guild, client_of, new_user, picture
 from tests.support.games import Hosted
+from tests.support.sheets import bring, draft
 
 STEWARD = {"steward"}
 HOSTS = STEWARD | {"host"}
@@ -127,6 +128,15 @@ TABLE = [
 
     get(C + "/rankings/", READERS),
     get(C + "/directory/", READERS),
+    get(C + "/imports/", MEMBERS),
+    post(C + "/imports/", MEMBERS, {"kind": "horses"}, 422),
+    get(C + "/imports/{draft}/", KEEPERS | HOSTS),
+    post(C + "/imports/{draft}/", KEEPERS, {"confirm": ""}),
+    post(C + "/imports/{imported}/approve/", HOSTS),
+    *(post(C + f"/imports/{batch}/undo/", KEEPERS | HOSTS) for batch in ("{draft}", "{imported}")),
+    get(C + "/templates/horses.csv", MEMBERS),
+    get(C + "/export/results.csv", READERS),
+    get(C + "/export/horses.csv?stable={stable}", READERS),
     form(C + "/stables/new/", MEMBERS, SILKS),
     form(C + "/stables/{stable}/edit/", KEEPERS, SILKS),
     get(C + "/stables/{stable}/", READERS),
@@ -305,6 +315,8 @@ def scene(public):
         "stable": guild.stable,
         "rival_stable": guild.rival_stable,
         "invitation": invitation,
+        "draft": draft(guild, "horses", "name\nNewcomer"),
+        "imported": bring(guild, "results", "horse,position\nOld Timer,1"),
         "horse": horse,
         "spare": spare,
         "rider": rider,

@@ -9,8 +9,9 @@ from clubs.models import Invitation, Membership, User
 from live.models import Game, new_id
 from races.models import Card, Entry, Race
 from stables import history, keeping
-from stables.models import Horse, Injury, Result, Rider, Season, Stable
+from stables.models import Batch, Horse, Injury, Result, Rider, Season, Stable
 from tests.support.clubs import client_of, fresh
+from tests.support.sheets import bring
 
 
 def copies(row, numbers, **changes):
@@ -24,7 +25,7 @@ def copies(row, numbers, **changes):
     return rows
 
 
-def multiply(guild, numbers, *, horse, rival, rider, finished, live, waiting):
+def multiply(guild, numbers, *, horse, rival, rider, finished, live, waiting, imported):
     """For each number, one more of everything that some page lists."""
     club = guild.club
 
@@ -36,6 +37,7 @@ def multiply(guild, numbers, *, horse, rival, rider, finished, live, waiting):
     Membership.objects.bulk_create(Membership(club=club, user=user) for user in users.values())
     Invitation.objects.bulk_create(Invitation(club=club) for _ in numbers[:10])  # Each draws a QR code.
     Season.objects.bulk_create(Season(club=club, name=str(number)) for number in numbers)
+    add(imported)
     stables = add(guild.stable, **named)
     horses = add(fresh(horse), **named, asked_bonus=lambda _: 1, offered_to=lambda _: stables[numbers[0]])
     riders = add(rider, **named)
@@ -65,11 +67,14 @@ def test_each_page_makes_the_same_queries_for_5_rows_as_for_500(guild):
     finished = guild.run([horse, rival, *others], riders=[rider], name="The Cup")
     live, waiting = guild.race(others), guild.race([horse, rival], name="The Cup")
     guild.start(live)
+    imported = bring(guild, "results", f"horse,position\n{horse},1")
     subjects = {"horse": horse.pk, "rider": rider.pk, "stable": guild.stable.pk}
     pages = [
         "/home/",
         waiting.card.follow_url,
-        *map(guild.url, ["club", "members", "cards"]),
+        *map(guild.url, ["club", "members", "cards", "imports"]),
+        guild.url("batch", imported.pk),
+        *(guild.url("export", kind, "csv") for kind in ("horses", "riders", "rankings")),
         guild.url("card", waiting.card_id),
         *(guild.url("race", race.pk) for race in (waiting, live, finished)),
         guild.url("candidates", live.pk),
@@ -103,10 +108,11 @@ def test_each_page_makes_the_same_queries_for_5_rows_as_for_500(guild):
         "finished": finished,
         "live": live,
         "waiting": waiting,
+        "imported": imported,
     }
     multiply(guild, range(5), **rows)
     few = queries()
     multiply(guild, range(5, 500), **rows)
-    for model in (User, Season, Stable, Horse, Rider, Injury, Card, Race, Game, Entry, Result):
+    for model in (User, Season, Stable, Horse, Rider, Injury, Card, Race, Game, Entry, Result, Batch):
         assert model.objects.count() >= 500
     assert {page: (few[page], count) for page, count in queries().items() if count != few[page]} == {}
