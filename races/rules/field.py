@@ -71,7 +71,7 @@ def settled[State: ScoredStanding](setup: AnySetup, standing: State, **changes: 
     level = positions.count(1)
     roll_again = (
         at_wire
-        and setup.options.ties == "run-off"
+        and getattr(setup.options, "ties", None) == "run-off"
         and level > 1
         and len(run_off[positions.index(1)]) < RUN_OFF_PASSES
     )

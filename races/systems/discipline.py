@@ -19,11 +19,10 @@ type Options = Mapping[str, Any]
 @dataclass(frozen=True, kw_only=True)
 class Discipline:
     rules: AnyRules
-    blurb: str
 
     # On the track. `live.systems.System` says what each of these is for.
     board: Callable[[View], Mapping[str, Any]]
-    marks: Callable[[AnySetup], Sequence[Mapping[str, Any]]]
+    marks: Callable[[AnySetup], Sequence[Mapping[str, Any]]] = lambda setup: ()
     """The poles, fences or checkpoints that stand on the track."""
     next_step: Callable[[View], str]
     workings: Callable[[AnySetup, Any, int], Sequence[str]]
@@ -38,7 +37,7 @@ class Discipline:
     """Figures for a runner that was entered by name alone."""
     sample: Options = field(default_factory=dict)
     """Options that show the system off in a sample race."""
-    roll_up: Callable[[random.Random], Mapping[str, Any]]
+    roll_up: Callable[[random.Random], Mapping[str, Any]] = lambda lot: {}
     """Random figures for one runner."""
     option_fields: Mapping[str, Callable[[], forms.Field]] = field(default_factory=dict)
     """Form fields for the options that are more than a number, a switch or a choice."""

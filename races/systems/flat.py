@@ -170,7 +170,6 @@ def conditions(options: Options) -> list[str]:
 
 DISCIPLINE = Discipline(
     rules=RULES,
-    blurb="Riders’ stats set the pace, with fences if you like.",
     board=flat_board,
     marks=marks,
     next_step=next_step,

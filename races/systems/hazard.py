@@ -197,7 +197,6 @@ def injuries(race: Race, now: Order) -> Iterator[tuple[int, str, str, str]]:
 
 DISCIPLINE = Discipline(
     rules=RULES,
-    blurb="Saves, hazards and choices, from checkpoint to checkpoint.",
     board=hazard_board,
     marks=marks,
     next_step=lambda view: (

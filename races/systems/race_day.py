@@ -85,7 +85,6 @@ def workings(race: Race, now: Totals, post: int) -> list[str]:
 
 DISCIPLINE = Discipline(
     rules=RULES,
-    blurb="Six calls and a d10 each. Needs only names.",
     board=race_board,
     marks=lambda race: [
         {"x": number / len(CALLS), "kind": "pole", "label": call} for number, call in enumerate(CALLS[:-1], 1)
