@@ -74,7 +74,7 @@ def club_home(request: ClubRequest) -> HttpResponse:
         if request.role
         else [],
         "unapproved": club.batches.filter(state="done", approved=False)
-        .defer("data", "preview", "changes")
+        .defer("preview", "changes")
         .select_related("club", "stable")[:FEW]
         if request.role >= Role.HOST
         else [],
