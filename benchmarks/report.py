@@ -14,6 +14,7 @@ class Target:
     ratio: float
     at_least: float = 0
     at_most: float = float("inf")
+    unit: str = "times"
 
     @property
     def met(self) -> bool:
@@ -21,7 +22,9 @@ class Target:
 
     def __str__(self) -> str:
         bound = f"at least {self.at_least:g}" if self.at_least else f"at most {self.at_most:g}"
-        return f"{self.what}: {self.ratio:.1f} times (target: {bound}): {'met' if self.met else 'MISSED'}"
+        return (
+            f"{self.what}: {self.ratio:.2f} {self.unit} (target: {bound}): {'met' if self.met else 'MISSED'}"
+        )
 
 
 def report(title: str, timings: Mapping[str, Sequence[float]], targets: Sequence[Target]) -> int:
@@ -29,7 +32,8 @@ def report(title: str, timings: Mapping[str, Sequence[float]], targets: Sequence
     stack = ", ".join(f"{name} {version(name)}" for name in ("Django", "channels", "daphne"))
     print(title)
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {stack}\n")
-    print("| ms | best | median | worst |\n|---|---|---|---|")
+    if timings:
+        print("| ms | best | median | worst |\n|---|---|---|---|")
     for name, seconds in timings.items():
         figures = " | ".join(f"{1000 * pick:.1f}" for pick in (min(seconds), median(seconds), max(seconds)))
         print(f"| {name} | {figures} |")
