@@ -50,7 +50,7 @@ def _ride(game_id: str) -> Game:
 @router.post("/rides", response=CREATE, tags=["rides"], url_name="create-ride")
 def create_ride(request: HttpRequest, body: NewRide) -> Status[Any]:
     """Start a quick ride."""
-    guests.admit(request)
+    guests.admit(request, actor_of(request).user)
     entry = body.model_dump(include={"name", "strength", "rider", "riding"}, exclude_none=True)
     options = {"tack": body.tack, "fall": body.fall}
     return created(

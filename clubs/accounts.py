@@ -1,5 +1,6 @@
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest
 
 from clubs.models import Invitation
@@ -12,6 +13,14 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
             settings.SIGNUP_OPEN
             or Invitation.objects.filter(token=request.session.get("invitation", "")).exists()
         )
+
+    def get_client_ip(self, request: HttpRequest) -> str:
+        try:
+            return str(super().get_client_ip(request))
+        except (
+            ImproperlyConfigured
+        ):  # It came through fewer proxies than there are, so its header is not trusted.
+            return str(request.META["REMOTE_ADDR"])
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: object, **kwargs: object

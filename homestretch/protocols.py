@@ -16,6 +16,7 @@ FLOOD_BYTES, FLOOD_SECONDS = 2048, 10
 class LimitedRequest(WebRequest):  # type: ignore[misc]
     """Refuses a body as soon as it is known to be too large. Daphne would first store all of it."""
 
+    __hash__, __eq__ = object.__hash__, object.__eq__  # The same as daphne's, which are in Python.
     received = 0
     refused = False
 
@@ -23,6 +24,10 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
         super().__init__(
             *args, **kwargs, parsePOSTFormSubmission=False
         )  # Django does that, off the event loop.
+
+    def __repr__(self) -> str:
+        """Daphne logs this of a request that overstays. Twisted's would show the query, where a link's token is."""
+        return f"<request for {(self.path or b'').decode(errors='replace')}>"
 
     def gotLength(self, length: int | None) -> None:
         self._weigh(length or 0)
@@ -39,6 +44,10 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             self.channel.loseConnection()
         else:
             super().requestReceived(*request_line)
+            if self.transport is None and self.channel:
+                # Upgraded to a socket. This and its channel would keep each other until a full collection.
+                self.channel.requests.clear()
+                self.content.close()
 
     def _weigh(self, size: int) -> None:
         upload = (self.getHeader(b"content-type") or b"").startswith(b"multipart/form-data")
@@ -60,11 +69,41 @@ def limited_channel(factory: HTTPFactory, address: Any) -> Any:
     return channel
 
 
+class _WithoutDebug:
+    """Autobahn's log. It builds an event for each debug line, several to a ping, before dropping it."""
+
+    def debug(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(WebSocketProtocol.log, name)
+
+
 class ListenerProtocol(WebSocketProtocol):  # type: ignore[misc]
     """A spectator has nothing to send but pongs, so one that sends much is cut off."""
 
+    __hash__, __eq__ = object.__hash__, object.__eq__
+    log = _WithoutDebug()
     heard = 0
     heard_since = 0.0
+
+    @classmethod
+    def serve_for(cls, factory: Any) -> None:
+        """Take the factory's options once. Autobahn would copy them to each socket, and pretty-print them."""
+        for name in WebSocketProtocol.CONFIG_ATTRS:
+            setattr(cls, name, getattr(factory, name))
+        cls.CONFIG_ATTRS = ()
+        factory.protocol = cls
+
+    def onOpen(self) -> None:
+        super().onOpen()
+        # Copies of the handshake, which would last as long as the socket.
+        self.http_request_data = self.http_response_data = self.http_headers = self.request.headers = None
+        self.clean_headers.clear()
+
+    def connectionLost(self, reason: Any) -> None:
+        super().connectionLost(reason)
+        self.is_closed = None  # Its result is this object, a cycle that would wait for a full collection.
 
     def dataReceived(self, data: bytes) -> None:
         if self.state != self.STATE_CONNECTING:

@@ -135,7 +135,7 @@ def created(game: Game) -> Status[Any]:
 @router.post("", response=CREATE, url_name="create")
 def create(request: HttpRequest, body: NewRace) -> Status[Any]:
     """Start a quick race, with the posts as given."""
-    guests.admit(request)
+    guests.admit(request, actor_of(request).user)
     game = play.create(
         system=body.system,
         options=body.options,
@@ -210,7 +210,7 @@ def say(request: HttpRequest, id: str, body: Line) -> Status[Any]:
 @router.post("/{game:id}/again", response=WRITE, auth=bearer, url_name="again")
 def again(request: HttpRequest, id: str) -> Status[Any]:
     """Run the race again, or remount. The answer is the new game, and the same tokens work on it."""
-    guests.admit_again(request, id)
+    guests.admit_again(request, id, actor_of(request).user)
     return state_of(play.run_again(game_id=id, actor=actor_of(request)))
 
 

@@ -10,22 +10,26 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from clubs.models import User
 from live.errors import TooMany
 from live.models import Allowance, Game
 
 
-def admit(request: HttpRequest) -> None:
-    if request.user.is_authenticated:
-        who = f"user {request.user.pk}"
-    elif settings.GUEST_GAMES:
-        address = ip_address(get_adapter().get_client_ip(request))
-        # One home has a whole /64 of IPv6 addresses.
-        who = str(
-            getattr(address, "ipv4_mapped", None)
-            or ip_network((address, min(address.max_prefixlen, 64)), strict=False)
-        )
-    else:
+def require_open(request: HttpRequest) -> None:
+    if not (settings.GUEST_GAMES or request.user.is_authenticated):
         raise PermissionDenied("This server is closed to guests' games. Sign in to start one.")
+
+
+def admit(request: HttpRequest, bot_of: User | None = None) -> None:
+    """`bot_of` is the holder of the personal token that an API call carries."""
+    if (user := bot_of or request.user).is_authenticated:
+        who = f"user {user.pk}"
+    else:
+        require_open(request)
+        address = ip_address(get_adapter().get_client_ip(request))
+        address = getattr(address, "ipv4_mapped", None) or address
+        # One home has a whole /64 of IPv6 addresses.
+        who = str(ip_network((address, min(address.max_prefixlen, 64)), strict=False))
     now = timezone.now()
     hour = {
         "key": salted_hmac("allowance", who, algorithm="sha256").hexdigest()[:32],
@@ -43,7 +47,7 @@ def forget_past_hours() -> None:
     Allowance.objects.filter(hour__lt=timezone.now().replace(minute=0, second=0, microsecond=0)).delete()
 
 
-def admit_again(request: HttpRequest, game_id: str) -> None:
+def admit_again(request: HttpRequest, game_id: str, bot_of: User | None = None) -> None:
     """Running a quick game again starts another. A club's games have no such limit."""
     if Game.objects.filter(pk=game_id, club=None, sequel=None).exists():
-        admit(request)
+        admit(request, bot_of)

@@ -16,6 +16,7 @@ from live.views.watch import as_host
 
 
 def quick(request: HttpRequest) -> HttpResponse:
+    guests.require_open(request)
     form = QuickRideForm(**sent(request))
 
     def save() -> HttpResponse:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -23,7 +24,12 @@ SPARE_ROWS = 3
 
 def front_context(form: QuickRaceForm | None = None) -> dict[str, Any]:
     parade = [look_for(name) for name in ("Ember Lane", "Quiet Thunder", "Salt Marsh", "Tin Lantern")]
-    return {"form": form or QuickRaceForm(), "disciplines": DISCIPLINES.values(), "parade": parade}
+    return {
+        "form": form or QuickRaceForm(),
+        "disciplines": DISCIPLINES.values(),
+        "parade": parade,
+        "open_to_guests": settings.GUEST_GAMES,
+    }
 
 
 def start(request: HttpRequest) -> HttpResponse:
