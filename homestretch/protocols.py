@@ -91,7 +91,8 @@ class ListenerProtocol(WebSocketProtocol):  # type: ignore[misc]
     def serve_for(cls, factory: Any) -> None:
         """Take the factory's options once. Autobahn would copy them to each socket, and pretty-print them."""
         for name in WebSocketProtocol.CONFIG_ATTRS:
-            setattr(cls, name, getattr(factory, name))
+            option = getattr(factory, name)
+            setattr(cls, name, staticmethod(option) if callable(option) else option)
         cls.CONFIG_ATTRS = ()
         factory.protocol = cls
 
