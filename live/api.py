@@ -210,7 +210,7 @@ def say(request: HttpRequest, id: str, body: Line) -> Status[Any]:
 @router.post("/{game:id}/again", response=WRITE, auth=bearer, url_name="again")
 def again(request: HttpRequest, id: str) -> Status[Any]:
     """Run the race again, or remount. The answer is the new game, and the same tokens work on it."""
-    guests.admit_again(request, id, actor_of(request).user)
+    guests.admit_again(request, id, actor_of(request))
     return state_of(play.run_again(game_id=id, actor=actor_of(request)))
 
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from clubs.models import User
+from live.access import Actor, require_lead
 from live.errors import TooMany
 from live.models import Allowance, Game
 
@@ -47,7 +48,8 @@ def forget_past_hours() -> None:
     Allowance.objects.filter(hour__lt=timezone.now().replace(minute=0, second=0, microsecond=0)).delete()
 
 
-def admit_again(request: HttpRequest, game_id: str, bot_of: User | None = None) -> None:
+def admit_again(request: HttpRequest, game_id: str, actor: Actor) -> None:
     """Running a quick game again starts another. A club's games have no such limit."""
-    if Game.objects.filter(pk=game_id, club=None, sequel=None).exists():
-        admit(request, bot_of)
+    if game := Game.objects.filter(pk=game_id, club=None, sequel=None).first():
+        require_lead(game, actor)
+        admit(request, actor.user)

@@ -176,7 +176,7 @@ def set_pace(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 
 @require_POST
 def run_again(request: HttpRequest, game_id: str) -> HttpResponse:
-    guests.admit_again(request, game_id)
+    guests.admit_again(request, game_id, Actor.of(request))
     play.run_again(game_id=game_id, actor=Actor.of(request))
     onward = reverse("follow-sequel", args=[game_id])
     return HttpResponseClientRedirect(onward) if "HX-Request" in request.headers else redirect(onward)
