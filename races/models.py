@@ -127,6 +127,7 @@ class Entry(models.Model):
     )
 
     class Meta:
+        verbose_name_plural = "entries"
         ordering = ["scratched", models.F("post").asc(nulls_last=True), "id"]
         constraints = [models.UniqueConstraint(fields=["race", "horse"], name="entered_once")]
 

@@ -63,6 +63,7 @@ def enter(*, by: Person, race: Race, horse: Horse, rider: Rider | None = None) -
     """An owner's entry awaits a host. A host may enter any horse, and it is accepted at once."""
     race = not_started(race)
     horse = Horse.objects.get(pk=horse.pk, club=race.club)
+    rider = rider and Rider.objects.get(pk=rider.pk)
     hosting = role_of(by, race.club_id) >= Role.HOST
     if not hosting:
         keeping.require_keeper(by, horse.stable)

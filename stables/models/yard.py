@@ -254,6 +254,7 @@ class Injury(models.Model):
     healed_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
+        verbose_name_plural = "injuries"
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(horse__isnull=True) ^ models.Q(rider__isnull=True), name="one_is_hurt"
