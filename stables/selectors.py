@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Value
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Coalesce, StrIndex
 from django.db.models.lookups import GreaterThan
 
@@ -99,27 +99,31 @@ class Meeting(NamedTuple):
 
 
 def _shared_races(subject: Named, rival: Named) -> QuerySet[Any]:
-    """For each race that both ran in, the best place of each. A stable may have several runners."""
+    """For each race that both ran in, newest first, the best place of each. A stable may have several runners."""
     own, theirs = Q(**{subject.kind: subject}), Q(**{rival.kind: rival})
     races = Result.objects.standing().filter(own | theirs).order_by().values("race_key")
     places = races.annotate(own=Min(PLACE, filter=own), theirs=Min(PLACE, filter=theirs))
-    return places.filter(own__isnull=False, theirs__isnull=False)
+    shared = places.filter(own__isnull=False, theirs__isnull=False).annotate(at=Max("run_at"), last=Max("id"))
+    return shared.order_by("-at", "-last").values_list("race_key", "own", "theirs")
 
 
-def head_to_head(subject: Named, rival: Named) -> dict[str, int]:
-    """How often the two have `met`, and the subject was `ahead`, `behind` or `level`. Both out is level."""
-    return _shared_races(subject, rival).aggregate(
-        met=Count("own"),
-        ahead=Count("own", filter=Q(own__lt=F("theirs"))),
-        behind=Count("own", filter=Q(own__gt=F("theirs"))),
-        level=Count("own", filter=Q(own=F("theirs"))),
-    )
+def head_to_head(subject: Named, rival: Named, most: int = 25) -> dict[str, Any]:
+    """How often the two have `met`, and the subject was `ahead`, `behind` or `level`. Both out is level.
+
+    With them come the latest `meetings`, so that the two histories are read only once.
+    """
+    races = list(_shared_races(subject, rival))
+    return {
+        "met": len(races),
+        "ahead": sum(own < theirs for _, own, theirs in races),
+        "behind": sum(own > theirs for _, own, theirs in races),
+        "level": sum(own == theirs for _, own, theirs in races),
+        "meetings": _meetings(subject, rival, [key for key, _, _ in races[:most]]),
+    }
 
 
-def meetings(subject: Named, rival: Named, most: int = 25) -> Sequence[Meeting]:
-    """The latest races that both ran in, newest first, with the best runner of each."""
-    latest = _shared_races(subject, rival).annotate(at=Max("run_at"), last=Max("id")).order_by("-at", "-last")
-    keys = [race["race_key"] for race in latest[:most]]
+def _meetings(subject: Named, rival: Named, keys: Sequence[str]) -> Sequence[Meeting]:
+    """The best runner of each in these races."""
     # By race alone, so that the database does not read either one's whole history again.
     worst_first = list(Result.objects.filter(race_key__in=keys, void_reason="").order_by(PLACE.desc()))
     own, theirs = (

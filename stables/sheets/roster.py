@@ -11,6 +11,8 @@ from stables import keeping
 from stables.models import Horse, Rider, Stable
 from stables.sheets.sheet import BadRow, Sheet
 
+FEW_ROWS = 100
+
 
 def id_prefix(club: Club) -> str:
     """Starts the ids in a club's exports, so that its own can be told from another club's."""
@@ -61,16 +63,28 @@ class Roster:
         self.named: defaultdict[str, list[Subject]] = defaultdict(list)
         self.new: list[Subject] = []
         self._found: dict[tuple[str, str, Subject | None], Subject | None] = {}
-        fields = ["pk", "name", "name_key", "stable", "ref", *(["ancestor"] if model is Horse else [])]
+        self._stored = model.objects.filter(club=club)
+        # A few results look up their own names. Pedigrees need the whole club, and long sheets are faster with it.
+        self._whole = sheet.kind != "results" or len(sheet.rows) > FEW_ROWS
+        if self._whole:
+            self._load()
+
+    def _load(self, **only: str) -> None:
+        fields = ["pk", "name", "name_key", "stable", "ref", *(["ancestor"] if self.model is Horse else [])]
         for pk, name, key, stable_id, ref, *ancestor in (
-            model.objects.filter(club=club).order_by("pk").values_list(*fields)
+            self._stored.filter(**only).order_by("pk").values_list(*fields)
         ):
-            stable = stables.by_pk[stable_id]
+            stable = self.stables.by_pk[stable_id]
             self.named[key].append(Subject(name, pk, stable, stable.kept, ref, any(ancestor)))
+
+    def _called(self, name: str) -> list[Subject]:
+        if (key := name_key(name)) not in self.named and not self._whole:
+            self._load(name_key=key)
+        return self.named[key]
 
     def add(self, name: str, stable: Subject, ref: str = "") -> Subject:
         self.new.append(subject := Subject(name, stable=stable, ref=ref))
-        self.named[name_key(name)].append(subject)
+        self._called(name).append(subject)
         return subject
 
     def find(
@@ -93,7 +107,7 @@ class Roster:
         return subject
 
     def _match(self, name: str, stable: Subject | None, ref: str, settled: bool) -> Subject | None:
-        home, namesakes = stable or self.stables.target, self.named[name_key(name)]
+        home, namesakes = stable or self.stables.target, self._called(name)
         if ref:
             if same := [one for one in namesakes if ref in (one.ref, f"{self.prefix}{one.pk}")]:
                 return same[0]
@@ -121,5 +135,5 @@ class Roster:
 
     def nearest(self, name: str, stable: Subject, *, other_than: Subject | None = None) -> list[Subject]:
         """Those of a name in a stable, or if it has none, in the club."""
-        namesakes = [one for one in self.named[name_key(name)] if one is not other_than]
+        namesakes = [one for one in self._called(name) if one is not other_than]
         return [one for one in namesakes if one.stable is stable] or namesakes

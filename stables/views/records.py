@@ -97,7 +97,7 @@ def head_to_head(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"subject": shown}
     if rival_id := whole_number(request.GET.get("rival")):
         context["rival"] = rival = _subject(request, kind, rival_id)
-        context |= {"meetings": selectors.meetings(shown, rival), **selectors.head_to_head(shown, rival)}
+        context |= selectors.head_to_head(shown, rival)
     elif words := request.GET.get("q", "").strip():
         found = selectors.named(request.club, kind, words).exclude(pk=pk).order_by("name_key")
         context |= {
