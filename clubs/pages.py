@@ -8,7 +8,7 @@ from django import forms
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -42,6 +42,8 @@ def club_page(
                 )
             if least and role < least:
                 require(request.user, club.pk, least)
+            if any(isinstance(part, int) and part >= 2**63 for part in arguments.values()):
+                raise Http404  # SQLite cannot be asked about an id so large.
             request.club, request.role = club, role
             return view(request, **arguments)
 
