@@ -3,8 +3,7 @@
 import os
 import secrets
 import tempfile
-from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +11,9 @@ from urllib.parse import urlsplit
 import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+from homestretch.files import written_whole
 
 
 def data_folder() -> Path:
@@ -37,8 +39,13 @@ def secret_key() -> str:
     path = data_folder() / "secret-key"
     if not path.exists():
         make_data_folder()
-        with suppress(FileExistsError), open(path, "x", opener=partial(os.open, mode=0o600)) as file:
-            file.write(secrets.token_urlsafe(50))
+        try:
+            with FileLock(path.with_suffix(".lock")):
+                if not path.exists():
+                    with written_whole(path) as draft:
+                        draft.write_text(secrets.token_urlsafe(50))
+        except OSError as error:
+            raise ImproperlyConfigured(f"Cannot write the secret key to {path}: {error.strerror}.") from error
     return path.read_text().strip()
 
 
@@ -79,7 +86,8 @@ def database() -> dict[str, Any]:
                 "timeout": 20,
                 "init_command": "PRAGMA journal_mode=WAL",
             }
-            return config | {"OPTIONS": options}
+            # The handler keeps its threads, so they can keep their connections.
+            return config | {"OPTIONS": options, "CONN_MAX_AGE": None}
         case "postgresql":
             options = {
                 "connect_timeout": 5,
