@@ -1,11 +1,12 @@
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
-from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "homestretch.settings")
-http = get_asgi_application()
+django.setup(set_prefix=False)
 
+from homestretch.handler import Handler  # noqa: E402
 from live.sockets import routes  # noqa: E402  Models load only once Django is set up.
 
-application = ProtocolTypeRouter({"http": http, "websocket": URLRouter(routes)})
+application = ProtocolTypeRouter({"http": Handler(), "websocket": URLRouter(routes)})

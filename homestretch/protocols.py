@@ -40,7 +40,7 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             super().handleContentChunk(data)
 
     def requestReceived(self, *request_line: bytes) -> None:
-        if self.refused:
+        if self.refused or self.server.stopping:
             self.channel.loseConnection()
         else:
             super().requestReceived(*request_line)

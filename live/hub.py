@@ -33,7 +33,8 @@ class Room:
         self.audiences: defaultdict[str, Audience] = defaultdict(Audience)
         self.loading: asyncio.Task[bool] | None = None
         self.joining = 0
-        self.announced = (0, 0.0)
+        self.announced = 0
+        self.spoke = 0.0
 
     @property
     def version(self) -> int:
@@ -41,6 +42,7 @@ class Room:
         return snapshot.version if snapshot else 0
 
     def send(self, new: Sequence[Frame]) -> None:
+        self.spoke = time.monotonic()
         for name in dict.fromkeys(frame.audience for frame in new):
             self.audiences[name].send([frame for frame in new if frame.audience == name])
 
@@ -162,10 +164,10 @@ class Hub:
         here = {game_id: len(room.audiences[PAGE].wires) for game_id, room in self.rooms.items()}
         self.spawn(self._tell_others({"watching": here}))
         for game_id, room in self.rooms.items():
-            watching, (shown, when) = self.watching(game_id), room.announced
+            watching, shown = self.watching(game_id), room.announced
             # In a big crowd someone is always coming or going, and each frame costs as much as a round.
-            if abs(watching - shown) > shown // 20 or now - when > HEARTBEAT_SECONDS:
-                room.announced = (watching, now)
+            if abs(watching - shown) > shown // 20 or now - room.spoke > HEARTBEAT_SECONDS:
+                room.announced = watching
                 room.send([frames.crowd(watching, next(self._serial))])
         for game_id, version in await _versions(list(self.rooms)):
             if (behind := self.rooms.get(game_id)) and behind.version < version:
