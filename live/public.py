@@ -83,7 +83,7 @@ class View:
     def over(self) -> bool:
         return self.status in ("finished", "abandoned")
 
-    @property
+    @cached_property
     def url(self) -> str:
         return Game(id=self.id, key="").get_absolute_url()
 

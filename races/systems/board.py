@@ -1,10 +1,10 @@
 """The standings table and the runners' places on the track, for any racing system."""
 
 from collections.abc import Callable, Sequence
+from html import escape
 from typing import Any, NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from dice.rules import AnySetup
@@ -33,11 +33,11 @@ def board(
         else []
     )
     # Joined here and not in the template, whose loops would be a third of a round's cost.
-    rows = format_html_join("\n", "{}", ((_row(view, post, lane(post)),) for post in finishing_order(now)))
+    rows = SafeString("\n".join(_row(view, post, lane(post)) for post in finishing_order(now)))
     return {"progress": progress, "columns": columns, "rows": rows, "winners": winners, **extra}
 
 
-def _row(view: View, post: int, lane: Lane) -> SafeString:
+def _row(view: View, post: int, lane: Lane) -> str:
     now, before = view.shown, view.before
     position, why = now.positions[post - 1], now.out[post - 1]
     was = before.positions[post - 1] if before and before.round else None
@@ -46,24 +46,18 @@ def _row(view: View, post: int, lane: Lane) -> SafeString:
         ("fallen" if why in ("fell", "thrown") else "pulled-up") if why else "jumping" if lane.leap else ""
     )
     waiting = not (now.round or view.begun)
-    return format_html(
-        '<tr data-lane="{}"><td>{}{}<th scope=row><button id=r{}><b class=cloth-{}>{}</b> {}</button>{}{}',
-        f"{post}|{lane.x:.3f}|{state}|{lane.flash}",
-        "out" if why else "–" if waiting else position,
-        format_html("<i class={}>{}{}</i>", *(("up", "▲") if moved > 0 else ("down", "▼")), abs(moved))
-        if moved
-        else "",
-        post,
-        post,
-        post,
-        view.runners[post - 1].name,
-        format_html(" <small>{}</small>", why) if why else "",
-        format_html_join("", "<td>{}", ((cell,) for cell in lane.cells)),
-    )
+    # Not `format_html`, whose checks on each of a row's numbers would be a fifth of a round's cost.
+    place = "out" if why else "–" if waiting else position
+    arrow = f"<i class=up>▲{moved}</i>" if moved > 0 else f"<i class=down>▼{-moved}</i>" if moved else ""
+    name, note = escape(view.runners[post - 1].name), f" <small>{escape(why)}</small>" if why else ""
+    return (
+        f'<tr data-lane="{post}|{lane.x:.3f}|{state}|{escape(lane.flash)}"><td>{place}{arrow}'
+        f"<th scope=row><button id=r{post}><b class=cloth-{post}>{post}</b> {name}</button>{note}"
+    ) + "".join(f"<td>{cell if isinstance(cell, SafeString) else escape(str(cell))}" for cell in lane.cells)
 
 
 def die(face: object) -> SafeString:
-    return format_html("<kbd>{}</kbd>", face)
+    return SafeString(f"<kbd>{escape(str(face))}</kbd>")
 
 
 def behind(standing: ScoredStanding, post: int) -> int | None:
