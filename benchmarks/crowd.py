@@ -1,22 +1,35 @@
-"""Many spectators in one thread: raw sockets, epoll, and no more of RFC 6455 than a listener needs."""
+"""Many spectators in one thread: raw sockets, epoll, and no more of RFC 6455 than a listener needs.
+
+A frame's arrival is the kernel's timestamp on the spectator's socket, so a slow reader here adds nothing to it.
+All times are by `time.time`, which is the clock of those timestamps.
+"""
 
 import select
 import socket
+import struct
 import time
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import batched
 from typing import Self
 
 from benchmarks.machine import HOST
 
-TEXT, CLOSE, PING = 0x1, 0x8, 0x9
-JOINING_AT_ONCE = 100
-PATIENCE_SECONDS = 60
+TEXT, CLOSE, PING, PONG = 0x1, 0x8, 0x9, 0xA
+SO_TIMESTAMPNS = 35
+TIMESPEC = struct.Struct("ll")
+RESET = struct.pack("ii", 1, 0)
+JOINING_AT_ONCE = 200
+PATIENCE_SECONDS = 120
 HANDSHAKE = (
-    "GET {path} HTTP/1.1\r\nHost: {host}:{port}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-    "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+    "GET {path} HTTP/1.1\r\nHost: {host}:{port}\r\nConnection: Upgrade\r\nPragma: no-cache\r\n"
+    "Cache-Control: no-cache\r\nUser-Agent: Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 "
+    "(KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36\r\nUpgrade: websocket\r\n"
+    "Origin: http://{host}:{port}\r\nSec-WebSocket-Version: 13\r\n"
+    "Accept-Encoding: gzip, deflate, br, zstd\r\nAccept-Language: en-GB,en;q=0.9\r\n"
+    "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
+    "Sec-WebSocket-Extensions: permessage-deflate; client_max_window_bits\r\n\r\n"
 )
+"""What a browser sends. A server that keeps the headers pays for them in memory."""
 
 
 @dataclass(frozen=True)
@@ -24,27 +37,41 @@ class Arrival:
     frame: bytes
     first: float
     last: float
-    """When the first and the last spectator had the whole frame, by `time.perf_counter`."""
+    """When the whole frame had reached the first socket, and the last."""
+    read: float
+    """When this process had read the last copy."""
 
 
 class Spectator:
-    __slots__ = ("rest", "socket")
+    __slots__ = ("arrived", "open", "path", "rest", "socket")
 
-    def __init__(self, connection: socket.socket) -> None:
-        self.socket = connection
-        self.rest = b""
+    def __init__(self, port: int, path: str) -> None:
+        self.path, self.rest, self.open, self.arrived = path, b"", False, 0.0
+        self.socket = socket.socket(type=socket.SOCK_STREAM | socket.SOCK_NONBLOCK)
+        self.socket.setsockopt(socket.SOL_SOCKET, SO_TIMESTAMPNS, 1)
+        self.socket.connect_ex((HOST, port))
 
-    def handshake(self) -> None:
-        while b"\r\n\r\n" not in self.rest:
-            self.rest += self._receive(1024)
-        head, _, self.rest = self.rest.partition(b"\r\n\r\n")
-        if not head.startswith(b"HTTP/1.1 101"):
-            raise ConnectionError(f"The server refused a spectator: {head.splitlines()[0].decode()}")
-        self.socket.setblocking(False)
+    def say(self, opcode: int, payload: bytes) -> None:
+        # A mask of zeros leaves the payload as it is.
+        self.socket.send(bytes([0x80 | opcode, 0x80 | len(payload), 0, 0, 0, 0]) + payload)
 
     def read(self) -> list[bytes]:
         """The text frames that one read completes. Pings are answered."""
-        data = self.rest + self._receive(65536)
+        data, stamps, _, _ = self.socket.recvmsg(32768, 64)
+        if not data:
+            raise ConnectionError("The server dropped a spectator.")
+        # The kernel takes a moment to start stamping, after the first socket has asked it to.
+        seconds, nanoseconds = TIMESPEC.unpack(stamps[0][2]) if stamps else (0, time.time_ns())
+        self.arrived = seconds + nanoseconds / 1e9
+        data = self.rest + data
+        if not self.open:
+            head, ended, after = data.partition(b"\r\n\r\n")
+            if not ended:
+                self.rest = data
+                return []
+            if not head.startswith(b"HTTP/1.1 101"):
+                raise ConnectionError(f"The server refused a spectator: {head.splitlines()[0].decode()}")
+            self.open, data = True, after
         texts, at = [], 0
         while len(data) - at >= 2:
             start, size = at + 2, data[at + 1]
@@ -54,68 +81,108 @@ class Spectator:
             if start + size > len(data):
                 break
             opcode, payload = data[at] & 0xF, data[start : start + size]
-            if opcode == TEXT:
-                texts.append(payload)
-            elif opcode == PING:  # A mask of zeros leaves the payload as it is.
-                self.socket.send(bytes([0x8A, 0x80 | size, 0, 0, 0, 0]) + payload)
+            if opcode == PING:
+                self.say(PONG, payload)
             elif opcode == CLOSE:
                 raise ConnectionError("The server closed a spectator's socket.")
+            elif size > 1 and payload[0] != 0x30:
+                texts.append(payload)
+            else:  # Engine.IO's ping is "2", and its greeting begins with "0".
+                self.say(TEXT, b"3" if size == 1 else b"40")
             at = start + size
         self.rest = data[at:]
         return texts
 
-    def _receive(self, most: int) -> bytes:
-        if not (data := self.socket.recv(most)):
-            raise ConnectionError("The server dropped a spectator.")
-        return data
-
 
 class Crowd:
-    def __init__(self, port: int, path: str) -> None:
+    def __init__(self, port: int) -> None:
         self.port = port
-        self.request = HANDSHAKE.format(path=path, host=HOST, port=port).encode()
         self.spectators: dict[int, Spectator] = {}
-        self._open = ExitStack()
-        self._poll = self._open.enter_context(select.epoll())
+        self.retries = 0
+        self._poll = select.epoll()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._open.close()
+        self.leave(len(self.spectators))
+        self._poll.close()
 
-    def join(self, count: int) -> None:
-        for batch in batched(range(count), JOINING_AT_ONCE):
-            joining = []
-            for _ in batch:
-                connection = socket.create_connection((HOST, self.port), PATIENCE_SECONDS)
-                self._open.enter_context(connection).sendall(self.request)
-                joining.append(Spectator(connection))
-            for spectator in joining:
-                spectator.handshake()
-                self.spectators[spectator.socket.fileno()] = spectator
-                self._poll.register(spectator.socket, select.EPOLLIN)
-            self.idle(0)
+    def join(self, paths: Sequence[str], greeting: bytes | None, at_once: int = JOINING_AT_ONCE) -> float:
+        """Connect one spectator to each path, and give the time when the last was in.
+
+        It is in once it has a frame that contains `greeting`, or with None once its handshake is answered.
+        One that is turned away tries again, as a page does.
+        """
+        queue, joining, last = list(paths), set[int](), 0.0
+        deadline = time.time() + PATIENCE_SECONDS
+        while queue or joining:
+            if time.time() > deadline:
+                raise TimeoutError(f"{len(queue) + len(joining):,} spectators never got in.")
+            for _ in range(min(len(queue), at_once - len(joining), JOINING_AT_ONCE)):
+                spectator = Spectator(self.port, queue.pop())
+                self.spectators[descriptor := spectator.socket.fileno()] = spectator
+                self._poll.register(descriptor, select.EPOLLOUT)
+                joining.add(descriptor)
+            for descriptor, events in self._poll.poll(0 if queue and len(joining) < at_once else 1):
+                spectator = self.spectators[descriptor]
+                try:
+                    if events & select.EPOLLOUT:
+                        request = HANDSHAKE.format(path=spectator.path, host=HOST, port=self.port)
+                        spectator.socket.send(request.encode())
+                        self._poll.modify(descriptor, select.EPOLLIN)
+                        continue
+                    texts = spectator.read()
+                except OSError:
+                    if descriptor not in joining:
+                        raise
+                    self.retries += 1
+                    joining.remove(descriptor)
+                    queue.append(spectator.path)
+                    self.spectators.pop(descriptor).socket.close()
+                    continue
+                if descriptor in joining and (
+                    any(greeting in text for text in texts) if greeting else spectator.open
+                ):
+                    joining.remove(descriptor)
+                    last = max(last, spectator.arrived)
+        return last
+
+    def leave(self, count: int) -> None:
+        """The spectators who have been here longest go: half close their sockets, and half reset them."""
+        for number, descriptor in enumerate(list(self.spectators)[:count]):
+            connection = self.spectators.pop(descriptor).socket
+            if number % 2:
+                connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, RESET)
+            connection.close()
+
+    def hear(self, seconds: float) -> Iterator[tuple[Spectator, bytes]]:
+        """The frames that are waiting, or the first to come within so many seconds."""
+        for descriptor, _ in self._poll.poll(max(0, seconds)):
+            spectator = self.spectators[descriptor]
+            for text in spectator.read():
+                yield spectator, text
 
     def idle(self, seconds: float) -> None:
         """Let time pass, reading whatever comes."""
-        end = time.perf_counter() + seconds
-        while ready := self._poll.poll(max(0, end - time.perf_counter())):
-            for descriptor, _ in ready:
-                self.spectators[descriptor].read()
+        end = time.time() + seconds
+        while (left := end - time.time()) > 0:
+            for _ in self.hear(left):
+                pass
 
-    def wait_for(self, mark: bytes) -> Arrival:
-        """Read until every spectator has had a whole frame that contains `mark`."""
-        waiting = set(self.spectators)
-        frame, first = b"", 0.0
-        deadline = time.perf_counter() + PATIENCE_SECONDS
-        while waiting:
-            if time.perf_counter() > deadline:
-                raise TimeoutError(f"{len(waiting):,} spectators never got {mark.decode()}.")
-            for descriptor, _ in self._poll.poll(1):
-                for text in self.spectators[descriptor].read():
-                    if not frame and mark in text:
-                        frame, first = text, time.perf_counter()
-                    if text == frame:
-                        waiting.discard(descriptor)
-        return Arrival(frame, first, time.perf_counter())
+    def wait_for(self, wanted: Callable[[bytes], bool]) -> Arrival:
+        """Read until every spectator has had the first frame that is wanted, byte for byte."""
+        frame, times = b"", dict[Spectator, float]()
+        deadline = time.time() + PATIENCE_SECONDS
+        while len(times) < len(self.spectators):
+            if time.time() > deadline:
+                raise TimeoutError(f"{len(self.spectators) - len(times):,} spectators never got the frame.")
+            for spectator, text in self.hear(1):
+                if not frame and wanted(text):
+                    frame = text
+                if text == frame:
+                    times[spectator] = spectator.arrived
+            # In batches: a reader asleep in epoll makes the sender pay to wake it, which a network would not.
+            time.sleep(0.001)
+        read = time.time()
+        return Arrival(frame, min(times.values()), max(times.values()), read)

@@ -1,65 +1,60 @@
-"""From the host's request to the last spectator: Homestretch beside stock Channels groups."""
+"""From a rendered round to the last spectator, beside Socket.IO, stock Channels groups and a bare loop."""
 
-import argparse
-import gc
-import sys
 from statistics import median
 
-from benchmarks import servers
+from benchmarks import hosting, options, rivals
+from benchmarks.crowd import Crowd
+from benchmarks.hosting import SETTLE_SECONDS, Delivery, Race
 from benchmarks.machine import Machine
 from benchmarks.report import Target, report
-from benchmarks.servers import Delivery, Race
 
-TIMES_FASTER = 6
-WARM_UP_ROUNDS = 5
-LAST_CALL_TO_UNDO = 5
-"""A sealed race that has finished cannot be undone, so the host undoes before the sixth call."""
+OURS, FLOOR, SOCKET_IO, CHANNELS = "Homestretch", "a C loop of send()", "Socket.IO", "stock Channels groups"
+WARM_UP_ROUNDS = 3
 REST_SECONDS = 0.1
 
 
-def measure(spectators: int, rounds: int) -> int:
-    machine = Machine.claim(sockets=2 * spectators)
-    ours: list[Delivery] = []
-    theirs: list[Delivery] = []
-    with servers.homestretch(machine) as product, servers.channels_groups(machine) as peer:
+def _deliveries(spectators: int, rounds: int) -> dict[str, list[Delivery]]:
+    """One server at a time, since the load generator may not have the descriptors for two crowds."""
+    machine = Machine.claim(sockets=spectators)
+    with hosting.product(machine) as product, Crowd(product.server.port) as crowd:
         race = Race(product)
-        with race.crowd() as our_crowd, peer.crowd() as their_crowd:
-            our_crowd.join(spectators)
-            their_crowd.join(spectators)
-            gc.freeze()
-            # Turn and turn about, so that whatever else the machine is doing slows both alike.
-            for _ in range(WARM_UP_ROUNDS + rounds):
-                if race.state["round"] == LAST_CALL_TO_UNDO:
-                    while race.state["round"]:
-                        race.act("undo", our_crowd)
-                our_crowd.idle(REST_SECONDS)
-                ours.append(race.act("advance", our_crowd))
-                their_crowd.idle(REST_SECONDS)
-                theirs.append(peer.send(ours[-1].frame, their_crowd))
-    del ours[:WARM_UP_ROUNDS], theirs[:WARM_UP_ROUNDS]
-
-    timings = {}
-    for name, deliveries in (("Homestretch", ours), (peer.name, theirs)):
-        timings[f"{name}, to the first spectator"] = [delivery.first for delivery in deliveries]
-        timings[f"{name}, to the last spectator"] = [delivery.last for delivery in deliveries]
-    ratio = median(delivery.last for delivery in theirs) / median(delivery.last for delivery in ours)
-    size = median(len(delivery.frame) for delivery in ours)
-    return report(
-        f"{spectators:,} spectators, {rounds} rounds, a frame of {size:,.0f} bytes",
-        timings,
-        [Target(f"Faster than {peer.name}, median", ratio, at_least=TIMES_FASTER)],
-    )
+        race.admit(crowd, spectators)
+        crowd.idle(SETTLE_SECONDS)
+        found = {OURS: [race.play(crowd, REST_SECONDS) for _ in range(WARM_UP_ROUNDS + rounds)]}
+    frames = [delivery.arrival.frame for delivery in found[OURS]]
+    for name, start, share in (
+        (FLOOR, rivals.floor, frames),
+        (SOCKET_IO, rivals.socket_io, frames),
+        (CHANNELS, rivals.channels_groups, frames[: WARM_UP_ROUNDS + max(1, rounds // 6)]),
+    ):
+        with start(machine) as peer, Crowd(peer.server.port) as crowd:
+            peer.admit(crowd, spectators)
+            crowd.idle(1)
+            found[name] = [peer.send(frame, crowd, REST_SECONDS) for frame in share]
+    return {name: deliveries[WARM_UP_ROUNDS:] for name, deliveries in found.items()}
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.fanout", description=__doc__)
-    parser.add_argument("--spectators", type=int, default=1000)
-    parser.add_argument("--rounds", type=int, default=40)
-    options = parser.parse_args()
-    if min(options.spectators, options.rounds) < 1:
-        parser.error("--spectators and --rounds must be at least 1")
-    return measure(options.spectators, options.rounds)
+def _compare(spectators: int, rounds: int, *, judged: bool) -> int:
+    found = _deliveries(spectators, rounds)
+    timings = {name: [delivery.fan_out for delivery in deliveries] for name, deliveries in found.items()}
+    timings[f"{OURS}, from the host's request"] = [delivery.whole for delivery in found[OURS]]
+    for name, deliveries in found.items():
+        timings[f"{name}, until read"] = [each.arrival.read - each.rendered for each in deliveries]
+    ours, floor, socket_io, channels = (median(timings[name]) for name in (OURS, FLOOR, SOCKET_IO, CHANNELS))
+    size = median(len(delivery.arrival.frame) for delivery in found[OURS])
+    targets = [
+        Target(f"Faster than {SOCKET_IO}", socket_io / ours, at_least=2),
+        Target(f"Faster than {CHANNELS}", channels / ours, at_least=40),
+        Target(f"Against {FLOOR}", ours / floor, at_most=1.3),
+    ]
+    title = f"To the last of {spectators:,} spectators: {rounds} rounds, a frame of {size:,.0f} bytes"
+    return report(title, timings, targets if judged else [])
+
+
+def measure(spectators: int = 10_000, rounds: int = 30) -> int:
+    _compare(max(1, spectators // 10), rounds, judged=False)
+    return _compare(spectators, rounds, judged=True)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    options.run(measure)

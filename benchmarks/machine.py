@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
@@ -29,6 +30,12 @@ def _listening(port: int) -> bool:
         return trial.connect_ex((HOST, port)) == 0
 
 
+@cache
+def _cores() -> list[int]:
+    """As they were before this process pinned itself."""
+    return sorted(os.sched_getaffinity(0))
+
+
 @dataclass(frozen=True)
 class Machine:
     server_core: int
@@ -37,7 +44,7 @@ class Machine:
     @classmethod
     def claim(cls, sockets: int) -> "Machine":
         """Pin this process, the load generator, to one core, and raise the open-file limit."""
-        if sys.platform != "linux" or len(cores := sorted(os.sched_getaffinity(0))) < 2:
+        if sys.platform != "linux" or len(cores := _cores()) < 2:
             raise SystemExit("The benchmarks need Linux and two cores.")
         hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         if hard < (needed := sockets + 100):

@@ -4,6 +4,7 @@ It has no middleware, database or template. `PUT /frame` stores a frame, and `PO
 """
 
 import os
+import time
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -38,11 +39,16 @@ async def store(request: HttpRequest) -> JsonResponse:
 async def send(request: HttpRequest) -> JsonResponse:
     layer = get_channel_layer()
     assert layer is not None
+    began = time.time()
     await layer.group_send(GROUP, {"type": "frame", **stored})
+    return JsonResponse({"began": began})
+
+
+def trivial(request: HttpRequest) -> JsonResponse:
     return JsonResponse({})
 
 
-urlpatterns = [path("frame", store), path("send", send)]
+urlpatterns = [path("frame", store), path("send", send), path("trivial", trivial)]
 
 settings.configure(
     ALLOWED_HOSTS=["127.0.0.1"],

@@ -1,0 +1,74 @@
+"""A 20-horse race's page in Chromium: the bytes of a cold load, and frame times with the CPU slowed."""
+
+import json
+import os
+import shutil
+from statistics import quantiles
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks import options, servers
+from benchmarks.machine import HOST, Machine
+from benchmarks.report import Target, report
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SCREENS = {"phone": (360, 740), "desktop": (1280, 860)}
+CALLS = 5
+WATCH_A_GALLOP = """() => {
+  window.gallop = new Promise((done) => document.addEventListener("fresh:board", () => {
+    const times = [];
+    requestAnimationFrame(function frame(now) {
+      times.push(now);
+      if (now - times[0] < 1700) requestAnimationFrame(frame);
+      else done(times.slice(1).map((time, at) => (time - times[at]) / 1000));
+    });
+  }, { once: true }));
+}"""
+
+
+def measure(slowdown: int = 4) -> int:
+    machine = Machine.claim(sockets=100)
+    entries = [{"name": f"{name} {suffix}"} for suffix in ("I", "II") for name in servers.RUNNERS]
+    new_race = json.dumps({"system": "race-day", "entries": entries}).encode()
+    timings: dict[str, list[float]] = {}
+    targets = []
+    # With no GPU, Chromium draws on the CPU. It gets both cores, since the server is all but idle.
+    os.sched_setaffinity(0, {machine.server_core, machine.load_core})
+    with servers.homestretch(machine) as server, sync_playwright() as playwright:
+        found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+        browser = playwright.chromium.launch(executable_path=found, args=QUIET)
+        for screen, (width, height) in SCREENS.items():
+            race = server.call("POST", "/api/v1/races", new_race)
+            host = {"Authorization": f"Bearer {race['host_token']}"}
+            page = browser.new_page(viewport={"width": width, "height": height})
+            sent: list[int] = []
+            tools = page.context.new_cdp_session(page)
+            tools.on("Network.loadingFinished", lambda event, to=sent: to.append(event["encodedDataLength"]))
+            tools.on(
+                "Network.webSocketFrameReceived",
+                lambda event, to=sent: to.append(len(event["response"]["payloadData"].encode())),
+            )
+            tools.send("Network.enable")
+            page.goto(f"http://{HOST}:{server.port}{race['url']}", wait_until="networkidle")
+            page.wait_for_selector("#connection.live", state="attached")
+            targets.append(Target(f"Sent to a {screen}, cold", sum(sent) / 1000, at_most=150, unit="KB"))
+            tools.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+            frames = timings[f"a frame on a {screen}"] = []
+            for _ in range(CALLS):
+                page.evaluate(WATCH_A_GALLOP)
+                seen = json.dumps({"version": race["version"]}).encode()
+                race = server.call("POST", f"/api/v1/races/{race['id']}/advance", seen, host)
+                frames += page.evaluate("window.gallop")
+            page.close()
+            targets += [
+                Target(f"On a {screen}", len(frames) / sum(frames), at_least=50, unit="frames a second"),
+                Target(
+                    f"A frame on a {screen}, p95", 1000 * quantiles(frames, n=20)[18], at_most=34, unit="ms"
+                ),
+            ]
+        title = f"The race page, 20 horses, Chromium {browser.version} slowed {slowdown} times"
+    return report(title, timings, targets)
+
+
+if __name__ == "__main__":
+    options.run(measure)
