@@ -14,6 +14,7 @@ from clubs.models import Club
 from clubs.roles import OPERATOR
 from clubs.services import found_club
 from dice.rules import name_key
+from races.models import Race
 from races.rules.purse import payouts
 from races.rules.race_day import bonus_change
 from stables import keeping, tallies
@@ -21,6 +22,7 @@ from stables.limits import LOWEST_BONUS
 from stables.models import Horse, Result, Rider, Season, Stable, Tally
 
 FIELD = 10
+CARD = 8
 SEASONS = 5
 STABLES = 20
 """The same in a club of any size, so that a stable's horses and results grow with the club's."""
@@ -39,12 +41,20 @@ def horse_name(number: int) -> str:
     return "".join(SYLLABLES[int(digit)] for digit in f"{number:05}").capitalize() + " " + WORDS[number % 10]
 
 
+def race_key(club: Club, number: int) -> str:
+    """Shaped like a game's id, so that `add_races` can give it a game."""
+    return f"{club.pk:08o}{number:012o}".translate(str.maketrans("01", "ab"))
+
+
 def build(*, name: str, results: int, horses: int) -> Club:
+    return fill(found_club(by=OPERATOR, name=name, public=True), results=results, horses=horses)
+
+
+def fill(club: Club, *, results: int, horses: int) -> Club:
     """Each horse races in one season, in ten-runner Race Days. Tallies and bonuses agree with the results."""
     if horses < FIELD * SEASONS:
         raise ValueError(f"A club needs at least {FIELD * SEASONS} horses.")
     with transaction.atomic(), _indexed_afterwards(Result), _indexed_afterwards(Tally):
-        club = found_club(by=OPERATOR, name=name, public=True)
         seasons = [Season.objects.create(club=club, name=f"Season {at + 1}").pk for at in range(SEASONS)]
         stables = [
             keeping.save_stable(by=OPERATOR, club=club, values={"name": f"Yard {at + 1}"}).pk
@@ -57,12 +67,36 @@ def build(*, name: str, results: int, horses: int) -> Club:
         ):
             rows = ((name, name_key(name), home) for name, home in zip(names, homes, strict=True))
             _insert(model(club=club), ("name", "name_key", "stable_id"), rows)
-        _race(club, seasons, results // FIELD, lot)
+        _race(club, stables, seasons, results // FIELD, lot)
     return club
 
 
-def _race(club: Club, seasons: Sequence[int], races: int, lot: random.Random) -> None:
-    horses = list(Horse.objects.filter(club=club).order_by("pk").values_list("pk", "stable_id"))
+def add_races(like: Race, count: int) -> None:
+    """A card, race, game and entries behind the filled results. Each game is a copy of `like`'s, with no log."""
+    club, game, adapt = like.club, like.game, connection.ops.adapt_datetimefield_value
+    assert game
+    keys = [race_key(club, number) for number in range(count)]
+    times = [adapt(FIRST_RACE + timedelta(minutes=10 * number)) for number in range(count)]
+    with transaction.atomic():
+        _insert(like.card, ("key", "post_time"), zip(keys[::CARD], times[::CARD], strict=True))
+        cards = list(club.cards.order_by("-pk").values_list("pk", flat=True)[: len(keys[::CARD])])[::-1]
+        _insert(game, ("id", "created_at"), zip(keys, times, strict=True))
+        rows = (
+            (cards[at // CARD], at % CARD + 1, f"Cup {at % 50}", f"cup {at % 50}", keys[at], times[at])
+            for at in range(count)
+        )
+        _insert(like, ("card_id", "number", "name", "name_key", "game_id", "finished_at"), rows)
+        races = dict(club.races.values_list("game_id", "pk"))
+        lines = Result.objects.filter(
+            club=club, game_id="", race_key__range=(min(keys), max(keys))
+        ).order_by()
+        runners = lines.values_list("race_key", "horse_id", "rider_id", "stable_id", "position")
+        entries = ((races[key], *rest) for key, *rest in runners if key in races)
+        _insert(like.entries.all()[0], ("race_id", "horse_id", "rider_id", "stable_id", "post"), entries)
+
+
+def _race(club: Club, stables: Sequence[int], seasons: Sequence[int], races: int, lot: random.Random) -> None:
+    horses = list(Horse.objects.filter(stable__in=stables).order_by("pk").values_list("pk", "stable_id"))
     riders = {
         stable.pk: list(stable.riders.values_list("pk", flat=True))
         for stable in Stable.objects.filter(club=club)
@@ -87,7 +121,7 @@ def _race(club: Club, seasons: Sequence[int], races: int, lot: random.Random) ->
                 fields = [field for field in batched(cohort, FIELD) if len(field) == FIELD]
             race_class = "open" if number % 4 else "stakes"
             when = connection.ops.adapt_datetimefield_value(FIRST_RACE + timedelta(minutes=10 * number))
-            race = (season, f"built-{club.pk}-{number:07}", f"Race {number + 1}", when, race_class)
+            race = (season, race_key(club, number), f"Race {number + 1}", when, race_class)
             for (horse, stable), (position, earned, change) in zip(fields.pop(), finishes, strict=True):
                 rider, before = riders[stable][(number + position) % FIELD], bonuses[horse]
                 bonuses[horse] = after = max(before + change, LOWEST_BONUS)
@@ -121,9 +155,9 @@ def _race(club: Club, seasons: Sequence[int], races: int, lot: random.Random) ->
 
 
 def _insert(like: models.Model, columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:
-    """Rows that give these columns, and are otherwise like the unsaved instance."""
+    """Rows that give these columns, and are otherwise like the instance."""
     shared = {
-        field.attname: getattr(like, field.attname)
+        field.attname: field.get_db_prep_save(getattr(like, field.attname), connection)
         for field in like._meta.concrete_fields
         if not (field.primary_key or isinstance(field, models.GeneratedField) or field.attname in columns)
     }
