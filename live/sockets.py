@@ -4,6 +4,7 @@ from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.db import InterfaceError, OperationalError
 from django.urls import re_path
 
 from live.hub import hub
@@ -22,7 +23,10 @@ class Spectator(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         route = self.scope["url_route"]["kwargs"]
-        room = await hub.room(route["game_id"])
+        try:
+            room = await hub.room(route["game_id"])
+        except (InterfaceError, OperationalError):
+            room = None  # The page tries again. A traceback for every try would bury the hub's one warning.
         if room is None:
             await self.close()
             return
