@@ -8,6 +8,7 @@ from pathlib import Path
 from tests.live.chat.test_outbox import CALLS
 from tests.support.discord import until
 from tests.support.server import Server, scratch_database
+from tests.support.services import Redis
 
 ROOT = Path(__file__).parents[3]
 
@@ -30,8 +31,9 @@ def test_messages_arrive_once_and_in_order_through_slowness_a_rate_limit_and_res
     slow.open.clear()
     with (
         scratch_database() as url,
-        Server(tmp_path, DATABASE_URL=url) as first,
-        Server(tmp_path, DATABASE_URL=url) as second,
+        Redis() as redis,
+        Server(tmp_path, DATABASE_URL=url, REDIS_URL=redis.url) as first,
+        Server(tmp_path, DATABASE_URL=url, REDIS_URL=redis.url) as second,
     ):
         made = first.run("shell", "-v0", "-c", TWO_CLUBS.format(addresses=[slow.address, brisk.address]))
         assert made.returncode == 0, made.stderr

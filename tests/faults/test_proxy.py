@@ -1,0 +1,122 @@
+"""The Caddyfile that ships, in the real Caddy, in front of two processes."""
+
+import secrets
+import shutil
+import ssl
+import subprocess
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
+
+import httpx
+import pytest
+from websockets.sync.client import connect
+
+from tests.faults.conftest import once_in_ci, started_together
+from tests.faults.spectators import hear, reaches
+from tests.support.discord import until
+from tests.support.needs import need
+from tests.support.server import Server, free_port, scratch_database
+from tests.support.services import Redis, answers
+
+CADDYFILE = Path(__file__).parents[2] / "deploy/Caddyfile"
+ON_LOOPBACK_ONLY = """{
+    admin off
+    local_certs
+    skip_install_trust
+    auto_https disable_redirects
+    default_bind 127.0.0.1
+}
+"""
+RACE = {"system": "race-day", "entries": [{"name": "Ember Lane"}, {"name": "Salt Marsh"}]}
+
+
+@contextmanager
+def caddy(folder, port, servers):
+    """Yields a TLS context that trusts only this Caddy."""
+    (folder / "Caddyfile").write_text(ON_LOOPBACK_ONLY + CADDYFILE.read_text())
+    env = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(folder)) | {
+        "HOMESTRETCH_DOMAIN": f"127.0.0.1:{port}",
+        "HOMESTRETCH_UPSTREAMS": " ".join(f"127.0.0.1:{server.port}" for server in servers),
+    }
+    log = folder / "caddy.log"
+    with log.open("w") as errors:
+        process = subprocess.Popen([shutil.which("caddy"), "run"], cwd=folder, env=env, stderr=errors)
+    try:
+        until(lambda: process.poll() is not None or "certificate obtained" in log.read_text())
+        assert answers(port), log.read_text()
+        yield ssl.create_default_context(cafile=folder / "caddy/pki/authorities/local/root.crt")
+    finally:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    once_in_ci()
+    need(shutil.which("caddy"), "caddy")
+    data, port = tmp_path_factory.mktemp("data"), free_port()
+    url = f"https://127.0.0.1:{port}"
+    with scratch_database() as database, Redis() as redis:
+        env = {"DATABASE_URL": database, "REDIS_URL": redis.url, "HOMESTRETCH_URL": url}
+        servers = [Server(data, HOMESTRETCH_GAMES_PER_HOUR="3", **env) for _ in range(2)]
+        with started_together(*servers), caddy(tmp_path_factory.mktemp("caddy"), port, servers) as tls:
+
+            def visitor(address):
+                transport = httpx.HTTPTransport(verify=tls, local_address=address, retries=3)
+                return httpx.Client(base_url=url, transport=transport, timeout=30, trust_env=False)
+
+            def listen(race):
+                return connect(f"wss://127.0.0.1:{port}{race['socket']}", ssl=tls, proxy=None)
+
+            yield SimpleNamespace(url=url, servers=servers, visitor=visitor, listen=listen)
+
+
+def test_signing_up_over_https_sets_secure_cookies_that_both_processes_accept(site):
+    with site.visitor("127.0.0.1") as browser:
+        page = browser.get("/accounts/signup/").raise_for_status()
+        assert "max-age" in page.headers["Strict-Transport-Security"]
+        password = secrets.token_urlsafe()
+        form = {"username": "marigold", "password1": password, "password2": password}
+        form["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]
+        assert browser.post(page.url, data=form, headers={"Origin": site.url}).status_code == 302
+        secure = {cookie.name: cookie.secure for cookie in browser.cookies.jar}
+        assert secure["sessionid"]
+        assert all(secure.values())
+        for _ in site.servers:
+            assert "marigold" in browser.get("/", follow_redirects=True).text
+
+
+def test_guests_are_counted_by_their_own_address_and_not_by_one_they_claim(site):
+    with site.visitor("127.0.0.2") as busy, site.visitor("127.0.0.3") as other:
+        claims = [{"X-Forwarded-For": f"192.0.2.{number}"} for number in range(4)]
+        statuses = [busy.post("/api/v1/races", json=RACE, headers=claim).status_code for claim in claims]
+        assert statuses == [201, 201, 201, 429]
+        assert other.post("/api/v1/races", json=RACE).status_code == 201
+
+
+def test_rounds_come_over_wss_and_go_on_when_one_process_stops(site):
+    with site.visitor("127.0.0.1") as host:
+        race = host.post("/api/v1/races", json=RACE).raise_for_status().json()
+
+        def advance():
+            path, token = f"/api/v1/races/{race['id']}/advance", f"Bearer {race['host_token']}"
+            send = partial(
+                host.post, path, json={"version": race["version"]}, headers={"Authorization": token}
+            )
+            # Caddy 2.6 loses the body of the request that finds a process gone, and then passes that process over.
+            if (answer := send()).status_code == 502:
+                answer = send()
+            race.update(answer.raise_for_status().json())
+
+        with site.listen(race) as one, site.listen(race) as two:
+            hear(one, ">2 watching<")
+            advance()
+            reaches(one, race)
+            reaches(two, race)
+        site.servers[0].stop()
+        with site.listen(race) as spectator:
+            for _ in site.servers:
+                advance()
+                reaches(spectator, race)
