@@ -42,7 +42,7 @@ def recount(club):
         divisions = ["|", f"{line.system}|", f"{line.system}|{line.race_class}"]
         scopes = {
             "record",
-            *(f"{season}|{rest}" for season, rest in product(["", line.season_id], divisions)),
+            *(f"{season}|{rest}" for season, rest in product(["", line.season_id or ""], divisions)),
         }
         for kind, scope in product(["horse", "rider", "stable"], scopes):
             if subject := getattr(line, f"{kind}_id"):

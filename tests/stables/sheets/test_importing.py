@@ -4,6 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
+from clubs import tokens
 from clubs.models import User
 from dice.errors import Refused
 from stables import history, keeping, tallies
@@ -41,6 +42,13 @@ def fall_silent():
 
 def in_mid_write(action):
     return lambda stage, done, total: (stage, done) == ("Adding results", 2) and action()
+
+
+def reader(user):
+    """A client for both the pages and the API."""
+    client = client_of(user)
+    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {tokens.issue(user=user, name='Bot')}"
+    return client
 
 
 def fail(*_):
@@ -90,7 +98,7 @@ def test_a_failure_leaves_nothing_and_the_import_can_be_tried_again(guild, monke
 def test_a_dead_import_shows_nowhere(guild, dead):
     assert visible() == dead.seen_before
     User.objects.filter(pk=guild.steward.pk).update(is_superuser=True)
-    client, api, elm = client_of(guild.steward), f"/api/v1/clubs/{guild.club.slug}", horse("Elm")
+    client, api, elm = reader(guild.steward), f"/api/v1/clubs/{guild.club.slug}", horse("Elm")
     for path in (
         *("/home/", guild.url("club"), guild.url("directory"), guild.url("rankings"), elm.get_absolute_url()),
         *(guild.url("export", kind, "csv") for kind in ("horses", "riders", "results", "rankings")),
@@ -183,7 +191,7 @@ def test_an_owner_cannot_write_to_a_stable_that_they_do_not_keep(guild):
 
 def test_results_show_in_history_at_once_rank_on_approval_and_never_move_the_bonus(guild):
     ash = guild.horse("Ash", opening_bonus=2, by=guild.steward)
-    batch, client = bring(guild, "results", RESULTS), client_of(guild.owner)
+    batch, client = bring(guild, "results", RESULTS), reader(guild.owner)
     page = client.get(ash.get_absolute_url()).text
     assert all(words in page for words in ("Spring Plate", ">imported<", "undated"))
     lines = client.get(f"/api/v1/clubs/{guild.club.slug}/horses/{ash.pk}/results").json()["items"]
