@@ -5,7 +5,6 @@ import shutil
 import ssl
 import subprocess
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -56,12 +55,12 @@ def caddy(folder, port, servers):
 def site(tmp_path_factory):
     once_in_ci()
     need(shutil.which("caddy"), "caddy")
-    data, port = tmp_path_factory.mktemp("data"), free_port()
+    data, folder, port = tmp_path_factory.mktemp("data"), tmp_path_factory.mktemp("caddy"), free_port()
     url = f"https://127.0.0.1:{port}"
     with scratch_database() as database, Redis() as redis:
         env = {"DATABASE_URL": database, "REDIS_URL": redis.url, "HOMESTRETCH_URL": url}
         servers = [Server(data, HOMESTRETCH_GAMES_PER_HOUR="3", **env) for _ in range(2)]
-        with started_together(*servers), caddy(tmp_path_factory.mktemp("caddy"), port, servers) as tls:
+        with started_together(*servers), caddy(folder, port, servers) as tls:
 
             def visitor(address):
                 transport = httpx.HTTPTransport(verify=tls, local_address=address, retries=3)
@@ -70,7 +69,9 @@ def site(tmp_path_factory):
             def listen(race):
                 return connect(f"wss://127.0.0.1:{port}{race['socket']}", ssl=tls, proxy=None)
 
-            yield SimpleNamespace(url=url, servers=servers, visitor=visitor, listen=listen)
+            yield SimpleNamespace(
+                url=url, servers=servers, visitor=visitor, listen=listen, log=folder / "caddy.log"
+            )
 
 
 def test_signing_up_over_https_sets_secure_cookies_that_both_processes_accept(site):
@@ -102,12 +103,7 @@ def test_rounds_come_over_wss_and_go_on_when_one_process_stops(site):
 
         def advance():
             path, token = f"/api/v1/races/{race['id']}/advance", f"Bearer {race['host_token']}"
-            send = partial(
-                host.post, path, json={"version": race["version"]}, headers={"Authorization": token}
-            )
-            # Caddy 2.6 loses the body of the request that finds a process gone, and then passes that process over.
-            if (answer := send()).status_code == 502:
-                answer = send()
+            answer = host.post(path, json={"version": race["version"]}, headers={"Authorization": token})
             race.update(answer.raise_for_status().json())
 
         with site.listen(race) as one, site.listen(race) as two:
@@ -116,6 +112,8 @@ def test_rounds_come_over_wss_and_go_on_when_one_process_stops(site):
             reaches(one, race)
             reaches(two, race)
         site.servers[0].stop()
+        # Caddy 2.6 cannot pass a POST on to a second process, so it must first notice that one has gone.
+        until(lambda: "connection refused" in site.log.read_text())
         with site.listen(race) as spectator:
             for _ in site.servers:
                 advance()
