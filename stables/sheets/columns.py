@@ -9,17 +9,18 @@ from typing import Any
 COLUMNS: dict[str, dict[str, str]] = {
     "results": {
         "date": "date, race date, date run, date of race, datum, fecha, data, when, day, year",
-        "race": "race, race name, race title, name of race, event, event name, rennen, carrera, title",
-        "horse": "horse, horse name, name of horse, runner, racer, mount, pferd, cheval, caballo, name",
-        "position": "position, finish position, finishing position, finish, fin, pos, plc, "
-        "placing, result, finished, rank, platz, place",
+        "race": "race name, race title, name of race, race, event name, event, rennen, carrera, title",
+        "horse": "horse name, name of horse, horse, runner name, runner, racer, mount, pferd, cheval, caballo, name",
+        "position": "finish position, finishing position, final position, finish, fin, position, plc, pos, "
+        "placing, result, finished, platz, place, rank",
         "field": "field, field size, runners, starters, ran",
         "earnings": "earnings, earned, winnings, prize won, money won",
-        "rider": "rider, rider name, jockey, jockey name, ridden by",
+        "rider": "rider name, jockey name, rider, jockey, ridden by",
         "stable": "stable, stable name, yard, barn",
         "system": "system",
         "class": "class",
         "horse_id": "horse id",
+        "rider_id": "rider id",
     },
     "horses": {
         "name": "horse name, name of horse, horse, name, racer, runner, pferd, cheval, caballo",
@@ -72,7 +73,9 @@ FIELDS = {
 
 
 def _plain(heading: object) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(heading or "")[:80]).casefold())
+    """Letters and digits only, less any unit in brackets. “Horse #” is a number, and no name."""
+    typed = unicodedata.normalize("NFKC", str(heading or "")[:80]).casefold().lstrip("#").replace("#", "no")
+    return re.sub(r"\((?:gold|gp)\)|[\W_]", "", typed)
 
 
 _NAMES = {
@@ -98,11 +101,24 @@ def known(kind: str, cells: Sequence[Any]) -> int:
     return len(set(recognise(kind, cells)) - {""})
 
 
+def complete(kind: str, headings: Sequence[Any]) -> bool:
+    return set(NEEDED[kind]) <= set(recognise(kind, headings))
+
+
+def fits(kind: str, headings: Sequence[Any]) -> bool:
+    return complete(kind, headings) and likeliest_kind(headings, kind) == kind
+
+
+def are_rankings(headings: Sequence[Any]) -> bool:
+    """A table of totals, whose rank would pass for a finishing position."""
+    plain = set(map(_plain, headings))
+    return {"starts", "wins"} <= plain and not {"date", "race"} & set(recognise("results", headings))
+
+
 def likeliest_kind(headings: Sequence[Any], given: str) -> str:
     """The kind of sheet that these headings fit best. The kind that was given has the benefit of any doubt."""
 
     def fit(kind: str) -> tuple[int, bool]:
-        columns = recognise(kind, headings)
-        return known(kind, headings) if all(name in columns for name in NEEDED[kind]) else -1, kind == given
+        return known(kind, headings) if complete(kind, headings) else -1, kind == given
 
     return max(COLUMNS, key=fit)

@@ -104,9 +104,6 @@ def test_an_export_gives_an_empty_club_the_same_names_records_and_bonuses(raced,
     for kind in order * 2:
         bring(empty, kind, exported(raced.club, kind, file_format), by=empty.steward)
     ours, theirs = standing(raced.club), standing(empty.club)
-    if order[0] == "results":
-        # Without their ids, riders are known only by name and stable.
-        del ours["riders"], theirs["riders"]
     assert theirs == ours
 
 
