@@ -48,7 +48,8 @@ def test_the_dash_plays_live(tmp_path):
             ).raise_for_status()
             first = server.act(race).json()["scores"]
             server.act(race, "undo")
-            assert (state := server.act(race).json())["scores"] == first
+            state = server.act(race).json()
+            assert state["scores"] == first
             while not state["finished"]:
                 state = server.act(race).json()
             assert hear(lambda frame: frame.get("finished"))["positions"] == state["positions"]
