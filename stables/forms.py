@@ -7,6 +7,7 @@ from stables.limits import HIGHEST_BONUS, LOWEST_BONUS
 from stables.looks import shape_of
 from stables.models import Horse, Resident, Season, Stable
 from stables.models.yard import NAME_LENGTH
+from stables.sheets.columns import COLUMNS
 
 LARGEST_PICTURE = 15_000_000
 
@@ -120,3 +121,25 @@ class SeasonForm(forms.ModelForm[Season]):
     class Meta:
         model = Season
         fields = ["name", "carries_bonus"]
+
+
+class UploadForm(forms.Form):
+    kind = forms.ChoiceField(
+        label="The sheet lists",
+        choices=[(kind, kind.capitalize()) for kind in COLUMNS],
+        initial="results",
+        widget=forms.RadioSelect,
+    )
+    stable = forms.ModelChoiceField(Stable.objects.none(), label="Into the stable", empty_label=None)
+    file = forms.FileField(label="A CSV, TSV or xlsx file", required=False, allow_empty_file=True)
+    pasted = forms.CharField(
+        label="Or paste the cells, with their headings",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 4}),
+    )
+
+    def clean(self) -> dict[str, Any]:
+        if bool(self.cleaned_data.get("file")) == bool(self.cleaned_data.get("pasted", "").strip()):
+            raise forms.ValidationError("Choose a file or paste some cells, but not both.")
+        return self.cleaned_data

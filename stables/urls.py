@@ -1,16 +1,16 @@
 from django.urls import include, path
 
-from stables.views import keeping, rankings, records, sheets
+from stables.views import exports, imports, keeping, rankings, records
 
 club = [
     path("rankings/", rankings.rankings, name="rankings"),
     path("directory/", rankings.directory, name="directory"),
-    path("imports/", sheets.imports, name="imports"),
-    path("imports/<int:pk>/", sheets.batch, name="batch"),
-    path("imports/<int:pk>/approve/", sheets.approve, name="approve-batch"),
-    path("imports/<int:pk>/undo/", sheets.undo, name="undo-batch"),
-    path("templates/<slug:kind>.<slug:file_format>", sheets.template, name="sheet-template"),
-    path("export/<slug:kind>.<slug:file_format>", sheets.export, name="export"),
+    path("imports/", imports.imports, name="imports"),
+    path("imports/<int:pk>/", imports.batch, name="batch"),
+    path("imports/<int:pk>/approve/", imports.approve, name="approve-batch"),
+    path("imports/<int:pk>/undo/", imports.undo, name="undo-batch"),
+    path("templates/<slug:kind>.<slug:file_format>", exports.template, name="sheet-template"),
+    path("export/<slug:kind>.<slug:file_format>", exports.export, name="export"),
     path("seasons/new/", keeping.open_season, name="open-season"),
     path("stables/new/", keeping.edit_stable, name="new-stable"),
     path("stables/<int:pk>/edit/", keeping.edit_stable, name="edit-stable"),

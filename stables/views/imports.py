@@ -1,33 +1,24 @@
-"""Importing and exporting in the browser."""
+"""Importing in the browser: the upload, its preview, and what became of it."""
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
-from django.db.models import Sum
 from django.db.models.functions import Length
-from django.http import Http404, HttpResponse, StreamingHttpResponse
-from django.http.response import HttpResponseBase
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent, whole_number
-from stables import keeping, selectors, tallies
-from stables.divisions import divisions
-from stables.models import Batch, Stable, Tally
-from stables.sheets import elsewhere, exporting, files, importing
+from stables import keeping
+from stables.forms import UploadForm
+from stables.models import Batch
+from stables.sheets import elsewhere, files, importing
 from stables.sheets.columns import COLUMNS
 from stables.sheets.sheet import Choices
 
 SMALL_FILE = 60_000
-SMALL_EXPORT = 2000
-TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
 ENCODINGS = {
     "": "Work it out",
     "utf-8": "UTF-8",
@@ -38,28 +29,6 @@ ENCODINGS = {
     "cp932": "Japanese",
     "gb18030": "Chinese",
 }
-
-
-class UploadForm(forms.Form):
-    kind = forms.ChoiceField(
-        label="The sheet lists",
-        choices=[(kind, kind.capitalize()) for kind in COLUMNS],
-        initial="results",
-        widget=forms.RadioSelect,
-    )
-    stable = forms.ModelChoiceField(Stable.objects.none(), label="Into the stable", empty_label=None)
-    file = forms.FileField(label="A CSV, TSV or xlsx file", required=False, allow_empty_file=True)
-    pasted = forms.CharField(
-        label="Or paste the cells, with their headings",
-        required=False,
-        strip=False,
-        widget=forms.Textarea({"rows": 4}),
-    )
-
-    def clean(self) -> dict[str, Any]:
-        if bool(self.cleaned_data.get("file")) == bool(self.cleaned_data.get("pasted", "").strip()):
-            raise forms.ValidationError("Choose a file or paste some cells, but not both.")
-        return self.cleaned_data
 
 
 def _set_to_work(
@@ -179,55 +148,3 @@ def undo(request: ClubRequest, pk: int) -> HttpResponse:
     importing.undo(by=request.user, batch=(shown := _batch(request, pk)))
     messages.success(request, f"“{shown}” has been taken back.")
     return redirect("imports", request.club.slug)
-
-
-def _download(content: Any, name: str, file_format: str) -> HttpResponseBase:
-    respond = HttpResponse if isinstance(content, bytes) else StreamingHttpResponse
-    disposition = content_disposition_header(True, f"{name}.{file_format}") or ""
-    return respond(content, content_type=TYPES[file_format], headers={"Content-Disposition": disposition})
-
-
-@require_safe
-@club_page(Role.OWNER)
-def template(request: ClubRequest, kind: str, file_format: str) -> HttpResponseBase:
-    if kind not in COLUMNS or file_format not in TYPES:
-        raise Http404
-    return _download(
-        b"".join(exporting.as_file(exporting.template(kind), kind, file_format)),
-        f"{kind}-template",
-        file_format,
-    )
-
-
-@require_safe
-@club_page()
-def export(request: ClubRequest, kind: str, file_format: str) -> HttpResponseBase:
-    if kind not in exporting.KINDS or file_format not in TYPES:
-        raise Http404
-    club, asked = request.club, request.GET
-    stable = (
-        get_object_or_404(Stable, club=club, pk=whole_number(asked["stable"])) if "stable" in asked else None
-    )
-    ranked = asked["kind"] if asked.get("kind") in selectors.MODELS else "horse"
-    division = asked["division"] if asked.get("division") in divisions(club) else ""
-    scope = tallies.scope(whole_number(asked.get("season")), *division.split(":"))
-    name = f"{club.slug}-{kind}"
-
-    records = Tally.objects.filter(
-        club=club, kind="stable", scope=tallies.RECORD, **({"subject_id": stable.pk} if stable else {})
-    )
-    starts = records.aggregate(all=Sum("starts"))["all"] or 0 if kind == "results" else 0
-    subjects = selectors.MODELS[
-        ranked if kind == "rankings" else "rider" if kind == "riders" else "horse"
-    ].objects.filter(club=club)
-    if starts > SMALL_EXPORT or (kind != "results" and subjects[SMALL_EXPORT:].exists()):
-        arguments = [
-            f"--club=/c/{club.slug}",
-            f"--format={file_format}",
-            f"--of={ranked}",
-            f"--scope={scope}",
-            *([f"--stable={stable.name}"] if stable else []),
-        ]
-        return _download(elsewhere.output_of("export", kind, *arguments), name, file_format)
-    rows = exporting.rows_of(kind, club, stable, ranked=ranked, scope=scope)
-    return _download(b"".join(exporting.as_file(rows, kind, file_format)), name, file_format)
