@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from django.db import transaction
-from django.db.models import Count, Q
 
 from clubs.models import Role
 from clubs.roles import OPERATOR, Person, require, role_of
 from dice.errors import Refused
 from dice.rules import name_key
+from races.cards import selectors
 from races.cards.programme import not_started
 from races.models import Entry, Race
 from races.names import horse_names, rider_name
@@ -22,12 +22,7 @@ HOUSE = {"name": "The House", "silk": "grey", "pattern": "sash", "trim": "gold",
 
 
 def field_of(race: Race) -> list[Entry]:
-    """A race's entries, each with `injuries`: how many of its horse's slots are filled."""
-    unhealed = Count("horse__injuries", filter=Q(horse__injuries__healed_at=None))
-    entries = race.entries.select_related("horse__stable", "horse__club", "rider__club", "stable").annotate(
-        injuries=unhealed
-    )
-    return list(entries.order_by(*Entry._meta.ordering or ()))
+    return list(selectors.entries(race.entries.all()).order_by(*Entry._meta.ordering or ()))
 
 
 def runners(entries: Sequence[Entry]) -> list[Entry]:

@@ -11,7 +11,8 @@ from django.utils import timezone
 from clubs.models import Club, User
 from live.models import Game
 from races.models import Card, Entry, Race
-from stables.models import Result
+from stables import selectors as records
+from stables.models import Horse, Result, Rider
 
 
 def races() -> QuerySet[Race]:
@@ -41,6 +42,11 @@ def finished(club: Club) -> QuerySet[Race]:
     return ended.order_by("-finished_at")
 
 
+def runnings_of(race: Race) -> QuerySet[Race]:
+    """The finished races that share this one's name, newest first."""
+    return finished(race.club).filter(name_key=race.name_key)
+
+
 def with_winners(rows: Iterable[Race]) -> list[tuple[Race, Sequence[Result]]]:
     rows = list(rows)
     winners = defaultdict(list)
@@ -65,10 +71,51 @@ def programme(card: Card) -> QuerySet[Any]:
     )
 
 
+def entries(rows: QuerySet[Entry]) -> QuerySet[Any]:
+    """Entries ready to show and to judge, each with `injuries`: how many of its horse's slots are filled."""
+    unhealed = Count("horse__injuries", filter=Q(horse__injuries__healed_at=None))
+    return rows.select_related("horse__stable", "horse__club", "rider__club", "stable").annotate(
+        injuries=unhealed
+    )
+
+
+def starters(race: Race, field: Iterable[Entry]) -> list[tuple[Entry, Result | None]]:
+    """Those of a field that started, each with its result if it has one, in the order of the finish."""
+    lines = {line.horse_id: line for line in Result.objects.filter(race_key=race.game_id)}
+    rows = [(entry, lines.get(entry.horse_id)) for entry in field if entry.stable_id]
+    return sorted(rows, key=lambda row: (row[1] and row[1].position) or 99)
+
+
+def candidates(race: Race, *, owner_id: int | None, hosting: bool, words: str, most: int) -> list[Any]:
+    """Horses that a member could enter: their own, or for a host who searches, anyone's. Each has `hurt`."""
+    horses = records.named(race.club, "horse", words) if words else Horse.objects.all()
+    if not (hosting and words):
+        horses = horses.filter(
+            stable__in=records.subjects(race.club, "stable").filter(owner=owner_id).values("pk")
+        )
+    entered = race.entries.filter(scratched=False) if hosting else race.entries.all()
+    horses = horses.filter(retired=False, ancestor=False).exclude(pk__in=entered.values("horse"))
+    # The ids come first, so that injuries are counted only for the horses that are shown.
+    ids = list(horses.order_by("name_key").values_list("pk", flat=True)[:most])
+    unhealed = Count("injuries", filter=Q(injuries__healed_at=None))
+    found = Horse.objects.filter(pk__in=ids).select_related("stable").annotate(hurt=unhealed)
+    return list(found.order_by("name_key"))
+
+
+def free_riders(race: Race, horses: Iterable[Horse]) -> dict[int, list[Rider]]:
+    """By the id of each horse's stable, its riders who have no ride in this race."""
+    riders: dict[int, list[Rider]] = {horse.stable_id: [] for horse in horses}
+    riding = race.entries.filter(scratched=False, rider__isnull=False).values("rider")
+    free = Rider.objects.filter(stable__in=list(riders), retired=False).exclude(pk__in=riding)
+    for rider in free.order_by("name_key")[:500]:
+        riders[rider.stable_id].append(rider)
+    return riders
+
+
 def entered_by(user: User) -> QuerySet[Entry]:
     """The entries of a user's horses in races that are still to run."""
     waiting = Race.objects.filter(card__in=upcoming(Q(club__memberships__user=user)).values("pk"), game=None)
-    entries = Entry.objects.filter(race__in=waiting.values("pk"), horse__stable__owner=user)
-    return entries.select_related("horse__club", "rider", "race__club", "race__card").order_by(
+    theirs = Entry.objects.filter(race__in=waiting.values("pk"), horse__stable__owner=user)
+    return theirs.select_related("horse__club", "rider", "race__club", "race__card").order_by(
         "race__card__post_time", "race__number"
     )

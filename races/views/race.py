@@ -1,10 +1,9 @@
 """One race on a card: its conditions, its field and its result."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -19,7 +18,7 @@ from races.forms.cards import RaceForm, VoidForm
 from races.models import Entry, Race
 from races.systems import DISCIPLINES
 from stables import selectors as records
-from stables.models import Horse, Result, Rider
+from stables.models import Horse, Rider
 
 
 def _race(request: ClubRequest, pk: int) -> Race:
@@ -41,12 +40,10 @@ def show(request: ClubRequest, pk: int) -> HttpResponse:
         "abandoned": race.abandoned.only("id"),
     }
     if race.name:
-        context["roll"] = page_of(request, selectors.finished(race.club).filter(name_key=race.name_key))
+        context["roll"] = page_of(request, selectors.runnings_of(race))
         context["winners"] = selectors.with_winners(context["roll"].rows)
     if race.game_id:
-        lines = {line.horse_id: line for line in Result.objects.filter(race_key=race.game_id)}
-        rows = [(entry, lines.get(entry.horse_id)) for entry in field if entry.stable_id]
-        context["starters"] = sorted(rows, key=lambda row: (row[1] and row[1].position) or 99)
+        context["starters"] = selectors.starters(race, field)
     else:
         context |= _field_context(race, field) | _candidates(request, race)
     return render(request, "races/race.html", context)
@@ -78,45 +75,21 @@ def _field_context(race: Race, field: list[Entry]) -> dict[str, Any]:
 
 
 def _candidates(request: ClubRequest, race: Race) -> dict[str, Any]:
-    """Horses that this member could enter: their own, or for a host who searches, anyone's."""
     hosting, words = request.role >= Role.HOST, request.GET.get("q", "").strip()
     if not (hosting or (request.role and race.card.entries_open)):
         return {}
-    horses = records.named(race.club, "horse", words) if words else Horse.objects.all()
-    if not (hosting and words):
-        horses = horses.filter(
-            stable__in=records.subjects(race.club, "stable").filter(owner=request.user).values("pk")
-        )
-    entered = race.entries.filter(scratched=False) if hosting else race.entries.all()
-    horses = (
-        horses.filter(retired=False, ancestor=False)
-        .exclude(pk__in=entered.values("horse"))
-        .order_by("name_key")
+    found = selectors.candidates(
+        race, owner_id=request.user.pk, hosting=hosting, words=words, most=PAGE_SIZE + 1
     )
-    ids = list(horses.values_list("pk", flat=True)[: PAGE_SIZE + 1])
-    unhealed = Count("injuries", filter=Q(injuries__healed_at=None))
-    found = list(
-        Horse.objects.filter(pk__in=ids[:PAGE_SIZE])
-        .select_related("stable")
-        .annotate(hurt=unhealed)
-        .order_by("name_key")
-    )
-    riders: dict[int, list[Rider | None]] = defaultdict(list)
-    free = Rider.objects.filter(stable__in={horse.stable_id for horse in found}, retired=False)
-    for rider in free.exclude(
-        pk__in=race.entries.filter(scratched=False, rider__isnull=False).values("rider")
-    ).order_by("name_key")[:500]:
-        riders[rider.stable_id].append(rider)
+    riders = selectors.free_riders(race, found[:PAGE_SIZE])
 
     def objection(horse: Any) -> str | None:
-        causes = [
-            entries.objection(race, Entry(horse=horse, rider=rider), horse.hurt)
-            for rider in riders[horse.stable_id] or [None]
-        ]
+        choices: Sequence[Rider | None] = riders[horse.stable_id] or [None]
+        causes = [entries.objection(race, Entry(horse=horse, rider=rider), horse.hurt) for rider in choices]
         return causes[0] if all(causes) else None
 
-    rows = [(horse, riders[horse.stable_id], objection(horse)) for horse in found]
-    return {"can_enter": True, "candidates": rows, "more_candidates": len(ids) > PAGE_SIZE, "words": words}
+    rows = [(horse, riders[horse.stable_id], objection(horse)) for horse in found[:PAGE_SIZE]]
+    return {"can_enter": True, "candidates": rows, "more_candidates": len(found) > PAGE_SIZE, "words": words}
 
 
 @require_safe
