@@ -12,8 +12,10 @@ from dice.rules import clean_name
 from stables.models.yard import NAME_LENGTH
 
 BLANKS = {"", "-", "–", "—", "?", "n/a", "#n/a", "null", "nan", "unknown"}
+YES = {"yes", "y", "true", "1", "x", "✓", "wahr", "vrai"}
+NO = {"no", "n", "false", "0", "falsch", "faux"}
 OUT = {
-    "pulled up": "pu p pulled-up",
+    "pulled up": "pu pulled-up",
     "fell": "f fe fall faller bd",
     "thrown": "ur u unseated",
     "refused": "r ref",
@@ -29,19 +31,22 @@ PLACES = {"won": 1, "win": 1, "winner": 1} | {
 }
 _CODES = {code: why for why, codes in OUT.items() for code in (why, *codes.split())}
 _POSITION = re.compile(
-    r"(=|dh|t)?\s*(\d{1,3})(?:[.,]0+|\.|\s?(?:st|nd|rd|th|er|e|o|°))?"
+    r"(=|dh|t)?\s*(\d{1,3})(?:[.,]0+|\.|\s?(?:st|nd|rd|th|er|ère|ème|e|o|°|着)\.?)?"
     r"\s*(=|\(?(?:dh|dead[ -]heat)\)?)?(?:\s*(?:of|/)\s*(\d{1,3}))?"
 )
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?"
 _NUMERIC_DATE = re.compile(
-    r"(\d{1,4})\s*[./\-年 ]\s*(\d{1,2})\s*[./\-月 ]\s*(\d{1,4})[.日]?(?:,?[ T]+\d{1,2}[:.]\d\d.*)?"
+    rf"(?:{_WEEKDAY},? )?(\d{{1,4}}) ?[./\-年 ] ?(\d\d?) ?[./\-月 ] ?(\d{{1,4}})[.日]?"
+    rf"(?:,? \(?{_WEEKDAY}\)?)?(?:,?[ t]\d\d?(?:[:.]\d\d| ?[ap]m).*)?"
 )
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 NO_DATE = datetime(1, 1, 2, tzinfo=UTC)
 
 
 def text(cell: Any) -> str:
     if isinstance(cell, str):
-        return cell.strip().replace("\0", "")
+        return unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).strip()
     return (
         "" if cell is None else str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
     )
@@ -52,19 +57,23 @@ def _folded(cell: Any) -> str:
 
 
 def is_blank(cell: Any) -> bool:
-    return _folded(cell) in BLANKS
+    return _folded(cell) in BLANKS and text(cell) not in ("Nan", "Null")
 
 
 def name(cell: Any) -> str:
     if "\n" in (typed := text(cell)) and len(typed) > NAME_LENGTH:
         raise ValueError("runs over several rows; look for a quote that is never closed")
-    typed = clean_name(" ".join(unicodedata.normalize("NFC", typed).split()))
+    if typed not in ("", "Unknown") and is_blank(typed):
+        raise ValueError("is not a name")
+    typed = clean_name(" ".join(typed.split()))
     if len(typed) > NAME_LENGTH:
         raise ValueError(f"has {len(typed)} characters, and the most is {NAME_LENGTH}")
     return typed
 
 
 def whole(cell: Any) -> int:
+    if isinstance(cell, float) and not cell.is_integer():  # As text, 1.234 would pass for thousands.
+        raise ValueError("is not a whole number")
     typed = re.sub(r"^[$€£¥]\s?|\s?[$€£¥]$", "", _folded(cell)).replace("−", "-").replace("–", "-")
     typed = re.sub(r"^\((.*)\)$|^(.*\d)-$", lambda negative: f"-{negative[1] or negative[2]}", typed)
     if match := re.fullmatch(
@@ -75,16 +84,9 @@ def whole(cell: Any) -> int:
 
 
 def yes_or_no(cell: Any) -> bool:
-    if (typed := _folded(cell)) not in (yes := {"yes", "y", "true", "1", "x", "✓", "wahr", "vrai"}) | {
-        "no",
-        "n",
-        "false",
-        "0",
-        "falsch",
-        "faux",
-    }:
+    if (typed := _folded(cell)) not in YES | NO:
         raise ValueError("is neither yes nor no")
-    return typed in yes
+    return typed in YES
 
 
 def one_of(cell: Any, choices: Iterable[str]) -> str | None:
@@ -108,7 +110,7 @@ def finish(cell: Any) -> Finish | None:
         return Finish(None, out=_CODES[typed])
     if typed in PLACES:
         return Finish(PLACES[typed])
-    if (match := _POSITION.fullmatch(typed)) and int(match[2]):
+    if (match := _POSITION.fullmatch(typed)) and 0 < int(match[2]) <= int(match[4] or match[2]):
         return Finish(int(match[2]), bool(match[1] or match[3]), field=int(match[4]) if match[4] else None)
     raise ValueError(
         f"is {'not a position' if typed else 'empty'}; use 1, 2nd, Won or 1 DH, DNF for no position, or SCR for no start"
@@ -131,6 +133,8 @@ def date_orders(cell: Any) -> set[str]:
 
 def when(cell: Any, order: str) -> When:
     def on(day: date, precision: str = "day") -> When:
+        if day.year == 1:  # Taken by NO_DATE, and what some programs write for none.
+            return When(NO_DATE, "none")
         return When(datetime(day.year, day.month, day.day, 12, tzinfo=UTC), precision)
 
     if isinstance(cell, date):
@@ -142,17 +146,23 @@ def when(cell: Any, order: str) -> When:
             return on(date(int(typed), 1, 1), "year")
         if month := re.fullmatch(r"(\d{4})-(\d\d)", typed):
             return on(date(int(month[1]), int(month[2]), 1), "month")
+        if month := re.fullmatch(r"(\d\d?)[./-](\d{4})", typed):
+            return on(date(int(month[2]), int(month[1]), 1), "month")
         if re.fullmatch(r"[2-7]\d{4}([.,]\d+)?", typed):  # A spreadsheet's own count of days
             return on(date(1899, 12, 30) + timedelta(int(typed[:5])))
         if re.fullmatch(r"\d{8}", typed):
             return on(date.fromisoformat(typed))
-        if match := _NUMERIC_DATE.fullmatch(typed.upper()):
+        if match := _NUMERIC_DATE.fullmatch(typed):
             first, second, third = map(int, match.groups())
-            if len(match[1]) > 2:
+            if len(match[1]) == 4:
                 return on(date(first, second, third))
+            if len(match[1]) == 3 or len(match[3]) % 2:
+                raise ValueError  # A digit has been dropped from the year.
             year = third if len(match[3]) > 2 else third + (2000 if third < 69 else 1900)
             return on(date(year, first, second) if order == MONTH_FIRST else date(year, second, first))
-        if len(typed) < 60 and re.search(r"[^\W\d_]", typed) and re.search(r"\d", typed):
+        # The parser would guess at the order of an all-figure date, so it gets only those that name a month.
+        in_words = re.search(r"[^\W\d_]", typed) and not re.search(r"\d ?[./-] ?\d\d? ?[./-] ?\d", typed)
+        if len(typed) < 60 and in_words and re.search(r"\d", typed):
             parsed = _date_parser().get_date_data(typed)
             numbers = re.findall(r"\d+", typed)
             whole_enough = {"day": len(numbers) > 1, "month": any(len(number) == 4 for number in numbers)}

@@ -15,7 +15,7 @@ from stables import selectors, tallies
 from stables.models import Horse, Result, Rider, Stable, Tally
 from stables.sheets.cells import OUT
 from stables.sheets.columns import COLUMNS, FIELDS
-from stables.sheets.files import guarded
+from stables.sheets.delimited import guarded
 from stables.sheets.roster import id_prefix
 
 KINDS = ("horses", "riders", "results", "rankings")

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from clubs.roles import Person
 from stables import tallies
 from stables.models import Horse, Rider, Stable, Tally
-from stables.sheets import files
 from stables.sheets.cells import Finish, When
 from stables.sheets.roster import Roster, Stables, Subject
+from stables.sheets.rows import Row
 from stables.sheets.sheet import LISTED, Sheet
 
 type Progress = Callable[[str, int, int], None]
@@ -40,7 +40,7 @@ class Plan:
         self.present = 0
         """Rows that the club has already."""
 
-    def rows(self) -> Iterator[files.Row]:
+    def rows(self) -> Iterator[Row]:
         for done, row in enumerate(self.sheet):
             if not done % 5000:
                 self.progress("Reading", done, len(self.sheet.rows))

@@ -1,5 +1,6 @@
 """A file read as one kind of sheet, with what the importer has to say of it and to ask."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,9 +10,13 @@ from pydantic import BaseModel, Field
 
 from dice.errors import Refused
 from stables.sheets import cells, columns, files
+from stables.sheets.rows import HEADING_ROWS, Row
+from stables.sheets.workbook import UNCALCULATED
 
 LISTED = 200
 """How many problems, notes and questions are kept to show."""
+TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt"}
+_ERROR = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!|SPILL!|##+)")
 
 
 class Choices(BaseModel):
@@ -40,6 +45,20 @@ class BadRow(Exception):
     """The row has been listed as a problem or as skipped, and takes no further part."""
 
 
+def _words_over_figures(upper: Sequence[Any], lower: Sequence[Any]) -> bool:
+    def has_digit(cell: Any) -> bool:
+        return any(map(str.isdecimal, cells.text(cell)))
+
+    return not any(map(has_digit, upper)) and any(
+        cells.text(word) and has_digit(cell) for word, cell in zip(upper, lower, strict=False)
+    )
+
+
+def _is_totals(row: Sequence[Any]) -> bool:
+    label, *figures = [typed for cell in row if (typed := cells.text(cell))] or [""]
+    return label.casefold().rstrip(":") in TOTALS and not any(map(str.isalpha, "".join(figures)))
+
+
 class Sheet:
     def __init__(self, data: bytes, kind: str, choices: Choices) -> None:
         self.kind, self.choices = kind, choices
@@ -51,18 +70,16 @@ class Sheet:
 
         judge = partial(columns.known, kind)
         tab = choices.tab or choices.answers.get("tab", "")
-        rows, tabs = files.read_rows(data, judge, encoding=choices.encoding, tab=tab)
+        rows, tabs = files.read_rows(
+            data, judge, partial(columns.fits, kind), encoding=choices.encoding, tab=tab
+        )
         if len(tabs) > 1 and not choices.tab:
             self.ask(
                 "tab",
                 "Several tabs of the workbook would do. Which is this import for?",
                 {name: name for name in sorted(tabs)},
             )
-        at = max(range(min(len(rows), files.HEADING_ROWS)), key=lambda at: judge(rows[at][1]))
-        top = rows[at][1] if judge(rows[at][1]) else []
-        # One known word in a row of data, such as a horse called Runner, does not make it the heading.
-        if at and judge(top) == 1 and len(rows[0][1]) == len(top) > 1 and all(map(cells.text, rows[0][1])):
-            top = []
+        at, top = self._headings_in(rows)
         self.rows = rows[at + 1 :] if top else rows
         width = max(len(cells) for _, cells in [rows[at], *self.rows[:100]])
         self.headings = [cells.text(top[place])[:60] if place < len(top) else "" for place in range(width)]
@@ -73,12 +90,45 @@ class Sheet:
         self._place = {column: place for place, column in enumerate(self.mapping) if column}
         self._top = list(top)
 
+    def _headings_in(self, rows: list[Row]) -> tuple[int, Sequence[Any]]:
+        """Where the heading row is, and its cells. With no such row, the cells are none."""
+        tops = [row for _, row in rows[:HEADING_ROWS]]
+        merits = [columns.known(self.kind, row) for row in tops]
+        at = merits.index(best := max(merits))
+        # Of two tables, one under the other, the first has the headings: no rows go unread.
+        for above, row in enumerate(tops[: max(at - 1, 0)]):
+            labels = any(cells.text(cell).endswith(":") for cell in row)
+            if merits[above] > 1 and columns.complete(self.kind, row) and not labels:
+                return above, row
+        # One known word in a row of data, such as a horse called Runner, does not make it the heading.
+        if best == 1:
+            under_its_like = len(tops[0]) == len(tops[at]) and all(map(cells.text, tops[0]))
+            has_figures = any(re.fullmatch(r"[+-]?\d{1,3}", cells.text(cell)) for cell in tops[at])
+            if has_figures or (under_its_like and at > (0 if len(tops[0]) > 1 else 2)):
+                best = 0
+        if best:
+            return at, tops[at]
+        if self.choices.columns is not None and len(tops) > 1 and _words_over_figures(tops[0], tops[1]):
+            first = ", ".join(map(cells.text, tops[0]))[:80]
+            options = {"yes": "It is headings", "no": "Import it too"}
+            if self.ask("headings", f"Is the first row ({first}) a row of headings?", options) != "no":
+                return 0, tops[0]
+        return 0, []
+
     def check_columns(self) -> None:
         """Refuse a sheet that cannot be read with its columns as they are mapped."""
         likeliest = columns.likeliest_kind(self.headings, self.kind)
         if self.choices.columns is None and likeliest != self.kind:
             raise Refused(
                 f"This looks like a sheet of {likeliest}, not of {self.kind}. Import it as {likeliest}."
+            )
+        if (
+            self.choices.columns is None
+            and self.kind == "results" == likeliest
+            and columns.are_rankings(self.headings)
+        ):
+            raise Refused(
+                "This looks like a table of rankings, not of results, which have a row for each start."
             )
         for column in filter(None, self.mapping):
             if column not in columns.COLUMNS[self.kind]:
@@ -103,7 +153,7 @@ class Sheet:
     def __contains__(self, column: str) -> bool:
         return column in self._place
 
-    def __iter__(self) -> Iterator[files.Row]:
+    def __iter__(self) -> Iterator[Row]:
         for number, row in self.rows:
             if (
                 self._top
@@ -116,7 +166,16 @@ class Sheet:
                     "",
                     "has more cells than there are headings; a name may hold the separator, and need quotes",
                 )
-            elif row != self._top:  # Long sheets repeat their headings.
+            elif list(row) == self._top:  # Long sheets repeat their headings.
+                continue
+            elif number == self.rows[-1][0] and _is_totals(row):
+                if cells.text(self.cell(row, columns.NEEDED[self.kind][0])).casefold().rstrip(":") in TOTALS:
+                    self.problem(
+                        number, "", "looks like a row of totals; delete it, or if it is a name, move it up"
+                    )
+                else:
+                    self.skip(number, "", "is a row of totals")
+            else:
                 yield number, row
 
     def cell(self, row: Sequence[Any], column: str) -> Any:
@@ -130,6 +189,12 @@ class Sheet:
         cell = self.cell(row, column)
         if (column, cell) not in self._read:
             try:
+                if cell == UNCALCULATED:
+                    raise ValueError(
+                        "is a formula with no value; open the workbook in a spreadsheet and save it"
+                    )
+                if isinstance(cell, str) and _ERROR.fullmatch(cell):
+                    raise ValueError("is a spreadsheet’s error, and not a value")
                 self._read[column, cell] = reader(cell)
             except (ValueError, ValidationError) as error:
                 cause = (

@@ -143,7 +143,7 @@ def _edit(model: Any, edits: dict[int | None, dict[str, Any]], batch: Batch) -> 
 def _line(batch: Batch, number: int, start: Start) -> Result:
     # Rows with the same day and race are one race, also across imports, so that horses meet head to head.
     race = (
-        f"{start.when.at:%F} {name_key(start.race)}"
+        f"{start.when.at.date()} {name_key(start.race)}"
         if start.race and start.when.precision == "day"
         else f"{batch.pk} {number}"
     )

@@ -117,7 +117,7 @@ class Command(InstallationCommand):
             hints = {"columns": columns, "problems": " Mend them, or add --skip-problems."}
             raise CommandError(batch.error + hints.get(preview["cause"], ""))
         for row, column, text in preview["notes"][:SHOWN]:
-            self.stdout.write(f"Row {row}, {column}: {text}.")
+            self.stdout.write(f"Row {row}{column and ', '}{column}: {text}.")
         counts = preview["counts"]
         added = ", ".join(
             counted(counts[f"{noun}s"], noun)
