@@ -114,10 +114,15 @@ def advance(
             raise Refused(
                 f"Type the dice first: {counted(len(waiting), 'die is', 'dice are')} awaited.", field="dice"
             )
+        # Dice and choices are given by their order. After a rider's own, they would go to the next in line.
+        moved_on = table.open.begun and waiting[0].asked_at > version
+        if (
+            (moved_on and (dice or choices or defaults == "open"))
+            or (dice and table.open.thrown_at > version)
+            or (choices and table.open.chosen_at > version)
+        ):
+            raise Stale("That turn has passed, so nothing was changed.")
         if defaults == "open":
-            # A rider who got in first has moved the round on, and this was not meant for the next in line.
-            if table.open.begun and waiting[0].asked_at > version:
-                raise Stale("That turn has passed, so nothing was changed.")
             _take_open_defaults(table)
         table.play(Supply(seed=seed, dice=dice, choices=choices, defaults=defaults == "all"))
     return table.game
@@ -151,8 +156,10 @@ def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick |
                 raise Stale(f"{name} has chosen already.")
             choice = Choice(prompt.post, prompt.purpose, prompt.options, prompt.options[0])
             table.open.given[prompt.slot] = checked_choice(picks[0], choice, name)
+            table.open.chosen_at = game.version
         else:
             _take_throw(table, prompt.post, prompt_id, picks)
+            table.open.thrown_at = game.version
         _carry_on(table)
     return game
 

@@ -43,6 +43,9 @@ class OpenRound(BaseModel):
     given: dict[str, Pick] = Field(default_factory=dict)
     prompts: list[Prompt] = Field(default_factory=list)
     together: bool = False
+    thrown_at: int = 0
+    chosen_at: int = 0
+    """The versions of the game that riders' latest throw and latest choice brought about."""
     standing: Any = None
     dice: list[tuple[str, int, int]] = Field(default_factory=list)
     choices: list[tuple[str, Pick]] = Field(default_factory=list)

@@ -140,6 +140,8 @@ class Table:
             given=progress.given,
             prompts=[known.get(slot.key) or self._prompt(slot, at) for at, slot in enumerate(progress.asked)],
             together=progress.together,
+            thrown_at=self.open.thrown_at,
+            chosen_at=self.open.chosen_at,
             standing=self.rules.dump(progress.standing) if progress.thrown else None,
             dice=progress.dice,
             choices=progress.choices,

@@ -117,13 +117,32 @@ def test_the_host_answers_for_anyone_but_never_over_a_riders_own_choice(db):
     assert record(hosted.advance())["choices"] == [2, 1, 0]
 
 
-def test_a_die_that_the_host_types_just_after_the_rider_does_not_land_on_the_next_horse(db):
+@pytest.mark.parametrize("defaults", ["open", "all"])
+def test_a_die_that_the_host_types_just_after_the_rider_does_not_land_on_the_next_horse(db, defaults):
     hosted = hazard(sealed=False).advance(9, 8, 7)
     seen = hosted.view.version
     answer(hosted, 1, 3)
     with pytest.raises(Stale, match="That turn has passed"):
-        play.advance(game_id=hosted.game.id, actor=hosted.actor, version=seen, dice=[3], defaults="open")
+        play.advance(game_id=hosted.game.id, actor=hosted.actor, version=seen, dice=[3], defaults=defaults)
     assert hosted.advance(3, defaults="open").view.shown.reached == 2
+
+
+def test_nor_does_it_when_the_whole_field_throws_at_once(db):
+    hosted = Hosted.new("flat", named(3, **RIDER), sealed=False)
+    seen = hosted.view.version
+    answer(hosted, 1, 2, 3)
+    with pytest.raises(Stale):
+        play.advance(game_id=hosted.game.id, actor=hosted.actor, version=seen, dice=[2, 3])
+    assert record(hosted.advance(1, 1, 4, 4))["dice"] == [2, 3, 1, 1, 4, 4]
+
+
+def test_nor_does_a_choice_that_the_host_lists(db):
+    hosted = flat()
+    seen = hosted.view.version
+    answer(hosted, 1, 1)
+    with pytest.raises(Stale):
+        play.advance(game_id=hosted.game.id, actor=hosted.actor, version=seen, choices=[2])
+    assert record(hosted.advance())["choices"] == [1, 0, 0]
 
 
 # Choosing at the same time
