@@ -60,6 +60,11 @@ def happened(ride: Ride) -> str:
     return "hangs on" if turn.check or turn.move == THROWN else turn.move
 
 
+def pose(ride: Ride) -> str:
+    """The artwork's name for what has just happened."""
+    return happened(ride).replace(" ", "-")
+
+
 def call(scene: Scene) -> tuple[str, dict[str, Any]]:
     (bronc,) = scene.setup.entries
     return announce(scene, LINES, [(happened(scene.after), {"horse": bronc.name, "rider": bronc.rider})])

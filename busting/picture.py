@@ -1,6 +1,6 @@
 """A ride as a shared link shows it: a sentence, and the bronc in its corral."""
 
-from busting.call import happened
+from busting.call import pose
 from busting.rules.ride import BROKEN, DISMOUNTED, THROWN, TURNS, WINDED, Ride
 from dice.errors import counted
 from live.public import View
@@ -24,7 +24,7 @@ def picture(view: View) -> Picture:
     context = {
         "look": view.runners[0].look,
         "tack": view.setup.options.tack,
-        "pose": happened(now).replace(" ", "-"),
+        "pose": pose(now),
     }
     heading = now.outcome or (f"Turn {now.round} of {TURNS}" if now.round else "In the chute")
     plain = _told(view, "the rider", "the horse").capitalize()

@@ -37,10 +37,6 @@ def _open_figures(attempt: Attempt, now: Ride) -> dict[str, Any] | None:
     return secret_figures(attempt, now) if attempt.entries[0].strength else None
 
 
-def _pose(now: Ride) -> str:
-    return call.happened(now).replace(" ", "-")
-
-
 def _stage(view: View) -> Mapping[str, Any]:
     attempt = (
         ClubAttempt.objects.select_related("bronc__club").filter(game_id=view.id).first()
@@ -49,7 +45,7 @@ def _stage(view: View) -> Mapping[str, Any]:
     )
     return {
         "bronc": view.setup.entries[0],
-        "pose": _pose(view.standing),
+        "pose": call.pose(view.standing),
         "corral_of": attempt and attempt.bronc.club,
     }
 
@@ -61,7 +57,7 @@ def _board(view: View) -> Mapping[str, Any]:
     return {
         "bronc": view.setup.entries[0],
         "ride": now,
-        "pose": _pose(now),
+        "pose": call.pose(now),
         "progress": f"turn {now.round} of {TURNS}" if now.round else "in the chute",
         "count": [number < now.round for number in range(TURNS)],
         "rows": list(zip(range(1, now.round + 1), now.turns, totals, strict=True))[::-1],

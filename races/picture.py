@@ -8,7 +8,7 @@ from dice.errors import counted
 from live.public import View
 from live.systems import Caption, Picture
 from races.rules.field import RaceStanding
-from races.systems.board import finishing_order
+from races.systems.board import finishing_order, pose_when_out
 from stables.looks import COLOURS
 
 FAR_LANE, NEAR_LANE = 236, 508
@@ -58,7 +58,7 @@ def picture(view: View) -> Picture:
             {
                 "post": runner.post,
                 "look": runner.look,
-                "state": "fallen" if why in ("fell", "thrown") else "pulled-up" if why else moving,
+                "state": pose_when_out(why) if why else moving,
                 "left": nose - width,
                 "middle": nose - width // 2,
                 "top": ground - height,

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 
@@ -9,19 +10,29 @@ from dice.errors import Refused
 from homestretch.installation import prepare
 
 
-class InstallationCommand(BaseCommand):
-    """A command that works on the stored data. It gets the database ready, and prints a refusal as one line."""
+class PlainCommand(BaseCommand):
+    """Prints a refusal as one line."""
 
     requires_system_checks = []
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        prepare()
         try:
             return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(str(refusal)) from refusal
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
+
+
+class InstallationCommand(PlainCommand):
+    """Works on the stored data, so it first gets the database ready."""
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        prepare()
+        return super().execute(*args, **options)
+
+    def address(self, path: str) -> str:
+        return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}"
 
     def club(self, name: str) -> Club:
         if club := find_club(name):

@@ -10,6 +10,8 @@ from django.utils.safestring import SafeString
 from dice.rules import AnySetup
 from live.public import View
 from races.rules.field import RaceStanding, ScoredStanding
+from races.rules.flat import FELL
+from races.rules.hazard import THROWN
 
 
 class Lane(NamedTuple):
@@ -42,9 +44,7 @@ def _row(view: View, post: int, lane: Lane) -> str:
     position, why = now.positions[post - 1], now.out[post - 1]
     was = before.positions[post - 1] if before and before.round else None
     moved = was - position if was and position else 0
-    state = (
-        ("fallen" if why in ("fell", "thrown") else "pulled-up") if why else "jumping" if lane.leap else ""
-    )
+    state = pose_when_out(why) if why else "jumping" if lane.leap else ""
     waiting = not (now.round or view.begun)
     # Not `format_html`, whose checks on each of a row's numbers would be a fifth of a round's cost.
     place = "out" if why else "–" if waiting else position
@@ -54,6 +54,10 @@ def _row(view: View, post: int, lane: Lane) -> str:
         f'<tr data-lane="{post}|{lane.x:.3f}|{state}|{escape(lane.flash)}"><td>{place}{arrow}'
         f"<th scope=row><button id=r{post}><b class=cloth-{post}>{post}</b> {name}</button>{note}"
     ) + "".join(f"<td>{cell if isinstance(cell, SafeString) else escape(str(cell))}" for cell in lane.cells)
+
+
+def pose_when_out(why: str) -> str:
+    return "fallen" if why in (FELL, THROWN) else "pulled-up"
 
 
 def die(face: object) -> SafeString:
@@ -67,7 +71,7 @@ def behind(standing: ScoredStanding, post: int) -> int | None:
     return standing.scores[standing.leaders[0] - 1] - standing.scores[post - 1]
 
 
-def signed(number: int) -> str:
+def with_minus(number: int) -> str:
     return str(number).replace("-", "−")
 
 

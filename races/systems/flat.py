@@ -6,9 +6,9 @@ from live.public import View
 from live.state import Prompt
 from live.systems import Question
 from races.forms.course import JumpsField
-from races.rules.flat import RULES, Effort, Race, Scores, additions, handicaps, jump_chance, round_name
+from races.rules.flat import FELL, RULES, Effort, Race, Scores, additions, handicaps, jump_chance, round_name
 from races.rules.odds import match_chances
-from races.systems.board import Lane, behind, board, die, signed
+from races.systems.board import Lane, behind, board, die, with_minus
 from races.systems.discipline import Discipline, Options
 
 FENCE = 0.45
@@ -19,7 +19,7 @@ def place(race: Race, now: Scores, post: int) -> float:
     rounds, ridden = race.options.rounds, now.ridden[post - 1]
     if not ridden:
         return 0
-    if now.out[post - 1] == "fell":
+    if now.out[post - 1] == FELL:
         return (ridden - 1 + FENCE + 0.25) / rounds
     # The field keeps within one round's stretch, so that all who have cleared a jump are seen beyond it.
     gap: float = max(max(now.scores[other - 1] for other in [post, *now.running]) - now.scores[post - 1], 0)
@@ -40,7 +40,7 @@ def flat_board(view: View) -> dict[str, Any]:
         )
         notes += [f"jump {jump.total} {'✓' if cleared else '✗'}"] if jump else []
         cells = [
-            die(signed(pace.total)) if pace else "",
+            die(with_minus(pace.total)) if pace else "",
             now.scores[post - 1],
             behind(now, post) or "–",
             view.chance(post),
@@ -105,7 +105,7 @@ def workings(race: Race, now: Scores, post: int) -> list[str]:
         added = "".join(
             f" {'+' if value > 0 else '−'} {name} {abs(value)}" for name, value in terms.items() if value
         )
-        return f"d{first} {effort.first} + d{second} {effort.second}{added} = {signed(effort.total)}"
+        return f"d{first} {effort.first} + d{second} {effort.second}{added} = {with_minus(effort.total)}"
 
     lines = []
     if pace := now.paces.get(post):

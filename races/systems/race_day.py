@@ -13,7 +13,7 @@ from races.rules.race_day import (
     bonus_change,
     round_name,
 )
-from races.systems.board import Lane, behind, board, die, signed
+from races.systems.board import Lane, behind, board, die, with_minus
 from races.systems.discipline import Discipline
 
 STEPS = (
@@ -60,7 +60,7 @@ def race_board(view: View) -> dict[str, Any]:
         earlier += map(str, (now.rolls[at] + now.run_off[at])[: -1 if roll else None][-8:])
         cells = [
             die(roll) if roll else "",
-            signed(now.scores[at]),
+            with_minus(now.scores[at]),
             behind(now, post) or "–",
             view.chance(post),
             " ".join(earlier),
@@ -79,8 +79,10 @@ def workings(race: Race, now: Totals, post: int) -> list[str]:
     if roll is None:
         return []
     if now.round > len(CALLS):
-        return [f"d10 {roll}; the total stays {signed(total)}"]
-    return [f"{'bonus ' if now.round == 1 else ''}{signed(total - roll)} + d10 {roll} = {signed(total)}"]
+        return [f"d10 {roll}; the total stays {with_minus(total)}"]
+    return [
+        f"{'bonus ' if now.round == 1 else ''}{with_minus(total - roll)} + d10 {roll} = {with_minus(total)}"
+    ]
 
 
 DISCIPLINE = Discipline(

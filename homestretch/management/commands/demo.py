@@ -1,7 +1,5 @@
 from typing import Any
 
-from django.conf import settings
-
 from homestretch import demo
 from homestretch.management.base import InstallationCommand
 
@@ -11,7 +9,7 @@ class Command(InstallationCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         club = demo.build()
-        address = (settings.PUBLIC_URL or "http://127.0.0.1:8000") + club.get_absolute_url()
+        address = self.address(club.get_absolute_url())
         self.stdout.write(
             f"{club} has run {club.races.exclude(game=None).count()} races, and its next card is taking entries.\n"
             f"With `homestretch serve` running, it is at {address}\n"

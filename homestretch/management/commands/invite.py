@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandParser
 
 from clubs.models import Role
@@ -18,4 +17,4 @@ class Command(InstallationCommand):
 
     def handle(self, *args: Any, club: str, role: str, **options: Any) -> None:
         invitation = invite(by=OPERATOR, club=self.club(club), role=Role[role.upper()])
-        self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + invitation.get_absolute_url())
+        self.stdout.write(self.address(invitation.get_absolute_url()))
