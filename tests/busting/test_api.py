@@ -23,7 +23,9 @@ def test_thrown_rest_remount_and_broken(call):
     made = call("rides", ride_entry() | {"dice": "typed"}).json()
     id, host, (rider,) = made["id"], made["host_token"], made["rider_tokens"]
     assert "strength" not in made["entries"][0]
-    state = call(f"races/{id}/advance", {"version": 1, "dice": KNOCK_OUT}, rider).json()
+    state = made
+    for die in KNOCK_OUT:
+        state = call(f"races/{id}/advance", {"version": state["version"], "dice": [die]}, rider).json()
     assert state["wound"] == {"location": "head", "severity": "mortal", "minutes": 15}
     figures = call(f"rides/{id}/referee", token=host).json()
     assert (figures["strength"], figures["quality"], figures["totals"]) == (13, "fair", [1])
