@@ -15,11 +15,11 @@ from stables import bonuses, looks
 from stables.models import Horse, Result
 from stables.sheets import cells
 from stables.sheets.columns import COLUMNS, FIELDS
+from stables.sheets.pedigrees import PARENTS, Pedigrees
 from stables.sheets.plan import Plan
 from stables.sheets.roster import Roster, Subject
 from stables.sheets.sheet import BadRow
 
-PARENTS = ("sire", "dam")
 STATUSES = ("active", "retired", "ancestor", "unbroken")
 
 
@@ -52,7 +52,7 @@ def plan_residents(plan: Plan) -> None:
         if "bonus" in plan.sheet
         else set()
     )
-    pedigrees = _Pedigrees(plan) if roster.model is Horse else None
+    pedigrees = Pedigrees(plan, rows) if roster.model is Horse else None
     for subject, (number, values) in rows.items():
         was = present.get(subject.pk, {})
         # A sheet of results knows only the stable of the day. This one says where the same id lives now.
@@ -179,49 +179,3 @@ def _settle_horse(
         plan.sheet.note(number, "bonus", f"{horse.name} has raced here, so its bonus stays {was['bonus']:+}")
     else:
         values["opening_bonus" if plan.stables.hosting else "asked_bonus"] = bonus
-
-
-class _Pedigrees:
-    """Every horse's parents as they will be, so that none is made its own ancestor."""
-
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        by_pk = {horse.pk: horse for namesakes in plan.horses.named.values() for horse in namesakes}
-        bred = Horse.objects.filter(club=plan.club).exclude(sire=None, dam=None).values_list("pk", *PARENTS)
-        self.parents = {
-            (by_pk[pk], side): by_pk[parent]
-            for pk, *both in bred
-            for side, parent in zip(PARENTS, both, strict=True)
-            if parent
-        }
-
-    def link(self, number: int, horse: Subject, values: dict[str, Any]) -> None:
-        for side in PARENTS:
-            name, present = values.pop(side, None), self.parents.get((horse, side))
-            if not (name and horse.stable) or (present and name_key(present.name) == name_key(name)):
-                continue
-            found = self.plan.horses.nearest(name, horse.stable, other_than=horse)
-            if len(found) > 1:
-                self.plan.sheet.note(
-                    number, side, f"several horses are called “{name}”, so the {side} is left unset"
-                )
-            elif (found and self._descends(found[0], horse)) or (
-                not found and name_key(name) == name_key(horse.name)
-            ):
-                self.plan.sheet.problem(number, side, f"{horse.name} cannot be its own ancestor")
-            elif horse.kept:
-                parent = found[0] if found else self.plan.horses.add(name, horse.stable)
-                parent.ancestor = parent.ancestor or not found
-                self.parents[horse, side] = values[f"{side}_id"] = parent
-
-    def _descends(self, horse: Subject, ancestor: Subject) -> bool:
-        seen, generation = set(), {horse}
-        while generation and ancestor not in generation:
-            seen |= generation
-            generation = {
-                self.parents[one, side]
-                for one in generation
-                for side in PARENTS
-                if (one, side) in self.parents
-            } - seen
-        return bool(generation)

@@ -64,8 +64,8 @@ class Roster:
         self.new: list[Subject] = []
         self._found: dict[tuple[str, str, Subject | None], Subject | None] = {}
         self._stored = model.objects.filter(club=club)
-        # A few results look up their own names. Pedigrees need the whole club, and long sheets are faster with it.
-        self._whole = sheet.kind != "results" or len(sheet.rows) > FEW_ROWS
+        # A few rows look up their own names. A long sheet is faster with the whole club read at once.
+        self._whole = len(sheet.rows) > FEW_ROWS
         if self._whole:
             self._load()
 
@@ -77,14 +77,14 @@ class Roster:
             stable = self.stables.by_pk[stable_id]
             self.named[key].append(Subject(name, pk, stable, stable.kept, ref, any(ancestor)))
 
-    def _called(self, name: str) -> list[Subject]:
+    def called(self, name: str) -> list[Subject]:
         if (key := name_key(name)) not in self.named and not self._whole:
             self._load(name_key=key)
         return self.named[key]
 
     def add(self, name: str, stable: Subject, ref: str = "") -> Subject:
         self.new.append(subject := Subject(name, stable=stable, ref=ref))
-        self._called(name).append(subject)
+        self.called(name).append(subject)
         return subject
 
     def find(
@@ -107,7 +107,7 @@ class Roster:
         return subject
 
     def _match(self, name: str, stable: Subject | None, ref: str, settled: bool) -> Subject | None:
-        home, namesakes = stable or self.stables.target, self._called(name)
+        home, namesakes = stable or self.stables.target, self.called(name)
         if ref:
             if same := [one for one in namesakes if ref in (one.ref, f"{self.prefix}{one.pk}")]:
                 return same[0]
@@ -135,5 +135,5 @@ class Roster:
 
     def nearest(self, name: str, stable: Subject, *, other_than: Subject | None = None) -> list[Subject]:
         """Those of a name in a stable, or if it has none, in the club."""
-        namesakes = [one for one in self._called(name) if one is not other_than]
+        namesakes = [one for one in self.called(name) if one is not other_than]
         return [one for one in namesakes if one.stable is stable] or namesakes
