@@ -6,12 +6,12 @@ from itertools import count
 from django.db import transaction
 
 from clubs.models import Role
-from clubs.roles import OPERATOR, Person, require, role_of
+from clubs.roles import OPERATOR, Person, lock, require, role_of
 from dice.errors import Refused
 from dice.rules import name_key
 from races.cards import selectors
 from races.cards.programme import not_started
-from races.models import Entry, Race
+from races.models import Card, Entry, Race
 from races.names import horse_names, rider_name
 from races.quick import LOT
 from races.systems import DISCIPLINES
@@ -118,6 +118,15 @@ def accept(*, by: Person, race: Race, seen: Mapping[int, str]) -> None:
 
 
 @transaction.atomic
+def accept_on_card(*, by: Person, card: Card, seen: Mapping[int, str]) -> None:
+    """Accept entries in any of a card's races: all of them, or none."""
+    require(by, card.club_id, Role.HOST)
+    theirs = Entry.objects.filter(race__card=card).values_list("pk", "race")
+    for race in card.races.filter(pk__in={race_id for pk, race_id in theirs if pk in seen}):
+        accept(by=by, race=race, seen=seen)
+
+
+@transaction.atomic
 def scratch(*, by: Person, entry: Entry) -> None:
     require(by, entry.race.club_id, Role.HOST)
     not_started(entry.race).entries.filter(pk=entry.pk).update(scratched=True, post=None)
@@ -183,6 +192,14 @@ def fill(*, by: Person, race: Race) -> None:
         horse = horses.pop() if horses else _house_horse(house, equine=equine)
         rider = (riders.pop() if riders else _house_rider(house)) if discipline.rider_figures else None
         enter(by=by, race=race, horse=horse, rider=rider)
+
+
+@transaction.atomic
+def fill_card(*, by: Person, card: Card) -> None:
+    require(by, card.club_id, Role.HOST)
+    lock(card.club_id)
+    for race in selectors.short_fields(selectors.programme(card)):
+        fill(by=by, race=race)
 
 
 def _rolled_up(part: str) -> dict[str, object]:

@@ -11,6 +11,7 @@ from django.utils import timezone
 from clubs.models import Club, User
 from live.models import Game
 from races.models import Card, Entry, Race
+from races.systems import DISCIPLINES
 from stables import selectors as records
 from stables.models import Horse, Result, Rider
 
@@ -45,6 +46,17 @@ def finished(club: Club) -> QuerySet[Race]:
 def runnings_of(race: Race) -> QuerySet[Race]:
     """The finished races that share this one's name, newest first."""
     return finished(race.club).filter(name_key=race.name_key)
+
+
+def conditions_like(card: Card, pk: int, system: str) -> dict[str, Any]:
+    """What a new race takes from an earlier one of its card and system, if there is one."""
+    like = card.races.filter(pk=pk, system=system).values("options", "grade", "purse", "sealed", "counts")
+    return dict(like.first() or {})
+
+
+def following(race: Race) -> Race | None:
+    """The next race on the card that is still to run."""
+    return race.card.races.filter(number__gt=race.number, game=None).first()
 
 
 def with_winners(rows: Iterable[Race]) -> list[tuple[Race, Sequence[Result]]]:
@@ -110,6 +122,23 @@ def free_riders(race: Race, horses: Iterable[Horse]) -> dict[int, list[Rider]]:
     for rider in free.order_by("name_key")[:500]:
         riders[rider.stable_id].append(rider)
     return riders
+
+
+def short_fields(programme: Iterable[Any]) -> list[Race]:
+    """The races with too few runners to start. One with an entry still waiting keeps its stalls for owners."""
+    return [
+        race
+        for race in programme
+        if not (race.game_id or race.requested)
+        and race.accepted < DISCIPLINES[race.system].field_size(race.options)[0]
+    ]
+
+
+def awaiting_host(card: Card) -> list[Entry]:
+    """The entries that are new, or have changed since they were accepted, in the races still to run."""
+    waiting = Entry.objects.filter(race__card=card, race__game=None, scratched=False)
+    rows = entries(waiting).select_related("race").order_by("race__number", "pk")
+    return [entry for entry in rows if entry.status != "accepted"]
 
 
 def entered_by(user: User) -> QuerySet[Entry]:

@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 
+from clubs.pages import whole_number
 from live.forms import DiceField
 from races.forms.quick import OptionsForm
 from races.models import Card, Race
@@ -52,7 +53,10 @@ class RaceForm(OptionsForm):
         super().__init__(discipline, **kwargs)
         self.own = ["name", "grade", "purse", *(["counts"] if discipline.bonus_change(1) else [])]
         own = forms.fields_for_model(Race, self.own)
+        grade: Any = own["grade"]
+        grade.choices = [("", "Ungraded"), *grade.choices[1:]]
         self.fields = {"name": own.pop("name")} | self.fields | own | {"dice": DiceField()}
+        self.fields["name"].widget.attrs["autofocus"] = race.pk is None and not self.is_bound
         self.initial = (
             race.options
             | forms.model_to_dict(race, self.own)
@@ -65,6 +69,12 @@ class RaceForm(OptionsForm):
             "options": self.options,
             "sealed": self.cleaned_data["dice"],
         }
+
+
+def seen_entries(text: str) -> dict[int, str]:
+    """The `id:fingerprint` pairs that an Accept button sends."""
+    pairs = (pair.partition(":") for pair in text.split())
+    return {whole_number(pk): fingerprint for pk, _, fingerprint in pairs}
 
 
 class VoidForm(forms.Form):

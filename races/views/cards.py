@@ -15,8 +15,8 @@ from clubs.links import link_to
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent
 from live.views.watch import render_game
-from races.cards import clockwork, programme, running, selectors
-from races.forms.cards import CardForm
+from races.cards import clockwork, entries, programme, running, selectors
+from races.forms.cards import CardForm, seen_entries
 from races.models import Card
 from races.systems import DISCIPLINES
 
@@ -42,7 +42,29 @@ def card(request: ClubRequest, pk: int) -> HttpResponse:
         "disciplines": [discipline for key, discipline in DISCIPLINES.items() if request.club.plays(key)],
         "link": link_to(request, shown.follow_url),
     }
+    if request.role >= Role.HOST:
+        context["short"] = selectors.short_fields(race for race, _ in races)
+        context["pending"] = [
+            (entry, DISCIPLINES[entry.race.system].describe(*running.entry_figures(entry.race, [entry])))
+            for entry in selectors.awaiting_host(shown)
+        ]
     return render(request, "races/card.html", context)
+
+
+@require_POST
+@club_page(Role.HOST)
+def accept(request: ClubRequest, pk: int) -> HttpResponse:
+    shown = get_object_or_404(request.club.cards, pk=pk)
+    entries.accept_on_card(by=request.user, card=shown, seen=seen_entries(request.POST.get("seen", "")))
+    return redirect(shown)
+
+
+@require_POST
+@club_page(Role.HOST)
+def fill(request: ClubRequest, pk: int) -> HttpResponse:
+    shown = get_object_or_404(request.club.cards, pk=pk)
+    entries.fill_card(by=request.user, card=shown)
+    return redirect(shown)
 
 
 @club_page(Role.HOST)

@@ -14,7 +14,7 @@ from dice.errors import Refused
 from live import play
 from live.access import Actor
 from races.cards import entries, programme, running, selectors
-from races.forms.cards import RaceForm, VoidForm
+from races.forms.cards import RaceForm, VoidForm, seen_entries
 from races.models import Entry, Race
 from races.systems import DISCIPLINES
 from stables import selectors as records
@@ -38,6 +38,7 @@ def show(request: ClubRequest, pk: int) -> HttpResponse:
         "conditions": discipline.conditions(race.options),
         "size": discipline.field_size(race.options),
         "abandoned": race.abandoned.only("id"),
+        "following_race": selectors.following(race),
     }
     if race.name:
         context["roll"] = page_of(request, selectors.runnings_of(race))
@@ -104,9 +105,9 @@ def candidates(request: ClubRequest, pk: int) -> HttpResponse:
 def add(request: ClubRequest, pk: int, system: str) -> HttpResponse:
     if system not in DISCIPLINES:
         raise Http404
-    return _race_form(
-        request, Race(club=request.club, card=get_object_or_404(request.club.cards, pk=pk), system=system)
-    )
+    card = get_object_or_404(request.club.cards, pk=pk)
+    kept = selectors.conditions_like(card, whole_number(request.GET.get("like")), system)
+    return _race_form(request, Race(club=request.club, card=card, system=system, **kept))
 
 
 @club_page(Role.HOST)
@@ -119,6 +120,9 @@ def _race_form(request: ClubRequest, race: Race) -> HttpResponse:
 
     def save() -> Any:
         saved = programme.save_race(by=request.user, race=race, values=form.values)
+        if new and "another" in request.POST:
+            messages.success(request, f"{saved} is on the card. The next starts from the same conditions.")
+            return f"{request.path}?like={saved.pk}"
         return saved.card if new else saved
 
     return form_page(
@@ -157,10 +161,7 @@ def scratch(request: ClubRequest, pk: int, entry_id: int) -> HttpResponse:
 @club_page(Role.HOST)
 def accept(request: ClubRequest, pk: int) -> HttpResponse:
     race = _race(request, pk)
-    pairs = (text.partition(":") for text in request.POST.get("seen", "").split())
-    entries.accept(
-        by=request.user, race=race, seen={whole_number(pk): fingerprint for pk, _, fingerprint in pairs}
-    )
+    entries.accept(by=request.user, race=race, seen=seen_entries(request.POST.get("seen", "")))
     return redirect(race)
 
 

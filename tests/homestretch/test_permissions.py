@@ -166,6 +166,8 @@ TABLE = [
     form(C + "/cards/new/", HOSTS, CARD),
     form(C + "/cards/{card}/edit/", HOSTS, CARD),
     post(C + "/cards/{card}/entries/", HOSTS),
+    post(C + "/cards/{card}/accept/", HOSTS, {"seen": "{entry}:{fingerprint}"}),
+    post(C + "/cards/{card}/fill/", HOSTS),
     post(C + "/cards/{card}/copy/", HOSTS),
     post(C + "/cards/{card}/delete/", HOSTS),
     form(C + "/cards/{card}/add/race-day/", HOSTS, RACE),
