@@ -19,6 +19,7 @@ class StableForm(forms.ModelForm[Stable]):
 
     def __init__(self, club: Club, *, steward: bool, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        self.fields["name"].widget.attrs["autofocus"] = self.instance.pk is None and not self.is_bound
         if steward:
             owner: Any = self.fields["owner"]
             owner.queryset = User.objects.filter(memberships__club=club).order_by("username")
@@ -41,6 +42,7 @@ class ResidentForm(forms.Form):
             for name in names
         ]
         self.fields = forms.fields_for_model(type(resident), [*self.ABOUT, *self.figure_names, "notes"])
+        self.fields["name"].widget.attrs["autofocus"] = resident.pk is None and not self.is_bound
         self.fields["notes"].widget.attrs["rows"] = 3
         self.initial = forms.model_to_dict(resident, list(self.fields))
         self.fields["upload"] = forms.FileField(
@@ -127,7 +129,6 @@ class UploadForm(forms.Form):
     kind = forms.ChoiceField(
         label="The sheet lists",
         choices=[(kind, kind.capitalize()) for kind in COLUMNS],
-        initial="results",
         widget=forms.RadioSelect,
     )
     stable = forms.ModelChoiceField(Stable.objects.none(), label="Into the stable", empty_label=None)

@@ -4,21 +4,22 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models.functions import Length
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent, whole_number
-from stables import keeping
+from stables import keeping, selectors, tallies
 from stables.forms import UploadForm
-from stables.models import Batch
+from stables.models import Batch, Horse, Tally
 from stables.sheets import elsewhere, files, importing
-from stables.sheets.columns import COLUMNS
+from stables.sheets.columns import COLUMNS, likeliest_kind
 from stables.sheets.sheet import Choices
 
 SMALL_FILE = 60_000
+LEADERS = 3
 ENCODINGS = {
     "": "Work it out",
     "utf-8": "UTF-8",
@@ -31,10 +32,8 @@ ENCODINGS = {
 }
 
 
-def _set_to_work(
-    request: ClubRequest, batch: Batch, state: Batch.State, choices: Choices | None = None
-) -> Batch:
-    importing.claim(by=request.user, batch=batch, state=state, choices=choices)
+def _set_to_work(batch: Batch) -> Batch:
+    """Do what a batch has been claimed for: here if its file is small, and otherwise in another process."""
     if Batch.objects.annotate(size=Length("upload__data")).filter(pk=batch.pk, size__lte=SMALL_FILE).exists():
         importing.work(batch)
     else:
@@ -49,9 +48,8 @@ def imports(request: ClubRequest) -> HttpResponse:
         kept.filter(pk=whole_number(request.GET.get("stable"))).first()
         or kept.filter(owner=request.user.pk).first()
     )
-    form: Any = UploadForm(
-        initial={"stable": own, "kind": request.GET.get("kind", "results")}, **sent(request)
-    )
+    first = "horses" if own and not own.horses.exists() else "results"
+    form: Any = UploadForm(initial={"stable": own, "kind": request.GET.get("kind", first)}, **sent(request))
     form.fields["stable"].queryset = kept
 
     def save() -> Any:
@@ -66,7 +64,8 @@ def imports(request: ClubRequest) -> HttpResponse:
         batch = importing.begin(
             by=request.user, stable=typed["stable"], kind=typed["kind"], choices=choices, **source
         )
-        return _set_to_work(request, batch, Batch.State.READING)
+        importing.claim(by=request.user, batch=batch, state=Batch.State.READING)
+        return _set_to_work(batch)
 
     batches = (
         request.club.batches.defer("preview", "changes")
@@ -85,35 +84,54 @@ def _batch(request: ClubRequest, pk: int) -> Batch:
     return batch
 
 
+def _choices(batch: Batch, typed: QueryDict) -> Choices:
+    """The batch's choices, as its preview's form has changed them."""
+    earlier = Choices(**batch.choices)
+    recognised = [column for _, column, _ in batch.preview.get("columns", [])]
+    mapping = [typed.get(f"column-{place}", "") for place in range(len(recognised))]
+    mapping = [column if column in COLUMNS[batch.kind] else "" for column in mapping]
+    return Choices(
+        columns=earlier.columns if mapping == recognised or "column-0" not in typed else mapping,
+        encoding=typed.get("encoding", "") if typed.get("encoding") in ENCODINGS else earlier.encoding,
+        answers=earlier.answers
+        | {
+            key: typed[f"answer-{key}"]
+            for key, _, options, _ in batch.preview.get("questions", [])
+            if typed.get(f"answer-{key}") in dict(options)
+        },
+        skip_problems="skip_problems" in typed,
+    )
+
+
+def _claim(request: ClubRequest, batch: Batch) -> None:
+    """Claim a draft for what its form asks: a reading as another kind of sheet, a new preview, or saving."""
+    earlier = Choices(**batch.choices)
+    if (kind := request.POST.get("kind", "")) in COLUMNS:
+        afresh = Choices(encoding=earlier.encoding)
+        importing.claim(by=request.user, batch=batch, state=Batch.State.READING, choices=afresh)
+        batch.kind = kind
+        batch.save(update_fields=["kind"])
+        return
+    choices = _choices(batch, request.POST)
+    # What is saved is what was previewed: any other change of choices leads to a new preview.
+    same = choices.model_dump(exclude={"skip_problems"}) == earlier.model_dump(exclude={"skip_problems"})
+    state = Batch.State.WRITING if "confirm" in request.POST and same else Batch.State.READING
+    importing.claim(by=request.user, batch=batch, state=state, choices=choices)
+
+
+def _leaders(batch: Batch) -> list[tuple[Horse, Tally]]:
+    """The stable's winners by their whole records, which unlike the rankings do not wait for a host."""
+    ranked = selectors.ranking(batch.club, "horse", tallies.RECORD, order="wins", rising=False, words="")
+    best = ranked.filter(subject_id__in=batch.stable.horses.values("pk"), wins__gt=0)[:LEADERS]
+    return selectors.with_records(selectors.in_order("horse", list(best)))
+
+
 @club_page(Role.OWNER)
 def batch(request: ClubRequest, pk: int) -> HttpResponse:
     shown = _batch(request, pk)
     if request.method == "POST":
-        typed, earlier = request.POST, Choices(**shown.choices)
-        mapping = [typed.get(f"column-{place}", "") for place in range(len(shown.preview.get("columns", [])))]
-        mapping = [column if column in COLUMNS[shown.kind] else "" for column in mapping]
-        recognised = [column for _, column, _ in shown.preview.get("columns", [])]
-        choices = Choices(
-            columns=earlier.columns if mapping == recognised or "column-0" not in typed else mapping,
-            encoding=typed.get("encoding", "") if typed.get("encoding") in ENCODINGS else earlier.encoding,
-            answers=earlier.answers
-            | {
-                key: typed[f"answer-{key}"]
-                for key, _, options, _ in shown.preview.get("questions", [])
-                if typed.get(f"answer-{key}") in dict(options)
-            },
-            skip_problems="skip_problems" in typed,
-        )
-        # What is saved is what was previewed: any other change of choices leads to a new preview.
-        same = choices.model_dump(exclude={"skip_problems"}) == earlier.model_dump(exclude={"skip_problems"})
-        return redirect(
-            _set_to_work(
-                request,
-                shown,
-                Batch.State.WRITING if "confirm" in typed and same else Batch.State.READING,
-                choices,
-            )
-        )
+        _claim(request, shown)
+        return redirect(_set_to_work(shown))
     if shown.at_work:
         importing.tidy()
     if "HX-Request" in request.headers:
@@ -123,8 +141,11 @@ def batch(request: ClubRequest, pk: int) -> HttpResponse:
             else HttpResponseClientRefresh()
         )
     counts = shown.preview.get("counts", {})
+    headings = [heading for heading, *_ in shown.preview.get("columns", [])]
     context = {
         "batch": shown,
+        "likeliest": likeliest_kind(headings, shown.kind),
+        "leaders": _leaders(shown) if shown.kind == "results" and shown.state == Batch.State.DONE else [],
         "preview": shown.preview,
         "counts": counts,
         "columns": [(column, column.replace("_", " ")) for column in COLUMNS[shown.kind]],

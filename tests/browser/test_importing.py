@@ -19,7 +19,7 @@ def press(page, name):
 
 
 def upload(page, club, text):
-    page.goto(f"{club}imports/")
+    page.goto(f"{club}imports/?kind=results")
     file = {"name": "our-results.csv", "mimeType": "text/csv", "buffer": text.encode()}
     page.get_by_label("A CSV, TSV or xlsx file").set_input_files(file)
     press(page, "Preview")
