@@ -72,7 +72,8 @@ def _role(request: HttpRequest) -> Role:
 @require_POST
 @club_page(Role.STEWARD)
 def invite(request: ClubRequest) -> HttpResponse:
-    services.invite(by=request.user, club=request.club, role=_role(request))
+    role = _role(request) if "role" in request.POST else Role.OWNER
+    services.invite(by=request.user, club=request.club, role=role)
     return redirect("members", request.club.slug)
 
 

@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
@@ -23,7 +24,9 @@ FEW = 8
 
 @require_safe
 def front(request: HttpRequest) -> HttpResponse:
-    return render(request, "front.html", front_context())
+    own = Club.objects.filter(memberships__user=request.user.pk).order_by("name")[:FEW]
+    context = {"own_clubs": own if request.user.pk else [], "signup_open": settings.SIGNUP_OPEN}
+    return render(request, "front.html", front_context() | context)
 
 
 @require_safe
@@ -103,6 +106,7 @@ class ClubForm(forms.ModelForm[Club]):
         )
         if not self.instance.pk:
             del self.fields["bonus_ceiling"]
+            self.fields["name"].widget.attrs["autofocus"] = not self.is_bound
 
 
 @login_required

@@ -1,0 +1,16 @@
+"""Where the front page leads."""
+
+import pytest
+
+from tests.support.clubs import client_of, new_user
+
+
+@pytest.mark.parametrize(("is_open", "link"), [(True, "/accounts/signup/?next="), (False, "")])
+def test_starting_a_club_leads_to_sign_up_only_where_that_is_open(db, client, settings, is_open, link):
+    settings.SIGNUP_OPEN = is_open
+    assert f'href="{link}/clubs/new/"' in client.get("/").text
+
+
+def test_only_its_members_are_led_to_a_club(guild, client):
+    visitors = (client_of(guild.owner), client_of(new_user("stranger")), client)
+    assert [guild.url("club") in visitor.get("/").text for visitor in visitors] == [True, False, False]
