@@ -13,7 +13,7 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
     look(host, "sign-up")
     sign_up(host, "announcer")
     club = found_club(host, "Winter Guild")
-    host.get_by_role("link", name="Invite people").click()
+    host.get_by_role("link", name="Members").click()
     host.get_by_role("button", name="Make a link").click()
     look(host, "members")
 
@@ -50,7 +50,7 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
     look(host, "club-new")
     host.get_by_role("button", name="Approve").click()
     host.get_by_role("link", name="Put on a card").click()
-    host.get_by_label("Post time").fill("2099-01-10T20:00")
+    host.get_by_label("Post time", exact=True).fill("2099-01-10T20:00")
     host.get_by_role("button", name="Save the card").click()
     card = host.url
     add_race(host, "The Maiden Mile", {"Class": "equine", "Purse": "1000"})
