@@ -35,6 +35,7 @@ class RideForm(forms.Form):
 class QuickRideForm(RideForm):
     def __init__(self, **kwargs: Any) -> None:
         own = fields_for(ride.Bronc, {"strength": _strength_field})
+        own["name"].widget.attrs["autofocus"] = True
         own["riding"].initial = 12
         own["rider_strength"] = forms.IntegerField(
             label="The rider’s Strength",

@@ -17,7 +17,7 @@ from live.views.watch import as_host
 
 def quick(request: HttpRequest) -> HttpResponse:
     guests.require_open(request)
-    form = QuickRideForm(**sent(request))
+    form = QuickRideForm(initial={"dice": request.GET.get("dice", "sealed")}, **sent(request))
 
     def save() -> HttpResponse:
         typed = form.cleaned_data

@@ -19,7 +19,7 @@ from live.access import Actor
 from live.errors import status_of
 from live.models import Game
 from live.public import View, view_of
-from live.state import OpenRound
+from live.state import OpenRound, Prompt
 
 PACES = {3: "3 seconds", 5: "5 seconds", 10: "10 seconds", 20: "20 seconds", 60: "minute", 3600: "hour"}
 TIME_LIMITS = {
@@ -30,6 +30,13 @@ TIME_LIMITS = {
     3600: "1 hour",
     86400: "1 day",
 }
+MOST_FACES = 20
+
+
+def _faces(throw: list[Prompt]) -> range:
+    """What a rider may tap. A throw of several dice, or of a big one, is typed."""
+    faces = throw[0].faces or 0
+    return range(1, faces + 1) if len(throw) == 1 and faces <= MOST_FACES else range(0)
 
 
 def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
@@ -64,7 +71,7 @@ def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
         "other_questions": [question for question in questions if question["prompt"].post not in seats],
         "choosing": bool(open_round.open_choices),
         "wanted": [(view.runners[prompt.post - 1], prompt) for prompt in dice],
-        "throws": [(view.runners[throw[0].post - 1], throw) for throw in throws if throw],
+        "throws": [(view.runners[throw[0].post - 1], throw, _faces(throw)) for throw in throws if throw],
         "next_step": "" if view.over else view.system.next_step(view),
         "can_undo": view.status != "abandoned" and game.started_at and not (view.seed or view.void_reason),
         "again": None if game.club_id else "Run again",

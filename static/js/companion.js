@@ -33,10 +33,17 @@ export function accompany(game) {
     const post = event.target.closest(".standings button")?.id.slice(1);
     if (!post) return;
     const dialog = document.getElementById("workings");
-    await htmx.ajax("GET", `${game.dataset.url}runner/${post}/`, dialog.firstElementChild);
+    const sheet = dialog.firstElementChild;
+    // It opens at once, however slow the connection.
+    sheet.innerHTML = "<p>Fetching the arithmetic…</p>";
     dialog.showModal();
     // A round may replace the button meanwhile, and the browser would then have nowhere to put the focus back.
     dialog.addEventListener("close", () => document.getElementById(`r${post}`)?.focus({ preventScroll: true }), { once: true });
+    try {
+      await htmx.ajax("GET", `${game.dataset.url}runner/${post}/`, { source: sheet, target: sheet });
+    } catch {
+      sheet.innerHTML = "<p>The arithmetic needs a connection. Try again when it is back.</p>";
+    }
   });
 
   document.addEventListener("keydown", (event) => {

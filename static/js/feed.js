@@ -1,7 +1,10 @@
 // Keeps a page on a game's newest snapshot: by socket, or by polling while there is none.
 
 const POLL = 2000;
-const SILENCE = 60000; // The server speaks at least every 25 seconds.
+const SILENCE = 50000; // The server speaks about every 25 seconds.
+const SLOW = 5000;
+export const PATIENCE = 20000;
+const RETRIED = [1006, 1011, 1012, 1013]; // The closes after which htmx connects again by itself.
 
 /** Swap in each element of a frame, unless the page already has a newer one. */
 export function swap(html, { force = false } = {}) {
@@ -22,57 +25,68 @@ export function swap(html, { force = false } = {}) {
 export const version = () => Number(document.getElementById("status").dataset.version);
 
 export function follow(game) {
-  let socket, open = false, heard = Date.now(), polling = false;
+  let socket, wire, open = false, heard = Date.now(), polling = false;
 
   function say(state, words) {
     const sign = document.getElementById("connection");
     if (sign && sign.textContent !== words) Object.assign(sign, { className: state, textContent: words });
   }
 
+  function lose() {
+    open = false;
+    say("lost", "Connection lost. Trying again…");
+  }
+
   async function poll() {
     if (polling) return;
     polling = true;
+    const slow = setTimeout(() => open || say("lost", "The connection is slow. Catching up…"), SLOW);
     try {
       const odds = document.getElementById("status").dataset.odds ? "&odds" : "";
-      const response = await fetch(`${game.dataset.url}board/?seen=${version()}${odds}`, { signal: AbortSignal.timeout(5000) });
+      const response = await fetch(`${game.dataset.url}board/?seen=${version()}${odds}`, { signal: AbortSignal.timeout(PATIENCE) });
       if (!response.ok) throw new Error(response.statusText);
       swap(await response.text());
-      if (!open) say("", "○ updating every few seconds");
+      if (!open) say("", "○ updating every 2 s");
     } catch {
-      if (!open) say("lost", "Connection lost. Trying again…");
+      if (!open) lose();
     } finally {
+      clearTimeout(slow);
       polling = false;
     }
   }
 
   function reconnect() {
     open = false;
-    heard = Date.now();
     socket?.reconnect();
+    poll();
   }
 
+  // One socket at a time. A dead one may take minutes to close, and by then that is no news.
+  htmx.createWebSocket = (url) => {
+    if (wire) Object.assign(wire, { onclose: null }).close();
+    heard = Date.now();
+    return (wire = new WebSocket(url));
+  };
   htmx.config.wsReconnectDelay = (tries) => 500 + Math.random() * Math.min(1000 * 2 ** tries, 10000);
   game.addEventListener("htmx:wsBeforeMessage", (event) => {
     event.preventDefault();
-    socket = event.detail.socketWrapper;
     heard = Date.now();
     open = true;
     swap(event.detail.message);
     say("live", "● live");
   });
-  game.addEventListener("htmx:wsClose", () => {
-    if (open) say("lost", "Connection lost. Trying again…");
-    open = false;
+  game.addEventListener("htmx:wsOpen", ({ detail }) => (socket = detail.socketWrapper));
+  game.addEventListener("htmx:wsClose", ({ detail }) => {
+    if (open) lose();
+    // A proxy that restarts closes its sockets politely.
+    if (!RETRIED.includes(detail.event.code)) setTimeout(() => open || reconnect(), htmx.config.wsReconnectDelay(1));
   });
-  addEventListener("offline", () => {
-    say("lost", "Connection lost. Trying again…");
-    open = false;
-  });
+  addEventListener("offline", lose);
   // A phone that slept may hold a socket that is dead and does not know it.
-  addEventListener("online", poll);
+  addEventListener("online", reconnect);
   document.addEventListener("visibilitychange", () => document.hidden || poll());
   setInterval(() => {
-    if (open && Date.now() - heard > SILENCE) reconnect();
-    if (!open) poll();
+    if (Date.now() - heard > SILENCE) reconnect();
+    else if (!open) poll();
   }, POLL);
 }

@@ -1,8 +1,9 @@
 // The host's and riders' panel: it refetches itself when the game changes, and keeps its place while it does.
 
-import { version } from "./feed.js";
+import { PATIENCE, version } from "./feed.js";
 
 const panel = () => document.getElementById("panel");
+const diceBox = () => panel().querySelector("textarea.dice");
 let fetching = false;
 
 async function refresh() {
@@ -11,7 +12,7 @@ async function refresh() {
   if (panel().querySelector(".htmx-request:is(form, button)")) return;
   fetching = true;
   try {
-    const response = await fetch(`${document.getElementById("game").dataset.url}panel/`);
+    const response = await fetch(`${document.getElementById("game").dataset.url}panel/`, { signal: AbortSignal.timeout(PATIENCE) });
     const html = response.ok ? await response.text() : "";
     if (Number(html.match(/data-version="(\d+)"/)?.[1]) > Number(panel().dataset.version)) replace(html);
   } catch {
@@ -21,7 +22,7 @@ async function refresh() {
   }
 }
 
-let opened = [], typing = false, asked = false, held = null;
+let opened = [], typing = false, throwing = false, asked = false, held = null;
 
 // What tells a control from the others in the next panel, since not all have an id.
 const mark = (control) => [control.closest("[id]")?.id, control.tagName, control.name, control.pathname].join();
@@ -30,17 +31,20 @@ const like = (wanted) => [...panel().querySelectorAll("a, button, input, select,
 function remember() {
   opened = [...panel().querySelectorAll("details[id][open]")].map((details) => details.id);
   typing = panel().contains(document.activeElement);
+  throwing = typing && document.activeElement.matches("#panel, textarea.dice, .faces button");
   held = typing ? mark(document.activeElement) : null;
   asked = Boolean(panel().querySelector(":scope > .ask"));
 }
 
 function restore() {
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+  // After a die the focus rests on the panel until the next, so that one Enter too many presses nothing.
+  if (throwing && !panel().contains(document.activeElement)) (diceBox() ?? panel()).focus({ preventScroll: true });
   if (held && !panel().contains(document.activeElement)) like(held)?.focus({ preventScroll: true });
   // The control that had the focus may be gone, and the next thing to do takes it.
-  const dice = panel().querySelector("textarea.dice");
+  const dice = diceBox();
   if (typing && (dice || !panel().contains(document.activeElement))) {
-    if (!panel().contains(document.activeElement) || document.activeElement.id === "go") (dice ?? panel().querySelector("#go, #again, .option"))?.focus({ preventScroll: true });
+    if (!panel().contains(document.activeElement) || document.activeElement.matches("#go, #panel")) (dice ?? panel().querySelector("#go, #again, .option"))?.focus({ preventScroll: true });
   }
   const question = panel().querySelector(":scope > .ask");
   if (question && !asked) {
@@ -78,6 +82,8 @@ export function keepPanel() {
     }
   });
   document.addEventListener("keydown", (event) => {
+    // A digit typed outside any field is a die.
+    if (/^\d$/.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog"))) diceBox()?.focus();
     // The dice box has room for several pasted chat lines, but Enter sends it as in any one-line box.
     if (event.key === "Enter" && !event.shiftKey && event.target.matches("textarea.dice")) {
       event.preventDefault();

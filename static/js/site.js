@@ -18,6 +18,8 @@ htmx.onLoad((root) => {
   for (const time of root.querySelectorAll("time[data-local]")) {
     time.textContent = new Date(time.dateTime).toLocaleString(undefined, TIME_STYLES[time.dataset.local || "full"]);
   }
+  // On a slow connection a part may be unfolded before htmx is there to fill it.
+  if (root === document.body) for (const part of root.querySelectorAll("details[open][hx-trigger^=toggle]")) htmx.trigger(part, "toggle");
 });
 
 export async function copy(text) {
@@ -26,10 +28,12 @@ export async function copy(text) {
   } else {
     // Phones on plain http have no clipboard API.
     const box = Object.assign(document.createElement("textarea"), { value: text, className: "sr" });
+    const held = document.activeElement;
     document.body.append(box);
     box.select();
     document.execCommand("copy");
     box.remove();
+    held.focus({ preventScroll: true });
   }
   toast("Copied.");
 }
@@ -55,8 +59,14 @@ document.addEventListener("htmx:responseError", ({ detail }) => {
   toast(detail.xhr.status === 403 ? "You may not do that. Reload the page if you think you should." : "The server could not do that. Please try again.");
 });
 document.addEventListener("htmx:sendError", ({ detail }) => {
-  if (detail.requestConfig.verb !== "get") toast("No answer from the server. It is safe to try again.");
+  // What a page fetches by itself fails quietly, and is tried again.
+  const { verb, triggeringEvent } = detail.requestConfig;
+  if (verb !== "get" || triggeringEvent?.isTrusted) toast("No answer from the server. It is safe to try again.");
 });
+
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  tab.parentElement.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;
+}
 
 // A time is typed in the browser's zone. The server sends it in UTC, and is told which zone came back.
 for (const input of document.querySelectorAll("input[data-zoned]")) {

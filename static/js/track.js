@@ -90,12 +90,14 @@ export function draw({ animate }) {
 /** Redraw on every snapshot, and fetch the stage afresh when the field has changed at the gate. */
 export function keepDrawn() {
   draw({ animate: false });
-  document.addEventListener("fresh:board", async () => {
+  document.addEventListener("fresh:board", async function redraw() {
     const { edition } = document.getElementById("status").dataset;
     const restaged = edition !== document.getElementById("stage").dataset.edition;
     if (restaged) {
-      const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
-      document.getElementById("stage").replaceWith(page.getElementById("stage"));
+      const html = await fetch(location.href).then((response) => response.text()).catch(() => "");
+      const stage = new DOMParser().parseFromString(html, "text/html").getElementById("stage");
+      if (!stage) return setTimeout(redraw, 2000);
+      document.getElementById("stage").replaceWith(stage);
     }
     draw({ animate: !restaged });
   });

@@ -34,6 +34,13 @@ setInterval(() => {
   }
 }, 250);
 
+// Whoever is watching a ride when the horse is mounted again goes along.
+if ("remounts" in game.dataset && !document.getElementById("sequel")) {
+  document.addEventListener("fresh:call", () => {
+    if (!document.querySelector("#again.htmx-request")) document.getElementById("sequel")?.click();
+  });
+}
+
 // A card's link moves on by itself, once the finish has had its moment.
 if ("following" in game.dataset) {
   // Only once the server answers: a stream has nobody at hand to get it off an error page.

@@ -1,5 +1,8 @@
 """Things that people do in many of the browser tests."""
 
+from contextlib import contextmanager
+
+import pytest
 from playwright.sync_api import expect
 
 
@@ -49,12 +52,40 @@ def add_race(page, name, values=None, system=""):
     page.get_by_role("button", name="Save", exact=True).click()
 
 
-def press_go(page):
-    """Press the host's big button, and wait for its answer."""
+@contextmanager
+def panel_changing(page):
     panel = page.locator("#panel")
     version = panel.get_attribute("data-version")
-    page.locator("#go").click()
+    yield
     expect(panel).not_to_have_attribute("data-version", version)
+
+
+def press_go(page):
+    """Press the host's big button, and wait for its answer."""
+    with panel_changing(page):
+        page.locator("#go").click()
+
+
+def tap_face(phone, face):
+    """Tap what a rider's die shows, and wait for the answer."""
+    with panel_changing(phone):
+        phone.locator(".faces").get_by_role("button", name=str(face), exact=True).click()
+
+
+def settle(*pages):
+    """Wait until every panel has caught up with the game."""
+    state = pages[0].request.get(pages[0].url.replace("/watch/", "/api/v1/races/").rstrip("/")).json()
+    for page in pages:
+        expect(page.locator("#panel")).to_have_attribute("data-version", str(state["version"]))
+
+
+def tab_to(page, target):
+    """Returns how many presses it took."""
+    for presses in range(60):
+        if target.evaluate("target => target === document.activeElement"):
+            return presses
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab never reaches {target}")
 
 
 def run_to_finish(page):

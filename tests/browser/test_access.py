@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.steps import add_race, found_club, press_go, sign_up
+from tests.browser.steps import add_race, found_club, press_go, sign_up, tab_to
 from tests.support.games import named
 
 GAMES = {
@@ -32,14 +32,6 @@ def finish(server, game):
 
 def focused(page):
     return page.evaluate("document.activeElement.id")
-
-
-def tab_to(page, target):
-    for _ in range(60):
-        if target.evaluate("target => target === document.activeElement"):
-            return
-        page.keyboard.press("Tab")
-    pytest.fail(f"Tab never reaches {target}")
 
 
 @pytest.mark.parametrize("system", [*GAMES, "ride"])

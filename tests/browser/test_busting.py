@@ -1,11 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import add_race, fill, found_club, open_stable, press_go, run_to_finish, sign_up
-
-
-def throw(page, dice):
-    page.locator("textarea.dice").fill(dice)
-    press_go(page)
+from tests.browser.steps import add_race, fill, found_club, open_stable, run_to_finish, sign_up, tap_face
 
 
 def test_thrown_rest_remount_broken_and_then_entered_in_a_race(visitor, look):
@@ -35,11 +30,11 @@ def test_thrown_rest_remount_broken_and_then_entered_in_a_race(visitor, look):
     expect(referee.locator("#secrets")).to_contain_text("35.6%")
     expect(rider.locator("#secrets")).to_have_count(0)
 
-    throw(rider, "12")
+    tap_face(rider, "12")
     expect(fan.locator("#corral")).to_have_attribute("data-pose", "rear")
     look(referee, "ride")
     for die in ("2", "13", "20", "6", "9"):
-        throw(rider, die)
+        tap_face(rider, die)
     expect(fan.locator("#call")).to_contain_text("A mortal wound to the head")
     expect(fan.locator("#board")).to_contain_text("the referee’s secret")
     look(rider, "thrown-phone")
@@ -51,9 +46,8 @@ def test_thrown_rest_remount_broken_and_then_entered_in_a_race(visitor, look):
     expect(rider.locator("#condition")).to_have_text("Calamity: Strength 1 of 4")
     rider.get_by_role("button", name="Remount").click()
     expect(rider.locator("#status")).to_have_text("in the chute")
-    throw(rider, "19")
+    tap_face(rider, "19")
     expect(fan.locator("#board")).to_contain_text("Strength 9: poor")
-    fan.get_by_role("link", name="The next ride is ready").click()
     expect(fan.locator("#call")).to_contain_text("Calamity has broken Widowmaker")
     look(fan, "broken")
 

@@ -1,7 +1,6 @@
-import httpx
 from playwright.sync_api import expect
 
-from tests.browser.steps import fill, press_go
+from tests.browser.steps import fill, press_go, settle, tap_face
 
 NAMES = ["Ember Lane", "Quiet Thunder", "Salt Marsh"]
 
@@ -32,17 +31,6 @@ def seat_riders(visitor, host):
     riders = [visitor(link.input_value(), phone=True) for link in links.all()]
     host.get_by_text("Links for riders").click()
     return riders
-
-
-def settle(host, riders):
-    """Wait until every panel has caught up with the game."""
-    version = str(
-        httpx.get(host.url.replace("/watch/", "/api/v1/races/").rstrip("/"), trust_env=False).json()[
-            "version"
-        ]
-    )
-    for page in (host, *riders):
-        expect(page.locator("#panel")).to_have_attribute("data-version", version)
 
 
 def test_a_host_and_three_phones_finish_a_jumps_race(visitor, look):
@@ -76,14 +64,14 @@ def test_a_host_and_three_phones_finish_a_jumps_race(visitor, look):
 
     riders[0].get_by_role("button", name="Crop and spurs").click()
     expect(riders[0].locator('[aria-pressed="true"]')).to_contain_text("Crop and spurs")
-    settle(host, riders)
+    settle(host, *riders)
     for page in (host, *riders[1:]):
         expect(page.locator(".awaiting")).to_have_text("Waiting for Quiet Thunder, Salt Marsh")
         expect(page.locator('[aria-pressed="true"]')).to_have_count(0)
     expect(riders[2].locator(".option")).to_have_count(2)
     look(riders[0], "rider-aids-phone")
     press_go(host)
-    settle(host, riders)
+    settle(host, *riders)
 
     # All three answer in the same instant.
     for rider in riders:
@@ -113,14 +101,10 @@ def test_a_host_and_three_phones_finish_a_hazard_race_with_their_own_dice(visito
     riders = seat_riders(visitor, host)
 
     def throw(post, face):
-        settle(host, riders)
-        box = riders[post - 1].get_by_label("Throw")
-        box.fill(str(face))
-        with riders[post - 1].expect_response("**/answer/"):
-            box.press("Enter")
+        settle(host, *riders)
+        tap_face(riders[post - 1], face)
 
-    throw(3, 21)
-    expect(riders[2].get_by_role("alert").first).to_contain_text("A d20 cannot show 21")
+    expect(riders[2].locator(".faces button")).to_have_count(20)
     for post, face in [(3, 5), (1, 12), (2, 9), (1, 2)]:
         throw(post, face)
     expect(riders[0].get_by_role("button", name="Push")).to_contain_text("55% chance of an injury")
@@ -136,6 +120,16 @@ def test_a_host_and_three_phones_finish_a_hazard_race_with_their_own_dice(visito
     throw(3, 3)
     for page in (host, *riders):
         expect(page.locator(".circle h2")).to_have_text("Salt Marsh")
+
+
+def test_links_unfolded_before_the_scripts_arrive_are_still_filled_in(visitor, server):
+    race, host, held = server.race(), visitor(), []
+    host.route("**/htmx*.js", lambda route: held.append(route))
+    with host.expect_request("**/htmx*.js"):
+        host.goto(f"{race['url']}enter/?key={race['host_token']}", wait_until="commit")
+    host.get_by_text("Hand over to a co-host").click()
+    held.pop().fallback()
+    expect(host.get_by_label("Co-host's link")).to_be_visible()
 
 
 def test_a_time_limit_takes_the_defaults_for_a_sleeping_phone(visitor, server, look):
