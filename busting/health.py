@@ -8,7 +8,7 @@ from busting.rules.wounds import Health, Wound
 from clubs.models import Club, Role
 from clubs.roles import Person, lock, require
 from dice.errors import Refused
-from live import access, play
+from live import access, changes
 from live.access import Actor
 from live.models import Game
 from stables.models import Rider
@@ -79,7 +79,7 @@ def _in_the_saddle(game: Game) -> bool:
 @transaction.atomic
 def rest_after(*, game_id: str, actor: Actor, version: int, minutes: int) -> Game:
     """Let the rider of one ride rest."""
-    with play.hosting(game_id, actor, version) as table:
+    with changes.hosting(game_id, actor, version) as table:
         game = table.game
         if game.club_id:
             lock(game.club_id)

@@ -15,7 +15,7 @@ from busting.rules.ride import RULES, Ride
 from clubs.models import Club, Role
 from clubs.roles import OPERATOR, Person, lock, require
 from dice.errors import Refused
-from live import access, play
+from live import access, changes, play
 from live.access import Actor
 from live.models import Game
 from live.table import Table
@@ -79,7 +79,7 @@ def mount(
         earlier = bronc.attempts.first()
         game = _mount(bronc, rider, destination, options, sealed)
     if earlier:
-        play.amend(game_id=earlier.game_id, sequel=game)
+        changes.amend(game_id=earlier.game_id, sequel=game)
     return game
 
 
@@ -166,7 +166,7 @@ def reveal_bronc(*, by: Person, bronc: Bronc) -> None:
     require(by, bronc.club_id, Role.HOST)
     Bronc.objects.filter(pk=bronc.pk).update(revealed=True)
     for game_id in bronc.attempts.filter(game__revealed=False).values_list("game", flat=True):
-        play.amend(game_id=game_id, revealed=True)
+        changes.amend(game_id=game_id, revealed=True)
 
 
 def _reveal_all(game: Game) -> None:
@@ -179,7 +179,7 @@ def _reveal_all(game: Game) -> None:
     ride: Game | None = game
     while ride:
         if not ride.revealed:
-            play.amend(game_id=ride.id, revealed=True)
+            changes.amend(game_id=ride.id, revealed=True)
         ride = Game.objects.filter(sequel=ride).first()
 
 

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, StrictBool, StrictInt, StrictStr
 from clubs import tokens
 from dice.rules import Name
 from dice.typed import read_dice
-from live import access, guests, play
+from live import access, clock, guests, play
 from live.access import Actor
 from live.models import Game
 from live.public import state, view_of
@@ -198,7 +198,7 @@ def answer(request: HttpRequest, id: str, body: Answer) -> Status[Any]:
 @router.post("/{game:id}/pace", response=WRITE, auth=bearer, url_name="pace")
 def pace(request: HttpRequest, id: str, body: Pace) -> Status[Any]:
     """Have the server play a round every so many seconds, or pause it."""
-    return state_of(play.set_pace(game_id=id, actor=actor_of(request), seconds=body.seconds))
+    return state_of(clock.set_pace(game_id=id, actor=actor_of(request), seconds=body.seconds))
 
 
 @router.post("/{game:id}/say", response=WRITE, auth=bearer, url_name="say")

@@ -8,7 +8,7 @@ from channels.db import database_sync_to_async
 from django.core.management import call_command
 from django.utils import timezone
 
-from live import forecaster, guests, play
+from live import clock, forecaster, guests
 from live.chat import courier
 from live.errors import Stale
 from live.hub import hub
@@ -38,7 +38,7 @@ def play_due_games() -> None:
     due = Game.objects.filter(due_at__lte=timezone.now())
     for game_id in due.order_by("due_at").values_list("id", flat=True):
         try:
-            play.tick(game_id=game_id)
+            clock.tick(game_id=game_id)
         except Stale:
             pass
         except Exception:

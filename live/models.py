@@ -17,7 +17,7 @@ def new_key() -> str:
 
 
 class Game(models.Model):
-    """A race or a ride. `live.play` makes every change to one, and `live.public` every view of one."""
+    """A race or a ride. Every change to one goes through `live.changes`, and every view through `live.public`."""
 
     class Status(models.TextChoices):
         OPEN = "open"

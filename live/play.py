@@ -1,16 +1,11 @@
-"""Every change to a game. Each checks who asks and what they last saw, and is one transaction."""
+"""What people do to a game. Each checks who asks and what they last saw, and is one transaction."""
 
-import copy
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 from unicodedata import category
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.shortcuts import get_object_or_404
-from django.utils import timezone
 
 from clubs.models import Role
 from clubs.roles import role_of
@@ -19,16 +14,15 @@ from dice.errors import Refused, counted
 from dice.runner import Supply, checked_choice, checked_die
 from dice.sealed import new_seed
 from dice.typed import Typed
-from live import access, broadcast, systems
+from live import access, systems
 from live.access import Actor
+from live.changes import changing, hosting
 from live.chat import outbox
 from live.errors import Stale
 from live.models import Game, new_id
 from live.table import Table
 
 LINE_LENGTH = 280
-ROUND_SECONDS = (1, 24 * 3600)
-CHOICE_SECONDS = (5, 14 * 24 * 3600)
 
 type Defaults = Literal["none", "open", "all"]
 """Which choices take their default: none, those being asked now, or all to the end of the round."""
@@ -98,7 +92,7 @@ def advance(
 ) -> Game:
     """Play to the end of the round, or as far as the typed dice and the choices go."""
     with hosting(game_id, actor, version, or_rider=True) as table:
-        _refuse_if_over(table)
+        table.refuse_if_over()
         seed = table.game.seed
         if seed and dice:
             raise Refused("These dice are sealed, so the server rolls them. Send none.", field="dice")
@@ -123,7 +117,7 @@ def advance(
         ):
             raise Stale("That turn has passed, so nothing was changed.")
         if defaults == "open":
-            _take_open_defaults(table)
+            table.take_open_defaults()
         table.play(Supply(seed=seed, dice=dice, choices=choices, defaults=defaults == "all"))
     return table.game
 
@@ -131,8 +125,8 @@ def advance(
 def rehearse(*, game: Game, dice: Sequence[int | Typed]) -> list[tuple[str, int, int]]:
     """The slot, faces and face that each typed die would fill. Nothing is saved."""
     table = Table(game)
-    _refuse_if_over(table)
-    _take_open_defaults(table)
+    table.refuse_if_over()
+    table.take_open_defaults()
     return [die for die in table.run(Supply(dice=dice)).dice if die[0] not in table.open.given]
 
 
@@ -160,14 +154,14 @@ def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick |
         else:
             _take_throw(table, prompt.post, prompt_id, picks)
             table.open.thrown_at = game.version
-        _carry_on(table)
+        table.carry_on()
     return game
 
 
 def intervene(*, game_id: str, actor: Actor, version: int, kind: str, post: int) -> Game:
     """Do one of the rules' events between rounds, such as pulling a runner up."""
     with hosting(game_id, actor, version, or_rider=True) as table:
-        _refuse_if_over(table)
+        table.refuse_if_over()
         table.apply(kind, post)
     return table.game
 
@@ -187,7 +181,7 @@ def undo(*, game_id: str, actor: Actor, version: int) -> Game:
 
 def abandon(*, game_id: str, actor: Actor, version: int) -> Game:
     with hosting(game_id, actor, version) as table:
-        _refuse_if_over(table)
+        table.refuse_if_over()
         table.abandon()
     return table.game
 
@@ -208,13 +202,6 @@ def copy_of(game: Game) -> Game:
         raise Refused("A club's race is started from its card.")
     kept = ("system", "options", "entries", "looks", "seats", "title", "key", "choice_seconds", "revealed")
     return create(sealed=bool(game.seed), **{name: getattr(game, name) for name in kept})
-
-
-def amend(*, game_id: str, **fields: Any) -> None:
-    """Set what surrounds a game, such as its sequel, and tell its watchers. The caller has checked who may."""
-    with changing(game_id) as table:
-        for name, value in fields.items():
-            setattr(table.game, name, value)
 
 
 def void(*, game_id: str, actor: Actor, reason: str) -> Game:
@@ -242,80 +229,6 @@ def say(*, game_id: str, actor: Actor, text: str) -> Game:
     return table.game
 
 
-def limit_choices(*, game_id: str, actor: Actor, seconds: int | None) -> Game:
-    """Set how long riders have to choose before the defaults are taken."""
-    least, most = CHOICE_SECONDS
-    with changing(game_id) as table:
-        access.require_host(table.game, actor)
-        if seconds is not None and not least <= seconds <= most:
-            raise Refused(f"A time limit is from {least} seconds to {most // 86400} days.", field="seconds")
-        table.game.choice_seconds = seconds
-        table.restart_clock()
-    return table.game
-
-
-def set_pace(*, game_id: str, actor: Actor, seconds: int | None) -> Game:
-    """Have the clock play a round every so many seconds, or with None pause it."""
-    with changing(game_id) as table:
-        game = table.game
-        access.require_lead(game, actor)
-        _refuse_if_over(table)
-        if seconds is not None:
-            check_pace(seconds, sealed=bool(game.seed))
-        game.paused, game.round_seconds = seconds is None, seconds or game.round_seconds
-        table.restart_clock()
-    return game
-
-
-def check_pace(seconds: int, *, sealed: bool) -> None:
-    least, most = ROUND_SECONDS
-    if not sealed:
-        raise Refused("Typed dice need someone to type them, so they cannot run by the clock.")
-    if not least <= seconds <= most:
-        raise Refused(f"A round takes from {least} second to {most // 3600} hours.", field="round_seconds")
-
-
-def tick(*, game_id: str) -> None:
-    """Do what has fallen due. Of several processes that try, the first does it and the rest find it stale."""
-    with changing(game_id) as table:
-        if not table.game.due_at or table.game.due_at > timezone.now():
-            raise Stale("Nothing is due.")
-        table.game.due_at = None
-        _take_open_defaults(table)
-        _carry_on(table, go=bool(table.game.pace))
-
-
-@contextmanager
-def changing(game_id: str) -> Iterator[Table]:
-    with transaction.atomic():
-        # PostgreSQL queues writers on the row, and SQLite on its immediate transaction.
-        game = get_object_or_404(Game.objects.select_for_update(), pk=game_id)
-        columns = [field.attname for field in Game._meta.concrete_fields]
-        before = {name: copy.copy(getattr(game, name)) for name in columns}
-        game.version += 1
-        table = Table(game)
-        yield table
-        table.pack()
-        changes = {name: getattr(game, name) for name in columns if getattr(game, name) != before[name]}
-        if not Game.objects.filter(pk=game.pk, version=before["version"]).update(**changes):
-            raise Stale("Someone else moved first.")
-        outbox.changed(table, undone="undos" in changes, voided="void_reason" in changes)
-        transaction.on_commit(partial(broadcast.changed, table), robust=True)
-
-
-@contextmanager
-def hosting(game_id: str, actor: Actor, version: int, *, or_rider: bool = False) -> Iterator[Table]:
-    with changing(game_id) as table:
-        game = table.game
-        (access.require_lead if or_rider else access.require_host)(game, actor)
-        if not game.fresh_from <= version < game.version:
-            raise Stale(
-                f"The {table.system.noun} has moved on since you last saw it, so nothing was changed."
-            )
-        game.fresh_from = game.version
-        yield table
-
-
 def _set_field(
     game: Game,
     options: object,
@@ -330,17 +243,6 @@ def _set_field(
     game.looks = list(looks or system.dress(setup))
     game.seats = list(seats or [new_seat() for _ in entries])
     game.moment = game.open_round = None
-
-
-def _refuse_if_over(table: Table) -> None:
-    if table.game.over:
-        raise Refused(f"The {table.system.noun} is {table.game.status}, so there is nothing left to roll.")
-
-
-def _take_open_defaults(table: Table) -> None:
-    for prompt in table.open.open_choices:
-        assert prompt.default is not None
-        table.open.given[prompt.slot] = prompt.default
 
 
 def _take_throw(table: Table, post: int, prompt_id: str, faces: Sequence[Pick | Typed]) -> None:
@@ -361,8 +263,3 @@ def _take_throw(table: Table, post: int, prompt_id: str, faces: Sequence[Pick | 
         if isinstance(face, str):
             raise Refused(f"“{face[:20]}” is not a die.", field="dice")
         table.open.given[prompt.slot] = checked_die(face, Die(prompt.faces or 0, post, prompt.purpose), name)
-
-
-def _carry_on(table: Table, *, go: bool = False) -> None:
-    """Go on after an answer. Sealed dice roll only in a round that the host has begun."""
-    table.play(Supply(seed=table.game.seed if go or table.open.begun else ""))

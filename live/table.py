@@ -70,6 +70,19 @@ class Table:
         self.open = OpenRound(given=dict(given or {}), prompts=self.open.prompts if given is not None else [])
         self.play(Supply())
 
+    def carry_on(self, *, go: bool = False) -> None:
+        """Go on after an answer. Sealed dice roll only in a round that the host has begun."""
+        self.play(Supply(seed=self.game.seed if go or self.open.begun else ""))
+
+    def take_open_defaults(self) -> None:
+        for prompt in self.open.open_choices:
+            assert prompt.default is not None
+            self.open.given[prompt.slot] = prompt.default
+
+    def refuse_if_over(self) -> None:
+        if self.game.over:
+            raise Refused(f"The {self.system.noun} is {self.game.status}, so there is nothing left to roll.")
+
     def apply(self, kind: str, post: int) -> None:
         if self.open.begun:
             raise Refused(f"A {kind} comes between rounds. Finish this round first, or undo it.")

@@ -14,7 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from clubs.links import link_to
 from dice.errors import Refused
 from dice.typed import read_dice
-from live import access, guests, play
+from live import access, clock, guests, play
 from live.access import Actor
 from live.errors import status_of
 from live.models import Game
@@ -167,7 +167,7 @@ def abandon(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 @action
 def limit_choices(request: HttpRequest, game_id: str, actor: Actor) -> Game:
     seconds = number(request, "seconds") if request.POST.get("seconds") else None
-    return play.limit_choices(game_id=game_id, actor=actor, seconds=seconds)
+    return clock.limit_choices(game_id=game_id, actor=actor, seconds=seconds)
 
 
 @action
@@ -178,7 +178,7 @@ def say(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 @action
 def set_pace(request: HttpRequest, game_id: str, actor: Actor) -> Game:
     seconds = number(request, "seconds") if request.POST.get("seconds") else None
-    return play.set_pace(game_id=game_id, actor=actor, seconds=seconds)
+    return clock.set_pace(game_id=game_id, actor=actor, seconds=seconds)
 
 
 @require_POST

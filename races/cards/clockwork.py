@@ -9,7 +9,7 @@ from django.utils import timezone
 from clubs.models import Role
 from clubs.roles import OPERATOR, Person, require
 from dice.errors import Refused
-from live import play
+from live import clock
 from live.access import OPERATOR as CLOCK
 from live.models import Game
 from races.cards import running
@@ -73,4 +73,4 @@ def switch(*, by: Person, card: Card, on: bool) -> None:
     Card.objects.filter(pk=card.pk).update(automatic=on, stalled="")
     for game in games:
         if game.seed and not game.over:
-            play.set_pace(game_id=game.id, actor=CLOCK, seconds=card.round_seconds if on else None)
+            clock.set_pace(game_id=game.id, actor=CLOCK, seconds=card.round_seconds if on else None)

@@ -12,7 +12,7 @@ from clubs.models import Role
 from clubs.roles import Person, lock, require
 from dice.errors import Refused
 from dice.rules import NAME_LENGTH, name_key
-from live import play
+from live import changes, play
 from live.models import Game
 from live.table import Table
 from races.cards.entries import field_of, in_post_order, objection, runners
@@ -78,7 +78,7 @@ def start(*, by: Person, race: Race) -> Game:
     earlier = hold_card(race.card)
     game = _start(not_started(race))
     for other in earlier:
-        play.amend(game_id=other.id, sequel=game)
+        changes.amend(game_id=other.id, sequel=game)
     return game
 
 

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from dice.errors import Refused
-from live import background, play
+from live import background, clock
 from live.errors import Stale
 from live.models import Game
 from races.cards import clockwork, running
@@ -33,7 +33,7 @@ def wait(monkeypatch):
 
 
 def paced(race, seconds):
-    play.set_pace(game_id=race.game.id, actor=race.actor, seconds=seconds)
+    clock.set_pace(game_id=race.game.id, actor=race.actor, seconds=seconds)
     return race
 
 
@@ -72,9 +72,9 @@ def test_a_pace_that_cannot_be_kept_is_refused(sealed, seconds):
 def test_of_two_clocks_that_saw_a_round_due_one_plays_it(wait):
     race = paced(Hosted.new(), 5)
     wait(5, tick=False)
-    play.tick(game_id=race.game.id)
+    clock.tick(game_id=race.game.id)
     with pytest.raises(Stale):
-        play.tick(game_id=race.game.id)
+        clock.tick(game_id=race.game.id)
     assert race.state["round"] == 1
 
 

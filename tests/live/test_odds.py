@@ -1,6 +1,6 @@
 import pytest
 
-from live import odds, play
+from live import changes, odds
 from live.models import Forecast
 from tests.support.broncs import quick_ride
 from tests.support.games import Hosted, named
@@ -53,7 +53,7 @@ def test_a_secret_ride_has_no_odds_and_asks_for_none(client):
 
 def test_a_revealed_ride_has_its_exact_odds():
     ride = quick_ride(8)
-    play.amend(game_id=ride.game.id, revealed=True)
+    changes.amend(game_id=ride.game.id, revealed=True)
     assert ride.state["chances"] == pytest.approx([0.356285], abs=5e-7)
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from websockets.sync.client import connect
 
 from dice.errors import Refused
-from live import access, background, frames, play
+from live import access, background, clock, frames, play
 from live.access import Actor
 from live.errors import Stale
 from live.models import Game
@@ -209,7 +209,7 @@ def let_time_pass(monkeypatch, **delta):
 
 def test_the_time_limit_takes_the_defaults_of_only_those_who_have_not_chosen(db, monkeypatch):
     hosted = flat().advance()
-    play.limit_choices(game_id=hosted.game.id, actor=hosted.actor, seconds=30)
+    clock.limit_choices(game_id=hosted.game.id, actor=hosted.actor, seconds=30)
     due = hosted.view.due_at
     let_time_pass(monkeypatch, seconds=20)
     answer(hosted, 2, 2)
@@ -223,7 +223,7 @@ def test_with_no_limit_a_race_waits_for_days_and_with_one_a_hazard_round_goes_on
     hosted = hazard(sealed=False).advance(9, 8, 7).advance(2, defaults="none")
     let_time_pass(monkeypatch, days=30)
     assert [prompt.purpose for prompt in hosted.view.awaiting] == ["fatigue"]
-    play.limit_choices(game_id=hosted.game.id, actor=hosted.actor, seconds=15)
+    clock.limit_choices(game_id=hosted.game.id, actor=hosted.actor, seconds=15)
     let_time_pass(monkeypatch, seconds=16)
     assert (hosted.view.shown.order, hosted.view.due_at) == ((2, 1, 3), None)
 
@@ -231,9 +231,9 @@ def test_with_no_limit_a_race_waits_for_days_and_with_one_a_hazard_round_goes_on
 def test_only_the_host_sets_a_time_limit_and_only_a_sensible_one(db):
     hosted = flat()
     with pytest.raises(PermissionDenied):
-        play.limit_choices(game_id=hosted.game.id, actor=hosted.rider(1), seconds=30)
+        clock.limit_choices(game_id=hosted.game.id, actor=hosted.rider(1), seconds=30)
     with pytest.raises(Refused, match="from 5 seconds"):
-        play.limit_choices(game_id=hosted.game.id, actor=hosted.actor, seconds=1)
+        clock.limit_choices(game_id=hosted.game.id, actor=hosted.actor, seconds=1)
 
 
 # Undo

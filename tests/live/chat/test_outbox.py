@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from dice.errors import Refused
-from live import play
+from live import clock, play
 from live.chat import courier, hooks
 from live.chat import discord as api
 from live.chat.models import Message, Webhook
@@ -63,7 +63,7 @@ def test_a_ride_is_told_without_its_secrets(guild, channel):
 
 def test_an_abandonment_is_told_and_a_change_of_settings_is_not(guild, channel):
     hosted = start(guild)
-    play.limit_choices(game_id=hosted.game.id, actor=hosted.actor, seconds=30)
+    clock.limit_choices(game_id=hosted.game.id, actor=hosted.actor, seconds=30)
     hosted.do(play.abandon)
     send_due()
     assert channel.headings == ["the field", "abandoned"]

@@ -13,14 +13,14 @@ from tests.support.services import Redis
 ROOT = Path(__file__).parents[3]
 
 TWO_CLUBS = """
-from live import play
+from live import clock, play
 from live.chat import hooks
 from tests.support.clubs import Guild
 for address in {addresses!r}:
     guild = Guild()
     hooks.connect(by=guild.steward, club=guild.club, address=address)
     hosted = guild.start(guild.race(guild.horses(3), sealed=True, options=dict(ties="dead-heat")))
-    play.set_pace(game_id=hosted.game.id, actor=hosted.actor, seconds=1)
+    clock.set_pace(game_id=hosted.game.id, actor=hosted.actor, seconds=1)
     print(hosted.game.id)
 """
 
