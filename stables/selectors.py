@@ -88,6 +88,15 @@ def ranking(club: Club, kind: str, scope: str, *, order: str, rising: bool, word
     return rows.order_by(*(sign + name for name in ORDERS[order])).values_list("subject_id", flat=True)
 
 
+def leading_horses(stable: Stable, most: int = 3) -> list[tuple[Horse, Tally]]:
+    """The stable's winners by their whole records, which unlike the rankings do not wait for a host."""
+    own = Tally.objects.filter(
+        kind="horse", scope=tallies.RECORD, subject_id__in=stable.horses.values("pk"), wins__gt=0
+    )
+    best = own.order_by(*(f"-{name}" for name in ORDERS["wins"])).values_list("subject_id", flat=True)
+    return with_records(in_order("horse", list(best[:most])))
+
+
 def finish_of(race_key: str) -> QuerySet[Result]:
     lines = Result.objects.filter(race_key=race_key).select_related("horse", "rider", "stable")
     return lines.order_by(PLACE, "id")

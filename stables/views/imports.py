@@ -11,15 +11,14 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent, whole_number
-from stables import keeping, selectors, tallies
+from stables import keeping, selectors
 from stables.forms import UploadForm
-from stables.models import Batch, Horse, Tally
+from stables.models import Batch
 from stables.sheets import elsewhere, files, importing
 from stables.sheets.columns import COLUMNS, likeliest_kind
 from stables.sheets.sheet import Choices
 
 SMALL_FILE = 60_000
-LEADERS = 3
 ENCODINGS = {
     "": "Work it out",
     "utf-8": "UTF-8",
@@ -119,13 +118,6 @@ def _claim(request: ClubRequest, batch: Batch) -> None:
     importing.claim(by=request.user, batch=batch, state=state, choices=choices)
 
 
-def _leaders(batch: Batch) -> list[tuple[Horse, Tally]]:
-    """The stable's winners by their whole records, which unlike the rankings do not wait for a host."""
-    ranked = selectors.ranking(batch.club, "horse", tallies.RECORD, order="wins", rising=False, words="")
-    best = ranked.filter(subject_id__in=batch.stable.horses.values("pk"), wins__gt=0)[:LEADERS]
-    return selectors.with_records(selectors.in_order("horse", list(best)))
-
-
 @club_page(Role.OWNER)
 def batch(request: ClubRequest, pk: int) -> HttpResponse:
     shown = _batch(request, pk)
@@ -145,7 +137,9 @@ def batch(request: ClubRequest, pk: int) -> HttpResponse:
     context = {
         "batch": shown,
         "likeliest": likeliest_kind(headings, shown.kind),
-        "leaders": _leaders(shown) if shown.kind == "results" and shown.state == Batch.State.DONE else [],
+        "leaders": selectors.leading_horses(shown.stable)
+        if shown.kind == "results" and shown.state == Batch.State.DONE
+        else [],
         "preview": shown.preview,
         "counts": counts,
         "columns": [(column, column.replace("_", " ")) for column in COLUMNS[shown.kind]],

@@ -45,6 +45,7 @@ def rankings(request: ClubRequest) -> HttpResponse:
         "orders": orders,
         "sort": sort,
         "order": order,
+        "phone_column": order if order in ("rate", "bonus") else "earnings",
         "words": words,
         "page": page,
         "rows": selectors.with_records(selectors.in_order(kind, page.rows), scope),

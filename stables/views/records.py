@@ -33,6 +33,7 @@ def subject(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
     }
     if isinstance(shown, Stable):
         context["rosters"] = [_roster(request, shown, "horse"), _roster(request, shown, "rider")]
+        context["leaders"] = selectors.leading_horses(shown)
     else:
         context["injuries"] = list(shown.injuries.order_by("healed_at", "-at").filter(healed_at=None))
         context["healed"] = list(shown.injuries.exclude(healed_at=None).order_by("-at")[:5])
