@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.crowd import Crowd
+from benchmarks.crowd import PATIENCE_SECONDS, Crowd
 from benchmarks.hosting import Delivery
 from benchmarks.machine import HOST, Machine, free_port
 from benchmarks.servers import Server, started
@@ -49,7 +49,9 @@ def _prepare(*command: str, folder: Path | str) -> None:
 def channels_groups(machine: Machine) -> Iterator[Peer]:
     port = free_port()
     endpoint = f"tcp:port={port}:interface={HOST}:backlog=4096"
-    daphne = ["-m", "daphne", "-v", "0", "-e", endpoint, "benchmarks.peers.channels_groups:application"]
+    # With its default of 5 seconds, daphne drops a large crowd faster than it lets it in, and never finishes.
+    options = ["-v", "0", "-e", endpoint, "--websocket_connect_timeout", str(PATIENCE_SECONDS)]
+    daphne = ["-m", "daphne", *options, "benchmarks.peers.channels_groups:application"]
     with machine.redis() as url, started(machine, port, [sys.executable, *daphne], REDIS_URL=url) as server:
         yield Peer(server)
 
