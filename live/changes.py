@@ -1,12 +1,13 @@
 """The one transaction in which a game changes, and which then tells its watchers."""
 
 import copy
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.shortcuts import get_object_or_404
 
 from live import access, broadcast
@@ -16,10 +17,26 @@ from live.errors import Stale
 from live.models import Game
 from live.table import Table
 
+_turn = threading.RLock()
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """SQLite has a second writer sleep and try again, for longer each time. A lock wakes it at once.
+
+    The lock is only for speed, so one that has waited a second, or is in a transaction already, goes without.
+    """
+    held = connection.vendor == "sqlite" and not connection.in_atomic_block and _turn.acquire(timeout=1)
+    try:
+        yield
+    finally:
+        if held:
+            _turn.release()
+
 
 @contextmanager
 def changing(game_id: str) -> Iterator[Table]:
-    with transaction.atomic():
+    with _in_turn(), transaction.atomic():
         # PostgreSQL queues writers on the row, and SQLite on its immediate transaction.
         game = get_object_or_404(Game.objects.select_for_update(), pk=game_id)
         columns = [field.attname for field in Game._meta.concrete_fields]
