@@ -10,7 +10,8 @@ from benchmarks.report import Target, report
 
 OURS, FLOOR, SOCKET_IO, CHANNELS = "Homestretch", "a C loop of send()", "Socket.IO", "stock Channels groups"
 WARM_UP_ROUNDS = 3
-REST_SECONDS = 0.1
+REST_SECONDS = 0.5
+"""Sockets that have been idle cost the kernel more, and a real race's always have been."""
 
 
 def _deliveries(spectators: int, rounds: int) -> dict[str, list[Delivery]]:

@@ -3,9 +3,10 @@
 import logging
 import multiprocessing
 import threading
+import time
 from multiprocessing.connection import Connection
 
-from django.db import connection
+from django.db import close_old_connections
 
 from dice import simulation
 from live import frames, odds
@@ -16,6 +17,8 @@ from live.public import view_of
 logger = logging.getLogger(__name__)
 
 MOST_SECONDS = 2.5
+HEAD_START = 0.02
+"""Seconds in which the round that asked goes out first."""
 
 
 def start() -> None:
@@ -32,6 +35,7 @@ def _worker() -> Connection:
 def _serve() -> None:
     worker = _worker()
     while odds.wished.wait():
+        time.sleep(HEAD_START)
         odds.wished.clear()
         while odds.wanted:
             game_id = next(iter(odds.wanted))
@@ -42,13 +46,13 @@ def _serve() -> None:
             except Exception as error:
                 logger.info("No odds this time; the next look at the race asks again: %r", error)
             finally:
-                connection.close()
+                close_old_connections()
 
 
 def _forecast(worker: Connection, game_id: str, wish: odds.Wish) -> None:
     if odds.stored(game_id, key=wish.key):
         return
-    connection.close()
+    close_old_connections()
     rules, setup = wish.system.rules, wish.setup
     entries = [entry.model_dump() for entry in setup.entries]
     work = (

@@ -90,9 +90,9 @@ def ranking(club: Club, kind: str, scope: str, *, order: str, rising: bool, word
 
 def leading_horses(stable: Stable, most: int = 3) -> list[tuple[Horse, Tally]]:
     """The stable's winners by their whole records, which unlike the rankings do not wait for a host."""
-    own = Tally.objects.filter(
-        kind="horse", scope=tallies.RECORD, subject_id__in=stable.horses.values("pk"), wins__gt=0
-    )
+    # Hidden horses have no totals yet, and asking for them too needs only the index.
+    horses = Horse._base_manager.filter(stable=stable).values("pk")
+    own = Tally.objects.filter(kind="horse", scope=tallies.RECORD, subject_id__in=horses, wins__gt=0)
     best = own.order_by(*(f"-{name}" for name in ORDERS["wins"])).values_list("subject_id", flat=True)
     return with_records(in_order("horse", list(best[:most])))
 

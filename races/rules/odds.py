@@ -1,5 +1,6 @@
 """Exact chances of winning, where they are cheap. A dead heat for first is a win for each."""
 
+import math
 from functools import cache, lru_cache, reduce
 
 import numpy as np
@@ -49,6 +50,15 @@ def _race_day(gaps: tuple[int, ...], calls: int, ties: str) -> tuple[float, ...]
     return tuple(np.minimum(weights @ (level * others).sum(axis=2), 1).tolist())
 
 
+@lru_cache(256)
+def _one_round(dice: tuple[tuple[int, int], ...], edge: int) -> Weights:
+    """The chances that the first of two riders loses, ties and wins it."""
+    first, second = (np.convolve(_die(one), _die(other)) for one, other in dice)
+    margins = np.convolve(first, second[::-1])
+    lead = np.arange(len(margins)) - (len(second) - 1) + edge
+    return np.array([margins[lead < 0].sum(), margins[lead == 0].sum(), margins[lead > 0].sum()])
+
+
 def match_chances(race: flat.Race, now: flat.Scores) -> tuple[float, ...] | None:
     """A match, or a lone survivor, with no further aids used. A larger field has no cheap answer."""
     riders, added, running = race.entries, flat.additions(race), now.running
@@ -61,20 +71,13 @@ def match_chances(race: flat.Race, now: flat.Scores) -> tuple[float, ...] | None
             difficulty: flat.jump_chance(riders[post - 1], added[post - 1], difficulty)
             for difficulty in set(jumps)
         }
-        clears[post - 1] = float(np.prod([odds[difficulty] for difficulty in jumps]))
+        clears[post - 1] = math.prod(odds[difficulty] for difficulty in jumps)
     if len(running) == 1:
         return tuple(clears)
 
-    first, second = (np.convolve(_die(rider.strength), _die(rider.intelligence)) for rider in riders)
-    margins = np.convolve(first, second[::-1])
-
-    def one_round(edge: int) -> Weights:
-        """The chances that the first rider loses, ties and wins it."""
-        lead = np.arange(len(margins)) - (len(second) - 1) + edge
-        return np.array([margins[lead < 0].sum(), margins[lead == 0].sum(), margins[lead > 0].sum()])
-
+    dice = tuple((rider.strength, rider.intelligence) for rider in riders)
     edge, left = added[0] - added[1], max(race.options.rounds - now.round, 0)
-    usual, last = one_round(edge), one_round(edge - now.aids_used[0] + now.aids_used[1])
+    usual, last = _one_round(dice, edge), _one_round(dice, edge - now.aids_used[0] + now.aids_used[1])
     swings = reduce(np.convolve, [usual] * (left - 1) + [last] * (left > 0), np.ones(1))
     lead = np.arange(len(swings)) - left + now.scores[0] - now.scores[1]
     level = swings[lead == 0].sum()
