@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
@@ -22,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 GROUP = "games"
 SWEEP_SECONDS = 2
+GIVE_WAY_SECONDS = 0.1
 HEARTBEAT_SECONDS = 25
 """A page that hears nothing for twice this long knows that its socket is dead."""
 
@@ -91,9 +93,12 @@ class Hub:
         self.spawn(repeat())
 
     def post(self, game_id: str, new: Sequence[Frame]) -> None:
-        """Send frames to a game's watchers in every process. Any thread may call this."""
+        """Send frames to a game's watchers in every process. Any thread but the loop's may call this."""
         assert self.loop
-        self.loop.call_soon_threadsafe(self._post, game_id, new)
+        delivered = threading.Event()
+        self.loop.call_soon_threadsafe(self._post, game_id, new, delivered)
+        # Were this thread to go on, it would take the interpreter between one socket and the next.
+        delivered.wait(GIVE_WAY_SECONDS)
 
     async def room(self, game_id: str) -> Room | None:
         """The game's room with its present state loaded, by one query however many are joining."""
@@ -114,9 +119,10 @@ class Hub:
         here = len(room.audiences[PAGE].wires) if room else 0
         return here + sum(counts.get(game_id, 0) for _, counts in list(self._elsewhere.values()))
 
-    def _post(self, game_id: str, new: Sequence[Frame]) -> None:
+    def _post(self, game_id: str, new: Sequence[Frame], delivered: threading.Event) -> None:
         self.spawn(self._tell_others({"game": game_id, "frames": [list(frame) for frame in new]}))
         self._deliver(game_id, new)
+        delivered.set()
 
     def _deliver(self, game_id: str, new: Sequence[Frame]) -> None:
         if room := self.rooms.get(game_id):
