@@ -105,7 +105,7 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
     host.get_by_role("link", name="Earned").click()
     expect(host.locator("[aria-sort]")).to_contain_text("Earned")
     look(host, "rankings")
-    host.get_by_label("Name").fill("ember")
+    host.get_by_label("Name").fill("ember lane")
     expect(host.locator(".ranking tbody tr")).to_have_count(1)
     expect(host.locator("[aria-sort]")).to_contain_text("Earned")
     assert host.evaluate("window.neverReloaded")
