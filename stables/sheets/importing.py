@@ -54,8 +54,8 @@ def require_author(by: Person, batch: Batch) -> None:
         raise PermissionDenied("Only whoever made an import, or a host, can see to it.")
 
 
-def claim(*, by: Person, batch: Batch, state: State, choices: Choices | None = None) -> None:
-    """Set a draft to be read for its preview, or to be written. `work` then does it."""
+def claim(*, by: Person, batch: Batch, state: State, choices: Choices | None = None, kind: str = "") -> None:
+    """Set a draft to be read for its preview, perhaps as another kind, or to be written. `work` then does it."""
     require_author(by, batch)
     keeping.require_keeper(by, batch.stable)
     tidy()
@@ -64,6 +64,7 @@ def claim(*, by: Person, batch: Batch, state: State, choices: Choices | None = N
         with transaction.atomic():
             claimed = Batch.objects.filter(pk=batch.pk, state=State.DRAFT).update(
                 state=state,
+                kind=kind or F("kind"),
                 attempt=F("attempt") + 1,
                 error="",
                 progress={},

@@ -107,9 +107,7 @@ def _claim(request: ClubRequest, batch: Batch) -> None:
     earlier = Choices(**batch.choices)
     if (kind := request.POST.get("kind", "")) in COLUMNS:
         afresh = Choices(encoding=earlier.encoding)
-        importing.claim(by=request.user, batch=batch, state=Batch.State.READING, choices=afresh)
-        batch.kind = kind
-        batch.save(update_fields=["kind"])
+        importing.claim(by=request.user, batch=batch, state=Batch.State.READING, choices=afresh, kind=kind)
         return
     choices = _choices(batch, request.POST)
     # What is saved is what was previewed: any other change of choices leads to a new preview.

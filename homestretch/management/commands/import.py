@@ -21,6 +21,10 @@ from stables.sheets.sheet import Choices
 SHOWN = 20
 
 
+def _remark(row: int, column: str, text: str) -> str:
+    return f"Row {row}{column and ', '}{column}: {text}."
+
+
 class Command(InstallationCommand):
     help = (
         "Import a CSV, TSV or xlsx sheet, all or nothing. It makes the club, stable and horses where missing."
@@ -110,14 +114,14 @@ class Command(InstallationCommand):
                     for value, label in options
                 ]
                 self.stderr.write(f"{text} Add {' or '.join(flags)}.")
-        for row, column, text in preview.get("problems", [])[:SHOWN]:
-            self.stderr.write(f"Row {row}{column and ', '}{column}: {text}.")
+        for problem in preview.get("problems", [])[:SHOWN]:
+            self.stderr.write(_remark(*problem))
         if batch.error:
             columns = f" Use --columns, with names from: {', '.join(COLUMNS[batch.kind])}."
             hints = {"columns": columns, "problems": " Mend them, or add --skip-problems."}
             raise CommandError(batch.error + hints.get(preview["cause"], ""))
-        for row, column, text in preview["notes"][:SHOWN]:
-            self.stdout.write(f"Row {row}{column and ', '}{column}: {text}.")
+        for note in preview["notes"][:SHOWN]:
+            self.stdout.write(_remark(*note))
         counts = preview["counts"]
         added = ", ".join(
             counted(counts[f"{noun}s"], noun)
