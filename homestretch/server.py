@@ -1,6 +1,7 @@
 """Daphne, set up for many spectators, with the hub's background work on its event loop."""
 
 import asyncio
+import signal
 import sys
 import weakref
 from collections import deque
@@ -135,6 +136,7 @@ def run(host: str, port: int, *, when_ready: Callable[[], None]) -> None:
     def ready() -> None:
         server.http_factory.buildProtocol = partial(limited_channel, server.http_factory)
         ListenerProtocol.serve_for(server.ws_factory)
+        twisted_loop.call_soon(_leave_children_to_their_owners)
         twisted_loop.call_soon(background.start)
         twisted_loop.call_soon(hub.every, 1, Collector().collect_if_grown)
         when_ready()
@@ -148,6 +150,13 @@ def run(host: str, port: int, *, when_ready: Callable[[], None]) -> None:
         websocket_handshake_timeout=HANDSHAKE_SECONDS,
     )
     server.run()
+
+
+def _leave_children_to_their_owners() -> None:
+    """Twisted catches SIGCHLD for processes of its own, and has none here. Its handler would outlive the
+    reactor, and a child that ends as Python exits could trip it too late, which prints a traceback."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
 
 def _raise_open_file_limit() -> None:

@@ -1,5 +1,6 @@
 """Runs the simulations that have been asked for, one at a time, in a process of their own."""
 
+import atexit
 import logging
 import multiprocessing
 import threading
@@ -20,14 +21,20 @@ MOST_SECONDS = 2.5
 HEAD_START = 0.02
 """Seconds in which the round that asked goes out first."""
 
+_may_spawn = threading.Lock()
+
 
 def start() -> None:
+    # multiprocessing ends the worker at exit, after this has run. One started in its place would be cut off.
+    atexit.register(_may_spawn.acquire)
     threading.Thread(target=_serve, name="forecaster", daemon=True).start()
 
 
 def _worker() -> Connection:
     ours, theirs = multiprocessing.Pipe()
-    multiprocessing.get_context("spawn").Process(target=simulation.work, args=[theirs], daemon=True).start()
+    process = multiprocessing.get_context("spawn").Process(target=simulation.work, args=[theirs], daemon=True)
+    with _may_spawn:
+        process.start()
     theirs.close()
     return ours
 

@@ -1,12 +1,15 @@
 """One real server that is killed, stopped, doubled, flooded, or left with no disk."""
 
 import os
+import re
+import signal
 import sqlite3
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 
 import httpx
 import pytest
@@ -166,3 +169,35 @@ def test_sigterm_stops_it_cleanly_with_requests_and_sockets_open(tmp_path):
         for race in races:
             # A stop that is asked for answers every request that it has taken.
             assert server.http.get(f"/api/v1/races/{race['id']}").json()["version"] == race["version"]
+
+
+@pytest.mark.skipif(not LINUX, reason="It reads /proc.")
+def test_the_server_does_not_catch_the_end_of_a_child(server):
+    server.race()
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    caught = int(re.search(r"SigCgt:\s*(\w+)", status)[1], 16)
+    assert caught >> (signal.SIGTERM - 1) & 1
+    assert not caught >> (signal.SIGCHLD - 1) & 1
+
+
+LINGERING = """
+import atexit, sys, time
+
+@atexit.register  # The first to be registered runs last.
+def name_the_children():
+    time.sleep(0.3)
+    print(sys.modules["multiprocessing"].active_children(), file=sys.stderr)
+
+from homestretch.cli import main
+main()
+"""
+
+
+def test_a_stop_while_odds_are_being_simulated_starts_no_new_worker(tmp_path, monkeypatch):
+    monkeypatch.setattr("tests.support.server.COMMAND", [sys.executable, "-c", LINGERING])
+    riders = [{"name": f"Runner {post}", "str": 9, "int": 9, "agi": 9} for post in range(1, 21)]
+    with Server(tmp_path) as server:
+        for _ in range(3):
+            race = server.race(system="flat", entries=riders, options={"rounds": 50})
+            server.http.get(f"/api/v1/races/{race['id']}").raise_for_status()
+    assert (server.process.returncode, server.log.read_text()) == (0, "[]\n")
