@@ -3,7 +3,6 @@
 from typing import Any, cast
 
 from django import forms
-from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
@@ -15,7 +14,8 @@ from clubs.models import Club, Role, User
 from clubs.pages import ClubRequest, club_page, form_page, sent
 from live import systems
 from races.cards import selectors as racing
-from races.views.quick import front_context
+from races.forms.quick import QuickRaceForm
+from races.views.quick import front_page
 from stables import history, selectors, tallies
 from stables.models import Horse, Result, Rider, Stable
 
@@ -24,9 +24,7 @@ FEW = 8
 
 @require_safe
 def front(request: HttpRequest) -> HttpResponse:
-    own = Club.objects.filter(memberships__user=request.user.pk).order_by("name")[:FEW]
-    context = {"own_clubs": own if request.user.pk else [], "signup_open": settings.SIGNUP_OPEN}
-    return render(request, "front.html", front_context() | context)
+    return front_page(request, QuickRaceForm())
 
 
 @require_safe

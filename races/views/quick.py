@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from clubs.models import Club
 from dice.errors import Refused
 from live import access, guests, play
 from live.access import Actor
@@ -22,14 +23,17 @@ from stables.looks import look_for
 SPARE_ROWS = 3
 
 
-def front_context(form: QuickRaceForm | None = None) -> dict[str, Any]:
-    parade = [look_for(name) for name in ("Ember Lane", "Quiet Thunder", "Salt Marsh", "Tin Lantern")]
-    return {
-        "form": form or QuickRaceForm(),
+def front_page(request: HttpRequest, form: QuickRaceForm) -> HttpResponse:
+    user_id = request.user.pk
+    context = {
+        "form": form,
         "disciplines": DISCIPLINES.values(),
-        "parade": parade,
+        "parade": [look_for(name) for name in ("Ember Lane", "Quiet Thunder", "Salt Marsh", "Tin Lantern")],
+        "own_clubs": Club.objects.filter(memberships__user=user_id).order_by("name")[:8] if user_id else [],
         "open_to_guests": settings.GUEST_GAMES,
+        "signup_open": settings.SIGNUP_OPEN,
     }
+    return render(request, "front.html", context, status=422 if form.is_bound else 200)
 
 
 def start(request: HttpRequest) -> HttpResponse:
@@ -49,7 +53,7 @@ def start(request: HttpRequest) -> HttpResponse:
             form.add_error("names", str(refusal))
         else:
             return as_host(request, game, "quick-field" if discipline.typical else "watch")
-    return render(request, "front.html", front_context(form), status=422 if form.is_bound else 200)
+    return front_page(request, form)
 
 
 @require_POST

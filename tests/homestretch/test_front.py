@@ -14,3 +14,9 @@ def test_starting_a_club_leads_to_sign_up_only_where_that_is_open(db, client, se
 def test_only_its_members_are_led_to_a_club(guild, client):
     visitors = (client_of(guild.owner), client_of(new_user("stranger")), client)
     assert [guild.url("club") in visitor.get("/").text for visitor in visitors] == [True, False, False]
+
+
+def test_a_refused_quick_race_comes_back_on_the_whole_front_page(guild):
+    answer = client_of(guild.owner).post("/quick/", {"names": ""})
+    assert answer.status_code == 422
+    assert guild.url("club") in answer.text
