@@ -214,7 +214,8 @@ def retract(game: Game) -> None:
             raise Refused(f"{attempt.rider} has had another ride since, so this one stands.")
         _require_free(attempt.bronc, attempt.rider)
         if not horse.unbroken:
-            if horse.results.exists():
+            # An entry gets its stable at the start, so this covers a race that is still running.
+            if horse.results.exists() or horse.entries.exclude(stable=None).exists():
                 raise Refused(f"{horse} has raced since it was broken, so this ride stands.")
             Horse.objects.filter(pk=horse.pk).update(unbroken=True, stable=attempt.origin, offered_to=None)
         # A void ride stays over, so it must not hold the horse and rider as one under way does.

@@ -6,6 +6,7 @@ club = [
     path("corral/", corral.corral, name="corral"),
     path("corral/new/", corral.add, name="add-bronc"),
     path("corral/time/", corral.pass_time, name="pass-time"),
+    path("rides/<game:game_id>/void/", corral.void, name="void-ride"),
     path("horses/<int:pk>/attempts/", corral.attempts, name="attempts"),
     path("horses/<int:pk>/mount/", corral.mount, name="mount"),
     path("horses/<int:pk>/price/", corral.set_price, name="set-price"),

@@ -27,6 +27,9 @@ def bronc_record(horse: Horse, referee: bool) -> dict[str, Any] | None:
         "strength": f"{bronc.strength}, {quality(bronc.strength)[0]}" if public or referee else None,
         "threw": bronc.attempts.filter(outcome=THROWN).order_by().values("rider").distinct().count(),
         "attempts": Page(attempts[:PAGE_SIZE], 1, len(attempts) > PAGE_SIZE),
+        "voidable": next(
+            (last for last in attempts[:1] if last.outcome not in ("", "void", "abandoned")), None
+        ),
     }
 
 

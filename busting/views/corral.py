@@ -15,6 +15,7 @@ from busting.rules.ride import THROWN
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent
 from live.views.panel import number
+from live.views.void import void_page
 
 
 def _bronc(request: ClubRequest, pk: int) -> Bronc:
@@ -81,6 +82,13 @@ def mount(request: ClubRequest, pk: int) -> HttpResponse:
         )
 
     return form_page(request, form, save, title=f"Ride {bronc}", button="Mount up")
+
+
+@club_page(Role.STEWARD)
+def void(request: ClubRequest, game_id: str) -> HttpResponse:
+    attempt = get_object_or_404(Attempt, bronc__club=request.club, game=game_id)
+    effect = "Any wound from it goes, and a horse that it broke is unbroken again."
+    return void_page(request, game_id, title=str(attempt), effect=effect, back_to=attempt.bronc.horse)
 
 
 @require_POST

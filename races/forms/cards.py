@@ -75,9 +75,3 @@ def seen_entries(text: str) -> dict[int, str]:
     """The `id:fingerprint` pairs that an Accept button sends."""
     pairs = (pair.partition(":") for pair in text.split())
     return {whole_number(pk): fingerprint for pk, _, fingerprint in pairs}
-
-
-class VoidForm(forms.Form):
-    reason = forms.CharField(
-        max_length=300, help_text="It is shown with the race, and in each runner's history."
-    )

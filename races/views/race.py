@@ -11,10 +11,9 @@ from django.views.decorators.http import require_POST, require_safe
 from clubs.models import Role
 from clubs.pages import PAGE_SIZE, ClubRequest, club_page, form_page, page_of, sent, whole_number
 from dice.errors import Refused
-from live import play
-from live.access import Actor
+from live.views.void import void_page
 from races.cards import entries, programme, running, selectors
-from races.forms.cards import RaceForm, VoidForm, seen_entries
+from races.forms.cards import RaceForm, seen_entries
 from races.models import Entry, Race
 from races.systems import DISCIPLINES
 from stables import selectors as records
@@ -220,13 +219,8 @@ def start(request: ClubRequest, pk: int) -> HttpResponse:
 
 @club_page(Role.STEWARD)
 def void(request: ClubRequest, pk: int) -> HttpResponse:
-    race, form = _race(request, pk), VoidForm(**sent(request))
-
-    def save() -> Any:
-        if race.game_id is None:
-            raise Refused("Only a finished race can be voided.")
-        play.void(game_id=race.game_id, actor=Actor.of(request), reason=form.cleaned_data["reason"])
-        return race
-
-    intro = "Its results leave the records and rankings, and bonuses are worked out again without it. This is final."
-    return form_page(request, form, save, title=f"Void {race}", intro=intro, button="Void the result")
+    race = _race(request, pk)
+    if race.game_id is None:
+        raise Refused("Only a finished race can be voided.")
+    effect = "Its results leave the records and rankings, and bonuses are worked out again without it."
+    return void_page(request, race.game_id, title=str(race), effect=effect, back_to=race)

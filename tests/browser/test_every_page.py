@@ -38,7 +38,7 @@ TOURS = {
         *under("{club}/", "", "settings/", "seasons/new/", "discord/", "members/", "directory/?kind=horse"),
         *under("{club}/rankings/", "", "?kind=stable"),
         *under("{club}/imports/", "", "{preview}/", "{imported}/"),
-        *under("{club}/corral/", "", "new/"),
+        *under("{club}/corral/", "", "new/"), "{club}/rides/{fall}/void/",
     ]),
     "stables": ("steward", [
         *under("{club}/stables/", "new/", "{stable}/", "{solid_stable}/", "{solid_stable}/edit/"),

@@ -9,7 +9,6 @@ from busting.models import HIGHEST_PRICE, Attempt, Bronc, Condition, Incident, T
 from busting.rules.horseplay import Load
 from dice.errors import Refused
 from live import access, play
-from live.access import Actor
 from live.models import new_id
 from tests.homestretch.test_queries import copies
 from tests.support.broncs import (
@@ -23,7 +22,7 @@ from tests.support.broncs import (
     rest,
     tame,
 )
-from tests.support.clubs import client_of, fresh
+from tests.support.clubs import Guild, client_of, fresh
 from tests.support.games import Hosted
 
 pytestmark = pytest.mark.django_db
@@ -119,9 +118,19 @@ def test_a_fall_stands_once_the_rider_has_ridden_another_horse(guild):
 def test_a_void_ride_frees_the_horse_and_the_rider(guild):
     bronc, rider = new_bronc(guild), new_buster(guild)
     ride = tame(mount(guild, bronc, rider))
-    play.void(game_id=ride.game.id, actor=Actor(guild.steward), reason="The wrong horse.")
-    assert bronc.attempts.get().outcome == "void"
+    page, url = bronc.horse.get_absolute_url(), guild.url("void-ride", ride.game.id)
+    steward = client_of(guild.steward)
+    assert [url in client.get(page).text for client in (steward, client_of(guild.host))] == [True, False]
+    assert url not in steward.post(url, {"reason": "The wrong horse."}, follow=True).text
+    assert (bronc.attempts.get().outcome, fresh(bronc.horse).unbroken) == ("void", True)
+    assert "The wrong horse." in steward.get(ride.view.url).text
     mount(guild, bronc, rider)
+
+
+def test_a_steward_voids_no_ride_of_another_club(guild):
+    other = Guild("Far Downs")
+    ride = tame(mount(other, new_bronc(other), new_buster(other)))
+    assert client_of(guild.steward).get(guild.url("void-ride", ride.game.id)).status_code == 404
 
 
 @pytest.mark.parametrize("strength", [0, 5, 26])
@@ -185,6 +194,16 @@ def test_a_horse_races_only_once_broken_and_for_the_stable_that_the_referee_name
     guild.run([horse, guild.horse()])
     with pytest.raises(Refused, match="has raced since"):
         ride.undo()
+
+
+def test_a_taming_stands_from_the_start_of_the_horses_first_race(guild):
+    bronc, rider = new_bronc(guild), new_buster(guild)
+    ride = tame(mount(guild, bronc, rider))
+    race = guild.race([fresh(bronc.horse), guild.horse()])
+    guild.start(race)
+    with pytest.raises(Refused, match="has raced since"):
+        ride.undo()
+    assert not fresh(bronc.horse).unbroken
 
 
 def test_undoing_a_taming_puts_the_horse_back_in_the_corral(guild):

@@ -226,6 +226,7 @@ TABLE = [
     form(C + "/horses/{bronc}/mount/", HOSTS, {"rider": "{buster}", "dice": "sealed"}),
     post(C + "/horses/{bronc}/price/", HOSTS, {"price": 40}),
     post(C + "/horses/{bronc}/reveal/", HOSTS),
+    form(C + "/rides/{fall}/void/", STEWARD, {"reason": "The wrong horse"}),
     form(C + "/horses/{horse}/horseplay/", KEEPERS | HOSTS, {"do": "roll", "kind": "jump", "score": 10}),
     form(C + "/horses/{horse}/injure/", KEEPERS | HOSTS, {"severity": "lesser", "cause": "a nail"}),
     post(C + "/horses/{stray}/fetch/", KEEPERS | HOSTS),
