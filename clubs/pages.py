@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django_htmx.http import HttpResponseClientRefresh
 
 from clubs.models import Club, Role
 from clubs.roles import require, role_of
@@ -36,6 +37,8 @@ def club_page(
             role = role_of(request.user, club.pk)
             if not role and (least or not club.public):
                 if not request.user.is_authenticated:
+                    if "HX-Request" in request.headers:  # The sign-in page would land inside another.
+                        return HttpResponseClientRefresh()
                     return redirect_to_login(request.get_full_path())
                 raise PermissionDenied(
                     "This is for the club's members. Ask its steward for an invitation link."

@@ -1,14 +1,17 @@
 """A club's cards, and the one link that follows a card."""
 
+import hashlib
 from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import HttpResponseClientRefresh
 
 from clubs.links import link_to
@@ -17,7 +20,7 @@ from clubs.pages import ClubRequest, club_page, form_page, page_of, sent
 from live.views.watch import render_game
 from races.cards import clockwork, entries, programme, running, selectors
 from races.forms.cards import CardForm, seen_entries
-from races.models import Card
+from races.models import Card, Entry
 from races.systems import DISCIPLINES
 
 
@@ -30,17 +33,18 @@ def cards(request: ClubRequest) -> HttpResponse:
 
 
 @require_safe
+@vary_on_headers("HX-Request")
 @club_page()
 def card(request: ClubRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(request.club.cards, pk=pk)
     races = selectors.with_winners(selectors.programme(shown))
-    context = {
+    context: dict[str, Any] = {
         "card": shown,
         "races": races,
         "next": next((race for race, _ in races if not race.game_id), None),
         "unfinished": any(race.status in ("upcoming", "live") for race, _ in races),
         "disciplines": [discipline for key, discipline in DISCIPLINES.items() if request.club.plays(key)],
-        "link": link_to(request, shown.follow_url),
+        "pending": [],
     }
     if request.role >= Role.HOST:
         context["short"] = selectors.short_fields(race for race, _ in races)
@@ -48,7 +52,25 @@ def card(request: ClubRequest, pk: int) -> HttpResponse:
             (entry, DISCIPLINES[entry.race.system].describe(*running.entry_figures(entry.race, [entry])))
             for entry in selectors.awaiting_host(shown)
         ]
-    return render(request, "races/card.html", context)
+    context["stamp"] = _stamp(shown, races, context["pending"])
+    if request.GET.get("since") == context["stamp"] and "HX-Request" in request.headers:
+        return HttpResponse(status=204)
+    template = "races/card.html#card" if "HX-Request" in request.headers else "races/card.html"
+    return render(request, template, context | {"link": link_to(request, shown.follow_url)})
+
+
+def _stamp(shown: Card, races: list[tuple[Any, Any]], pending: list[tuple[Entry, str]]) -> str:
+    """Changes with what the card's page shows, so that an open page is redrawn only then."""
+    facts = (
+        model_to_dict(shown),
+        [
+            (model_to_dict(race, exclude=["abandoned"]), race.status, race.accepted, race.requested)
+            for race, _ in races
+        ],
+        [line.horse_id for _, winners in races for line in winners],
+        [(entry.pk, entry.fingerprint) for entry, _ in pending],
+    )
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
 
 @require_POST

@@ -55,13 +55,20 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     toast(detail.xhr.responseText);
   }
 });
+// What a page fetches by itself fails quietly, and is tried again.
+const askedFor = ({ verb, triggeringEvent }) => verb !== "get" || triggeringEvent?.isTrusted;
 document.addEventListener("htmx:responseError", ({ detail }) => {
-  toast(detail.xhr.status === 403 ? "You may not do that. Reload the page if you think you should." : "The server could not do that. Please try again.");
+  if (askedFor(detail.requestConfig)) toast(detail.xhr.status === 403 ? "You may not do that. Reload the page if you think you should." : "The server could not do that. Please try again.");
 });
 document.addEventListener("htmx:sendError", ({ detail }) => {
-  // What a page fetches by itself fails quietly, and is tried again.
-  const { verb, triggeringEvent } = detail.requestConfig;
-  if (verb !== "get" || triggeringEvent?.isTrusted) toast("No answer from the server. It is safe to try again.");
+  if (askedFor(detail.requestConfig)) toast("No answer from the server. It is safe to try again.");
+});
+
+// A part that redraws itself waits while nobody is looking, or while it would take the keyboard's place away.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const part = event.target;
+  if (!part.matches("[data-unobtrusive]")) return;
+  if (document.hidden || part.querySelector(":focus-visible:not([hx-preserve] *)")) event.preventDefault();
 });
 
 for (const tab of document.querySelectorAll(".tabs [aria-current]")) {

@@ -3,7 +3,7 @@ from io import BytesIO
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.steps import add_horses, add_race, found_club, open_stable, run_to_finish, sign_up
+from tests.browser.steps import add_horses, add_race, found_club, open_stable, run_to_finish, sign_up, tab_to
 
 PLACES = {"1": 2, "2": 1, "3": 1}
 
@@ -109,6 +109,44 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
     expect(host.locator(".ranking tbody tr")).to_have_count(1)
     expect(host.locator("[aria-sort]")).to_contain_text("Earned")
     assert host.evaluate("window.neverReloaded")
+
+
+def test_entries_reach_the_hosts_open_card_but_never_move_the_keyboard(visitor, look):
+    host = visitor("/accounts/signup/")
+    sign_up(host, "clerk")
+    club = found_club(host, "Spring Guild")
+    host.goto(f"{club}cards/new/")
+    host.get_by_role("button", name="Save the card").click()
+    add_race(host, "The Opener")
+    card = host.url
+    host.goto(f"{club}members/")
+    host.get_by_role("button", name="Make a link").click()
+    owner = visitor(host.get_by_label("Invitation link").input_value(), phone=True)
+    owner.get_by_role("link", name="Make an account").click()
+    sign_up(owner, "finch")
+    owner.get_by_role("button", name="Join the club").click()
+    owner.get_by_role("link", name="Open your stable").click()
+    add_horses(owner, open_stable(owner, "Finch's Yard"), "Ash", "Elm")
+    owner.goto(card)
+    owner.get_by_role("link", name="The Opener").click()
+
+    host.clock.install()
+    host.goto(card)
+    host.get_by_label("The card's link").click()
+    owner.get_by_role("button", name="Enter Ash").click()
+    expect(host.get_by_role("button", name="Accept 1 entry")).to_be_visible()
+    look(host, "card-redrawn")
+
+    tab_to(host, close := host.get_by_role("button", name="Close entries"))
+    owner.get_by_role("button", name="Enter Elm").click()
+    asked = []
+    host.on("request", lambda request: asked.append(request.url))
+    host.clock.run_for(20_000)
+    expect(close).to_be_focused()
+    assert not asked
+    host.get_by_role("heading", name="Host").click()
+    host.get_by_role("button", name="Accept 2 entries").click()
+    expect(host.locator(".programme")).to_contain_text("2 runners")
 
 
 def column(page, number):
