@@ -79,7 +79,7 @@ SPLIT_WORDS = r"""() => {
   const split = new Set(), range = new Range(), texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const text = texts.currentNode;
-    for (const word of text.data.matchAll(/(?<=^|\s)[A-Za-z]{2,13}(?=\s|$)/g)) {
+    for (const word of text.data.matchAll(/(?<=^|\s)[A-Za-z]{2,14}(?=\s|$)/g)) {
       range.setStart(text, word.index);
       range.setEnd(text, word.index + word[0].length);
       const lines = new Set([...range.getClientRects()].map((box) => Math.round(box.top)));
