@@ -3,6 +3,8 @@
 import atexit
 import logging
 import multiprocessing
+import signal
+import sys
 import threading
 import time
 from multiprocessing.connection import Connection
@@ -40,6 +42,9 @@ def _worker() -> Connection:
 
 
 def _serve() -> None:
+    if sys.platform != "win32":
+        # A worker inherits this thread's mask, so Ctrl+C cannot break in before it is ready to ignore it.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     worker = _worker()
     while odds.wished.wait():
         time.sleep(HEAD_START)
