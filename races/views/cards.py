@@ -38,28 +38,29 @@ def cards(request: ClubRequest) -> HttpResponse:
 def card(request: ClubRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(request.club.cards, pk=pk)
     races = selectors.with_winners(selectors.programme(shown))
-    context: dict[str, Any] = {
+    hosting, polled = request.role >= Role.HOST, "HX-Request" in request.headers
+    pending = selectors.awaiting_host(shown) if hosting else []
+    stamp = _stamp(shown, races, pending)
+    if polled and request.GET.get("since") == stamp:
+        return HttpResponse(status=204)
+    context = {
         "card": shown,
         "races": races,
+        "stamp": stamp,
         "next": next((race for race, _ in races if not race.game_id), None),
         "unfinished": any(race.status in ("upcoming", "live") for race, _ in races),
         "disciplines": [discipline for key, discipline in DISCIPLINES.items() if request.club.plays(key)],
-        "pending": [],
-    }
-    if request.role >= Role.HOST:
-        context["short"] = selectors.short_fields(race for race, _ in races)
-        context["pending"] = [
+        "link": link_to(request, shown.follow_url),
+        "short": selectors.short_fields(race for race, _ in races) if hosting else [],
+        "pending": [
             (entry, DISCIPLINES[entry.race.system].describe(*running.entry_figures(entry.race, [entry])))
-            for entry in selectors.awaiting_host(shown)
-        ]
-    context["stamp"] = _stamp(shown, races, context["pending"])
-    if request.GET.get("since") == context["stamp"] and "HX-Request" in request.headers:
-        return HttpResponse(status=204)
-    template = "races/card.html#card" if "HX-Request" in request.headers else "races/card.html"
-    return render(request, template, context | {"link": link_to(request, shown.follow_url)})
+            for entry in pending
+        ],
+    }
+    return render(request, "races/card.html#card" if polled else "races/card.html", context)
 
 
-def _stamp(shown: Card, races: list[tuple[Any, Any]], pending: list[tuple[Entry, str]]) -> str:
+def _stamp(shown: Card, races: list[tuple[Any, Any]], pending: list[Entry]) -> str:
     """Changes with what the card's page shows, so that an open page is redrawn only then."""
     facts = (
         model_to_dict(shown),
@@ -68,7 +69,7 @@ def _stamp(shown: Card, races: list[tuple[Any, Any]], pending: list[tuple[Entry,
             for race, _ in races
         ],
         [line.horse_id for _, winners in races for line in winners],
-        [(entry.pk, entry.fingerprint) for entry, _ in pending],
+        [(entry.pk, entry.fingerprint) for entry in pending],
     )
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
