@@ -26,7 +26,7 @@ def discord():
 def server(tmp_path_factory):
     with scratch_database() as url, Server(tmp_path_factory.mktemp("data"), DATABASE_URL=url) as running:
         yield running
-    assert "Traceback" not in running.log.read_text(), running.log.read_text()
+    running.assert_no_traceback()
 
 
 @pytest.fixture

@@ -13,6 +13,13 @@ def sign_up(page, username):
     page.get_by_role("button", name="Sign Up").click()
 
 
+def join_as(page, username):
+    """From an invitation's page, with a new account."""
+    page.get_by_role("link", name="Make an account").click()
+    sign_up(page, username)
+    page.get_by_role("button", name="Join the club").click()
+
+
 def fill(page, values):
     for label, value in values.items():
         field = page.get_by_label(label, exact=True)

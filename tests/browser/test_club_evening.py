@@ -3,7 +3,16 @@ from io import BytesIO
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.steps import add_horses, add_race, found_club, open_stable, run_to_finish, sign_up, tab_to
+from tests.browser.steps import (
+    add_horses,
+    add_race,
+    found_club,
+    join_as,
+    open_stable,
+    run_to_finish,
+    sign_up,
+    tab_to,
+)
 
 PLACES = {"1": 2, "2": 1, "3": 1}
 
@@ -23,9 +32,7 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
         timezone_id="Asia/Tokyo",
         locale="en-GB",
     )
-    owner.get_by_role("link", name="Make an account").click()
-    sign_up(owner, "wren")
-    owner.get_by_role("button", name="Join the club").click()
+    join_as(owner, "wren")
     owner.get_by_role("link", name="Open your stable").click()
     owner.get_by_label("Pattern", exact=True).select_option("star")
     expect(owner.locator('.preview use[href="#silk-star"]')).to_have_count(2)
@@ -122,9 +129,7 @@ def test_entries_reach_the_hosts_open_card_but_never_move_the_keyboard(visitor, 
     host.goto(f"{club}members/")
     host.get_by_role("button", name="Make a link").click()
     owner = visitor(host.get_by_label("Invitation link").input_value(), phone=True)
-    owner.get_by_role("link", name="Make an account").click()
-    sign_up(owner, "finch")
-    owner.get_by_role("button", name="Join the club").click()
+    join_as(owner, "finch")
     owner.get_by_role("link", name="Open your stable").click()
     add_horses(owner, open_stable(owner, "Finch's Yard"), "Ash", "Elm")
     owner.goto(card)

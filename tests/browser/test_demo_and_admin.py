@@ -17,7 +17,7 @@ def server(tmp_path_factory):
         assert "/c/sample-downs/" in made.stdout, made.stderr
         assert "homestretch invite" in made.stdout
         yield running
-    assert "Traceback" not in running.log.read_text(), running.log.read_text()
+    running.assert_no_traceback()
 
 
 @pytest.mark.parametrize("size", ["desktop", "phone"])

@@ -94,7 +94,7 @@ SPLIT_WORDS = r"""() => {
 def server(tmp_path_factory):
     with scratch_database() as url, Server(tmp_path_factory.mktemp("crowded"), DATABASE_URL=url) as running:
         yield running
-    assert "Traceback" not in running.log.read_text(), running.log.read_text()
+    running.assert_no_traceback()
 
 
 @pytest.fixture(scope="module")

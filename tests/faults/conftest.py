@@ -40,4 +40,4 @@ def cluster(tmp_path_factory):
         with started_together(*servers):
             yield SimpleNamespace(postgres=postgres, redis=redis, servers=servers, shared=shared)
     for server in servers:
-        assert "Traceback" not in server.log.read_text(), server.log.read_text()
+        server.assert_no_traceback()

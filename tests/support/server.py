@@ -72,6 +72,10 @@ class Server:
         self.process.kill() if kill else self.process.terminate()
         self.process.communicate(timeout=20)
 
+    def assert_no_traceback(self):
+        log = self.log.read_text()
+        assert "Traceback" not in log, log
+
     def run(self, *arguments):
         """Another `homestretch` command on the same installation."""
         return subprocess.run([*COMMAND, *map(str, arguments)], env=self.env, capture_output=True, text=True)
