@@ -32,6 +32,12 @@ class Bronc(models.Model):
         return str(self.horse)
 
 
+class AttemptQuerySet(models.QuerySet["Attempt"]):
+    def ridden(self) -> "AttemptQuerySet":
+        """Without those that were called off before the first turn."""
+        return self.exclude(outcome="abandoned", turns=0)
+
+
 class Attempt(models.Model):
     """A ride on one of a club's broncs."""
 
@@ -45,6 +51,8 @@ class Attempt(models.Model):
     outcome = models.CharField(max_length=12, blank=True, help_text="Empty while the ride is on.")
     turns = models.PositiveSmallIntegerField(default=0)
     at = models.DateTimeField(auto_now_add=True)
+
+    objects = AttemptQuerySet.as_manager()
 
     class Meta:
         ordering = ["-id"]
@@ -70,6 +78,9 @@ class Condition(models.Model):
     lost = models.PositiveSmallIntegerField(default=0)
     out_for = models.PositiveSmallIntegerField(default=0)
     rested = models.PositiveSmallIntegerField(default=0)
+    last_fall = models.JSONField(
+        null=True, blank=True, help_text="A busting.health.Fall, so that it can be corrected."
+    )
 
     class Meta:
         constraints = [

@@ -76,7 +76,7 @@ def mount(
 ) -> Game:
     require(by, bronc.club_id, Role.HOST)
     with transaction.atomic():
-        earlier = bronc.attempts.first()
+        earlier = bronc.attempts.filter(game__sequel=None).first()
         game = _mount(bronc, rider, destination, options, sealed)
     if earlier:
         changes.amend(game_id=earlier.game_id, sequel=game)
@@ -158,29 +158,29 @@ def remount(game: Game) -> Game:
 def reveal(*, game_id: str, actor: Actor) -> Game:
     game = Game.objects.get(pk=game_id)
     access.require_host(game, actor)
-    _reveal_all(game)
+    _show_strength(game, shown=True)
     return Game.objects.get(pk=game_id)
 
 
-def reveal_bronc(*, by: Person, bronc: Bronc) -> None:
+def reveal_bronc(*, by: Person, bronc: Bronc, shown: bool = True) -> None:
     require(by, bronc.club_id, Role.HOST)
-    Bronc.objects.filter(pk=bronc.pk).update(revealed=True)
-    for game_id in bronc.attempts.filter(game__revealed=False).values_list("game", flat=True):
-        changes.amend(game_id=game_id, revealed=True)
+    Bronc.objects.filter(pk=bronc.pk).update(revealed=shown)
+    for game_id in bronc.attempts.exclude(game__revealed=shown).values_list("game", flat=True):
+        changes.amend(game_id=game_id, revealed=shown)
 
 
-def _reveal_all(game: Game) -> None:
-    """Reveal the Strength in every ride on this horse."""
+def _show_strength(game: Game, *, shown: bool) -> None:
+    """Reveal the Strength in every ride on this horse, or hide it again."""
     if game.club_id:
-        reveal_bronc(by=OPERATOR, bronc=Attempt.objects.get(game=game).bronc)
+        reveal_bronc(by=OPERATOR, bronc=Attempt.objects.get(game=game).bronc, shown=shown)
         return
     while game.sequel:
         game = game.sequel
-    ride: Game | None = game
-    while ride:
-        if not ride.revealed:
-            changes.amend(game_id=ride.id, revealed=True)
-        ride = Game.objects.filter(sequel=ride).first()
+    rides = list(Game.objects.filter(pk=game.pk))
+    for ride in rides:  # The list grows by the rides that lead to each.
+        if ride.revealed != shown:
+            changes.amend(game_id=ride.id, revealed=shown)
+        rides += Game.objects.filter(sequel=ride)
 
 
 def record(game: Game) -> None:
@@ -198,18 +198,20 @@ def record(game: Game) -> None:
     if ride.wound:
         health.take_wound(game, ride.wound)
     if ride.tamed:
-        transaction.on_commit(partial(_reveal_all, game), robust=True)
+        transaction.on_commit(partial(_show_strength, game, shown=True), robust=True)
 
 
 def retract(game: Game) -> None:
     """Undo the end of a typed ride, or void a finished one."""
     if game.sequel_id:
-        raise Refused("There has been another ride on this horse since, so this one stands.")
+        _call_off_remount(game)
+    if not game.revealed:  # It may have been, by the taming that is being taken back.
+        transaction.on_commit(partial(_show_strength, game, shown=False), robust=True)
     if game.club_id:
         lock(game.club_id)
         attempt = Attempt.objects.get(game=game)
         horse = attempt.bronc.horse
-        if attempt.rider.attempts.filter(pk__gt=attempt.pk).exists():
+        if attempt.rider.attempts.ridden().filter(pk__gt=attempt.pk).exists():
             # Their wounds since then were reckoned on top of this one.
             raise Refused(f"{attempt.rider} has had another ride since, so this one stands.")
         _require_free(attempt.bronc, attempt.rider)
@@ -222,3 +224,13 @@ def retract(game: Game) -> None:
         outcome, turns = ("void", attempt.turns) if game.void_reason else ("", 0)
         Attempt.objects.filter(pk=attempt.pk).update(outcome=outcome, turns=turns)
     health.unwound(game)
+
+
+def _call_off_remount(game: Game) -> None:
+    """A remount in which no die has been thrown gives way, and sends its watchers back to this ride."""
+    with changes.changing(str(game.sequel_id)) as table:
+        remount = table.game
+        if remount.seats != game.seats or remount.over or table.standing.round or table.open.begun:
+            raise Refused("There has been another ride on this horse since, so this one stands.")
+        table.abandon()
+        remount.sequel_id, game.sequel = game.id, None

@@ -13,6 +13,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
+from clubs import edits
 from clubs.models import Club, Role
 from clubs.roles import require, role_of
 from dice.errors import Refused
@@ -72,6 +73,17 @@ def sent(request: HttpRequest) -> dict[str, Any]:
     return {"data": request.POST, "files": request.FILES} if request.method == "POST" else {}
 
 
+def confirmed(request: HttpRequest) -> bool:
+    """Whether the user has said yes to an `Unconfirmed`. Only a page's script can ask them."""
+    return "confirmed" in request.POST or "HX-Request" not in request.headers
+
+
+def harmless[View: Callable[..., HttpResponseBase]](view: View) -> View:
+    """Marks a view whose POST keeps nothing, and so needs no receipt: see `homestretch.receipts`."""
+    view.harmless = True  # type: ignore[attr-defined]
+    return view
+
+
 def blame(form: forms.BaseForm, error: Refused | ValidationError) -> None:
     """Put a service's refusal beside the field that caused it."""
     if isinstance(error, Refused):
@@ -88,9 +100,16 @@ def form_page(
     form: forms.BaseForm,
     save: Callable[[], Any],
     template: str = "form.html",
+    *,
+    editing: bool = False,
     **context: Any,
 ) -> HttpResponse:
-    """Show a form until `save` takes it, then go to whatever `save` returns."""
+    """Show a form until `save` takes it, then go to whatever `save` returns.
+
+    `editing` is for a form whose initial values are stored ones, which someone else may change meanwhile.
+    """
+    if editing:
+        context["seen"] = edits.merge(form)
     if form.is_valid():
         try:
             saved = save()

@@ -40,7 +40,8 @@ def join(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         if not request.user.is_authenticated:
             return redirect_to_login(request.path)
-        club = services.join(user=request.user, token=token)
+        # The page says which invitation it showed, since another tab may have opened another since.
+        club = services.join(user=request.user, token=request.POST.get("key", token).replace("\0", ""))
         messages.success(request, f"Welcome to {club}.")
         return redirect(club)
     invitation = Invitation.objects.select_related("club").filter(token=token).first()

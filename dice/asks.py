@@ -12,6 +12,14 @@ class Die(NamedTuple):
     purpose: str
 
 
+class Typed(NamedTuple):
+    """A die that a person has thrown."""
+
+    face: int
+    faces: int | None = None
+    """The kind of die, where their text says."""
+
+
 class Choice(NamedTuple):
     post: int
     purpose: str

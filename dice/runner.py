@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from dice.asks import Choice, Die, Pick, Roll, Watch
+from dice.asks import Choice, Die, Pick, Roll, Typed, Watch
 from dice.errors import Refused, counted
 from dice.rules import AnyRules, AnySetup, Standing
 from dice.sealed import sealed_die
-from dice.typed import Typed
 
 
 class Slot(NamedTuple):
@@ -17,6 +16,12 @@ class Slot(NamedTuple):
 
     key: str
     ask: Die | Choice
+
+
+def whose(key: str) -> tuple[int, int, str]:
+    """The round, post and purpose in a slot's key."""
+    number, post, purpose, _ = key.split(":")
+    return int(number), int(post), purpose
 
 
 class Supply:
@@ -27,28 +32,39 @@ class Supply:
         *,
         seed: str = "",
         dice: Iterable[int | Typed] = (),
+        named: Mapping[int, Iterable[Typed]] | None = None,
         choices: Iterable[Pick] = (),
         defaults: bool = False,
         bound: Mapping[str, Pick] | None = None,
     ) -> None:
         self.seed = seed
         self.dice = deque(dice)
+        self.named = {post: deque(own) for post, own in (named or {}).items()}
+        """Dice that are for one post, and no other."""
+        self.spent: list[tuple[str, int, int]] = []
+        """Slot, faces and face of each typed die that has been asked for."""
         self.choices = deque(choices)
         self.defaults = defaults
         self.bound = bound or {}
         """Choices that were made before an undo, and stand."""
+        self.earlier: Mapping[str, Pick] = {}
+        """Choices that were made before an undo, and are now the defaults."""
 
     def answer(self, slot: Slot, name: str) -> Pick | None:
         if isinstance(slot.ask, Die):
             if self.seed:
                 return sealed_die(self.seed, slot.key, slot.ask.faces)
-            return checked_die(self.dice.popleft(), slot.ask, name) if self.dice else None
+            if not (waiting := self.named.get(slot.ask.post) or self.dice):
+                return None
+            face = checked_die(waiting.popleft(), slot.ask, name)
+            self.spent.append((slot.key, slot.ask.faces, face))
+            return face
         pick = checked_choice(self.choices.popleft(), slot.ask, name) if self.choices else None
         if (bound := self.bound.get(slot.key)) in slot.ask.options:
             if pick not in (None, bound):
                 raise Refused(f"{name} chose {bound} before the undo, and with sealed dice that stands.")
             return bound
-        return slot.ask.default if pick is None and self.defaults else pick
+        return default_of(slot.key, slot.ask, self.earlier) if pick is None and self.defaults else pick
 
     def refuse_leftovers(self, since: str) -> None:
         if self.dice:
@@ -57,11 +73,27 @@ class Supply:
             raise Refused(f"{counted(len(self.choices), 'choice')} too many: {since}.", field="choices")
 
 
+class LookAhead(Supply):
+    """Finds the slots of dice that came before their turn, by playing on as if every other die were a 1."""
+
+    def __init__(self, supply: Supply) -> None:
+        super().__init__(defaults=True)
+        self.named, self.earlier = supply.named, supply.earlier
+
+    def answer(self, slot: Slot, name: str) -> Pick | None:
+        answer = super().answer(slot, name)
+        return 1 if answer is None else answer
+
+
+def default_of(key: str, choice: Choice, earlier: Mapping[str, Pick]) -> Pick:
+    return earlier[key] if earlier.get(key) in choice.options else choice.default
+
+
 def checked_die(face: int | Typed, die: Die, name: str) -> int:
     if isinstance(face, Typed):
         if face.faces not in (None, die.faces):
-            raise Refused(f"{name} needs a d{die.faces} here, and that was a d{face.faces}.", field="dice")
-        face = 10 if (face.face, die.faces) == (0, 10) else face.face  # A d10 prints its ten as 0.
+            raise Refused(f"{name} rolled a d{face.faces}, and a d{die.faces} is due.", field="dice")
+        face = 10 if (face, die.faces) == (Typed(0), 10) else face.face  # A real d10 shows its ten as 0.
     if not 1 <= face <= die.faces:
         raise Refused(f"A d{die.faces} cannot show {face} (the die for {name}).", field="dice")
     return face

@@ -38,20 +38,20 @@ def outage(error: Exception) -> str | None:
         return "The server's disk is full, so nothing was saved. Tell whoever runs it."
     if sqlite_error.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")):
         return "The server cannot write to its disk, which may be full, so nothing was saved. Tell whoever runs it."
-    return (
-        "The database is not answering, so that may not have been saved. Try again: no round is played twice."
-    )
+    return "The database is not answering, so that may not have been saved. Look before you try again."
+
+
+def unavailable(request: HttpRequest, cause: str) -> HttpResponse:
+    htmx = "HX-Request" in request.headers
+    # Rendered without the request, whose user is in the database.
+    page = cause if htmx else render_to_string("503.html", {"cause": cause})
+    return HttpResponse(page, content_type=PLAIN if htmx else None, status=503, headers={"Retry-After": "5"})
 
 
 class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        htmx = "HX-Request" in request.headers
         if cause := outage(error):
-            # Rendered without the request, whose user is in the database.
-            page = cause if htmx else render_to_string("503.html", {"cause": cause})
-            return HttpResponse(
-                page, content_type=PLAIN if htmx else None, status=503, headers={"Retry-After": "5"}
-            )
+            return unavailable(request, cause)
         if not isinstance(error, Refused | ValidationError):
             return None
         cause, status = (
@@ -59,7 +59,7 @@ class RefusalMiddleware(MiddlewareMixin):
             if isinstance(error, ValidationError)
             else (str(error), status_of(error))
         )
-        if htmx:
+        if "HX-Request" in request.headers:
             return HttpResponse(cause, content_type=PLAIN, status=status)
         back = request.headers.get("Referer", "")
         if request.method == "POST" and url_has_allowed_host_and_scheme(back, {request.get_host()}):

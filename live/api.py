@@ -11,8 +11,7 @@ from pydantic import ConfigDict, StrictBool, StrictInt, StrictStr
 
 from clubs import tokens
 from dice.rules import Name
-from dice.typed import read_dice
-from live import access, clock, guests, play
+from live import access, clock, corrections, guests, play
 from live.access import Actor
 from live.models import Game
 from live.public import state, view_of
@@ -57,10 +56,20 @@ class Seen(Body):
 
 class Advance(Seen):
     dice: list[StrictInt] | StrictStr | None = Field(
-        None, description="Typed dice: a list, or a line from chat."
+        None, description="Typed dice: a list, or text from chat."
+    )
+    speakers: dict[Name, StrictInt | Literal["announcer", "nobody"]] | None = Field(
+        None,
+        max_length=40,
+        description="For each name in chat that is not known, the post that it rolls for.",
     )
     choices: list[StrictInt | StrictStr] | None = None
     wait: StrictBool = Field(False, description="Stop at an open choice instead of taking its default.")
+
+
+class Correct(Seen):
+    index: StrictInt = Field(description="Which die, counted from 0 in the record's `dice`.")
+    face: StrictInt
 
 
 class Intervention(Seen):
@@ -117,9 +126,9 @@ READ = answers(200, State, 404)
 WRITE = answers(200, State, 400, 401, 403, 404, 409, 413, 422, 429)
 
 
-def state_of(game: Game) -> Status[Any]:
+def state_of(game: Game, **more: Any) -> Status[Any]:
     # A model, because ninja's own conversion would drop the keys that a system adds.
-    return Status(200, State.model_construct(**state(view_of(game))))
+    return Status(200, State.model_construct(**state(view_of(game)), **more))
 
 
 def created(game: Game) -> Status[Any]:
@@ -159,7 +168,8 @@ def advance(request: HttpRequest, id: str, body: Advance) -> Status[Any]:
         game_id=id,
         actor=actor_of(request),
         version=body.version,
-        dice=read_dice(body.dice) if isinstance(body.dice, str) else body.dice or (),
+        dice=body.dice or (),
+        speakers=body.speakers,
         choices=body.choices or (),
         defaults="none" if body.wait else "all",
     )
@@ -170,6 +180,20 @@ def advance(request: HttpRequest, id: str, body: Advance) -> Status[Any]:
 def undo(request: HttpRequest, id: str, body: Seen) -> Status[Any]:
     """Take back the last round or event, or the part of a round."""
     return state_of(play.undo(game_id=id, actor=actor_of(request), version=body.version))
+
+
+@router.post("/{game:id}/correct", response=WRITE, auth=bearer, url_name="correct")
+def correct(request: HttpRequest, id: str, body: Correct) -> Status[Any]:
+    """Change one typed die, and play the rest again. `dropped` lists what no longer fitted."""
+    game, made = corrections.correct(
+        game_id=id, actor=actor_of(request), version=body.version, die=body.index, face=body.face
+    )
+    dropped = {
+        "dice": [face for _, _, face in made.dice],
+        "choices": [pick for _, pick in made.choices],
+        "events": [{"kind": kind, "post": post} for kind, post in made.events],
+    }
+    return state_of(game, dropped=dropped)
 
 
 @router.post("/{game:id}/events", response=WRITE, auth=bearer, url_name="intervene")

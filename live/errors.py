@@ -9,5 +9,9 @@ class TooMany(Refused):
     """A limit on rate has been reached."""
 
 
+class Unconfirmed(Refused):
+    """It cannot be taken back, and the user has yet to be asked. The message is the question."""
+
+
 def status_of(refusal: Refused) -> int:
-    return 409 if isinstance(refusal, Stale) else 429 if isinstance(refusal, TooMany) else 422
+    return {Stale: 409, Unconfirmed: 428, TooMany: 429}.get(type(refusal), 422)

@@ -24,8 +24,8 @@ logger = logging.getLogger(__name__)
 GROUP = "games"
 SWEEP_SECONDS = 2
 GIVE_WAY_SECONDS = 0.1
-HEARTBEAT_SECONDS = 25
-"""A page that hears nothing for twice this long knows that its socket is dead."""
+HEARTBEAT_SECONDS = 3
+"""The next sweep after so long a silence breaks it. A page that hears nothing for 8 seconds stops saying "live"."""
 
 
 class Room:

@@ -41,9 +41,16 @@ class Game(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     moment = models.JSONField(help_text="A live.state.Moment.")
     open_round = models.JSONField(help_text="A live.state.OpenRound.")
-    bound = models.JSONField(default=dict, help_text="Choices from undone rounds, which sealed dice hold to.")
+    bound = models.JSONField(
+        default=dict,
+        help_text="Choices from undone rounds. Sealed dice hold to them, and typed dice default to them.",
+    )
+    speakers = models.JSONField(
+        default=dict, help_text="Whom each name in chat rolls for: see live.pasting. Private."
+    )
     aside = models.CharField(max_length=280, blank=True, help_text="The host's own line on this round.")
     undos = models.PositiveIntegerField(default=0)
+    corrections = models.PositiveIntegerField(default=0)
     revealed = models.BooleanField(default=False, help_text="The system's secret figures are public.")
 
     choice_seconds = models.PositiveIntegerField(null=True, blank=True)
@@ -114,16 +121,17 @@ class Forecast(models.Model):
 
 
 class Event(models.Model):
-    """One line of a game's log. An undo strikes lines out; nothing removes one."""
+    """One line of a game's log. An undo or a correction strikes lines out; nothing removes one."""
 
     ROUND = "round"
     PART = "part"
     SAY = "say"
+    CORRECTION = "correction"
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="log", db_index=False)
     version = models.PositiveIntegerField(help_text="The version of the game that it brought about.")
     kind = models.CharField(
-        max_length=20, help_text="round, part (of one), abandon, say, or an event of the rules."
+        max_length=20, help_text="round, part (of one), abandon, say, correction, or an event of the rules."
     )
     round = models.PositiveIntegerField(help_text="Whole rounds run once it had happened.")
     post = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -131,13 +139,14 @@ class Event(models.Model):
     choices = models.JSONField(default=list, help_text="Slot and pick for each choice.")
     moment = models.JSONField(null=True, blank=True, help_text="The outcome, as a live.state.Moment.")
     text = models.CharField(max_length=280, blank=True, help_text="What the host said.")
+    correction = models.JSONField(null=True, blank=True, help_text="A live.state.Correction.")
     undone = models.BooleanField(default=False)
     at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["version", "id"]
+        indexes = [models.Index(fields=["game", "version"], name="event_of_game")]
         constraints = [
-            models.UniqueConstraint(fields=["game", "version", "kind"], name="one_event_per_change"),
             models.UniqueConstraint(
                 fields=["game", "round"],
                 condition=models.Q(kind="round", undone=False),

@@ -9,20 +9,20 @@ from django.db import transaction
 
 from clubs.models import Role
 from clubs.roles import role_of
-from dice.asks import Choice, Die, Pick
+from dice.asks import Choice, Die, Pick, Typed
 from dice.errors import Refused, counted
 from dice.runner import Supply, checked_choice, checked_die
 from dice.sealed import new_seed
-from dice.typed import Typed
-from live import access, systems
+from live import access, pasting, systems
 from live.access import Actor
 from live.changes import changing, hosting
 from live.chat import outbox
-from live.errors import Stale
+from live.errors import Stale, Unconfirmed
 from live.models import Game, new_id
 from live.table import Table
 
 LINE_LENGTH = 280
+PASSED = "The dice that are due have changed since then, so nothing was entered."
 
 type Defaults = Literal["none", "open", "all"]
 """Which choices take their default: none, those being asked now, or all to the end of the round."""
@@ -86,9 +86,11 @@ def advance(
     game_id: str,
     actor: Actor,
     version: int,
-    dice: Sequence[int | Typed] = (),
+    dice: Sequence[int] | str = (),
+    speakers: pasting.Answers | None = None,
     choices: Sequence[Pick] = (),
     defaults: Defaults = "all",
+    confirmed: bool = True,
 ) -> Game:
     """Play to the end of the round, or as far as the typed dice and the choices go."""
     with hosting(game_id, actor, version, or_rider=True) as table:
@@ -96,42 +98,49 @@ def advance(
         seed = table.game.seed
         if seed and dice:
             raise Refused("These dice are sealed, so the server rolls them. Send none.", field="dice")
-        if (
-            len(dice) > 1
-            and table.rules.secrets
-            and not (table.game.revealed or access.is_host(table.game, actor))
-        ):
-            # Whether a second die is one too many would tell of the secret, at no cost.
-            raise Refused("Enter one die at a time.", field="dice")
-        waiting = table.open.waiting
         if not (seed or dice or table.open.open_choices):
-            raise Refused(
-                f"Type the dice first: {counted(len(waiting), 'die is', 'dice are')} awaited.", field="dice"
-            )
-        # Dice and choices are given by their order. After a rider's own, they would go to the next in line.
-        moved_on = table.open.begun and waiting[0].asked_at > version
-        if (
-            (moved_on and (dice or choices or defaults == "open"))
-            or (dice and table.open.thrown_at > version)
-            or (choices and table.open.chosen_at > version)
-        ):
-            raise Stale("That turn has passed, so nothing was changed.")
+            waiting = counted(len(table.open.waiting), "die is", "dice are")
+            raise Refused(f"Type the dice first: {waiting} awaited.", field="dice")
+        _refuse_if_passed(table, version, dice=bool(dice), choices=bool(choices), defaults=defaults == "open")
         if defaults == "open":
             table.take_open_defaults()
-        table.play(Supply(seed=seed, dice=dice, choices=choices, defaults=defaults == "all"))
+        supply = Supply(seed=seed, choices=choices, defaults=defaults == "all")
+        announced = pasting.enter(table, supply, dice, speakers or {})
+        _refuse_probing(table, actor, supply)
+        table.play(supply)
+        if announced and table.open.announcer:  # Unless their round is over.
+            table.open.announced += [slot for slot, _, _ in supply.spent]
+        if dice and not confirmed and access.is_host(table.game, actor):
+            ask_before_revealing(table)
     return table.game
 
 
-def rehearse(*, game: Game, dice: Sequence[int | Typed]) -> list[tuple[str, int, int]]:
+def preview(
+    *, game: Game, actor: Actor, version: int, dice: str, speakers: pasting.Answers
+) -> list[tuple[str, int, int]]:
     """The slot, faces and face that each typed die would fill. Nothing is saved."""
+    access.require_lead(game, actor)
     table = Table(game)
     table.refuse_if_over()
+    if version < game.fresh_from:
+        raise Stale(PASSED)
+    _refuse_if_passed(table, version, dice=True)
     table.take_open_defaults()
-    return [die for die in table.run(Supply(dice=dice)).dice if die[0] not in table.open.given]
+    pasting.enter(table, supply := Supply(), dice, speakers)
+    _refuse_probing(table, actor, supply)
+    table.run(supply)
+    return supply.spent
 
 
-def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick | Typed]) -> Game:
-    """One rider's choice, or their own throw from this die on. It makes nobody else's view stale."""
+def forget_speakers(*, game_id: str, actor: Actor) -> Game:
+    with changing(game_id) as table:
+        access.require_host(table.game, actor)
+        table.game.speakers = {}
+    return table.game
+
+
+def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick] | str) -> Game:
+    """One rider's choice, or their own throw from this die on, which may be text. It makes nobody else's view stale."""
     with changing(game_id) as table:
         game, prompts = table.game, table.open.prompts
         host, seats = access.is_host(game, actor), access.seats_of(game, actor)
@@ -144,7 +153,7 @@ def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick |
         if not (host or prompt.post in seats):
             raise PermissionDenied(f"That is for {name}, which is not your horse.")
         if prompt.faces is None:
-            if len(picks) != 1 or isinstance(picks[0], Typed):
+            if len(picks) != 1 or isinstance(picks, str):
                 raise Refused(f"{name} has one choice to make.", field="choices")
             if prompt.slot in table.open.given and prompt.post not in seats:
                 raise Stale(f"{name} has chosen already.")
@@ -152,7 +161,8 @@ def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick |
             table.open.given[prompt.slot] = checked_choice(picks[0], choice, name)
             table.open.chosen_at = game.version
         else:
-            _take_throw(table, prompt.post, prompt_id, picks)
+            faces = pasting.own_dice(table, prompt.post, picks) if isinstance(picks, str) else picks
+            _take_throw(table, prompt.post, prompt_id, faces)
             table.open.thrown_at = game.version
         table.carry_on()
     return game
@@ -168,15 +178,9 @@ def intervene(*, game_id: str, actor: Actor, version: int, kind: str, post: int)
 
 def undo(*, game_id: str, actor: Actor, version: int) -> Game:
     with hosting(game_id, actor, version) as table:
-        game, noun = table.game, table.system.noun
-        if game.status == Game.Status.ABANDONED:
-            raise Refused(f"An abandoned {noun} cannot be taken up again.")
-        if game.void_reason:
-            raise Refused(f"A void {noun} cannot be taken up again.")
-        if game.over and game.seed:
-            raise Refused(f"The seed was published at the finish, so a sealed {noun} cannot be undone now.")
+        table.refuse_if_final()
         table.take_back()
-    return game
+    return table.game
 
 
 def abandon(*, game_id: str, actor: Actor, version: int) -> Game:
@@ -200,7 +204,18 @@ def run_again(*, game_id: str, actor: Actor) -> Game:
 def copy_of(game: Game) -> Game:
     if game.club_id:
         raise Refused("A club's race is started from its card.")
-    kept = ("system", "options", "entries", "looks", "seats", "title", "key", "choice_seconds", "revealed")
+    kept = (
+        "system",
+        "options",
+        "entries",
+        "looks",
+        "seats",
+        "title",
+        "key",
+        "choice_seconds",
+        "revealed",
+        "speakers",
+    )
     return create(sealed=bool(game.seed), **{name: getattr(game, name) for name in kept})
 
 
@@ -227,6 +242,33 @@ def say(*, game_id: str, actor: Actor, text: str) -> Game:
             raise Refused(f"A line has 1 to {LINE_LENGTH} characters of plain text.", field="text")
         table.say(text)
     return table.game
+
+
+def ask_before_revealing(table: Table) -> None:
+    """A slip that shows the secret figures to everyone cannot be unseen, so the host is asked first."""
+    if table.moment.revealing:
+        secrets = " and ".join(table.rules.secrets).title()
+        raise Unconfirmed(
+            f"That ends the {table.system.noun}, and shows everyone the {secrets}. Is the die right?"
+        )
+
+
+def _refuse_if_passed(
+    table: Table, version: int, *, dice: bool, choices: bool = False, defaults: bool = False
+) -> None:
+    """Dice and choices are given by their order. After a rider's own, they would go to the next in line."""
+    moved_on = table.open.begun and table.open.waiting[0].asked_at > version
+    if dice and (moved_on or table.open.thrown_at > version):
+        raise Stale(PASSED)
+    if (moved_on and (choices or defaults)) or (choices and table.open.chosen_at > version):
+        raise Stale("That turn has passed, so nothing was changed.")
+
+
+def _refuse_probing(table: Table, actor: Actor, supply: Supply) -> None:
+    """Whether a second die is one too many would tell a rider of the secret figures, at no cost."""
+    several = len(supply.dice) + sum(map(len, supply.named.values())) > 1
+    if several and table.rules.secrets and not (table.game.revealed or access.is_host(table.game, actor)):
+        raise Refused("Enter one die at a time.", field="dice")
 
 
 def _set_field(

@@ -16,7 +16,7 @@ from live import odds
 from live.access import secret_salt
 from live.models import Event, Game
 from live.odds import Odds
-from live.state import Moment, Prompt
+from live.state import Correction, Moment, Prompt
 from live.systems import System
 from live.table import Table
 
@@ -49,6 +49,7 @@ class View:
     awaiting: Sequence[Prompt]
     due_at: datetime | None
     undos: int
+    corrections: int
     seal: str | None
     seed: str | None
     secret: bool
@@ -122,6 +123,7 @@ def view_of(source: Game | Table) -> View:
         awaiting=table.open.open_choices if game.seed else table.open.waiting,
         due_at=game.due_at,
         undos=game.undos,
+        corrections=game.corrections,
         seal=commitment(game.seed) if game.seed else None,
         seed=game.seed if game.seed and game.over else None,
         secret=secret,
@@ -162,6 +164,7 @@ def state(view: View) -> dict[str, Any]:
         "secret_seal": view.secret_seal and {"sha256": view.secret_seal, "salt": view.secret_salt},
         "round_seconds": view.pace,
         "undos": view.undos,
+        "corrections": view.corrections,
         "void": view.void_reason or None,
         "url": view.url,
         "socket": view.socket,
@@ -182,6 +185,7 @@ class Step(NamedTuple):
     undone: bool
     at: datetime
     text: str
+    correction: Correction | None
 
 
 def history(view: View) -> list[Step]:
@@ -202,6 +206,7 @@ def history(view: View) -> list[Step]:
                 event.undone,
                 event.at,
                 event.text,
+                event.correction and Correction.model_validate(event.correction),
             )
         )
     return steps

@@ -21,7 +21,9 @@ def record_of(*, game: Game, actor: Actor) -> dict[str, Any]:
         raise PermissionDenied(
             "This record holds secret figures, so it is the referee's until they are revealed."
         )
-    steps = [step for step in history(view) if not step.undone and step.kind != Event.SAY]
+    steps = [
+        step for step in history(view) if not step.undone and step.kind not in (Event.SAY, Event.CORRECTION)
+    ]
     rounds: Sequence[Step | OpenRound] = [*steps, table.open] if table.open.dice else steps
     record = {
         "format": FORMAT,

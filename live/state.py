@@ -15,6 +15,8 @@ class Moment(BaseModel):
     line: str = ""
     opening: list[float] = Field(default_factory=list)
     """The chances before the start, once they are known."""
+    revealing: bool = False
+    """It is what made the secret figures public."""
     memory: dict[str, Any] = Field(default_factory=dict)
     """The commentator's notes, such as the lines that are used up."""
 
@@ -49,6 +51,20 @@ class OpenRound(BaseModel):
     standing: Any = None
     dice: list[tuple[str, int, int]] = Field(default_factory=list)
     choices: list[tuple[str, Pick]] = Field(default_factory=list)
+    ahead: dict[str, int] = Field(default_factory=dict)
+    """The slot and faces of each die that was given before it was asked for."""
+    by_name: bool = False
+    """Some pasted die of this round has gone to the runner that it named."""
+    announcer: str = ""
+    announced: list[str] = Field(default_factory=list)
+    """The unknown speaker whose dice have gone to whoever was next, and the slots that they filled."""
+
+    @property
+    def typed(self) -> list[tuple[str, int, int]]:
+        """Slot, faces and face of every die so far, also those that came out of turn."""
+        kinds = {slot: faces for slot, faces, _ in self.dice}
+        kinds |= {prompt.slot: prompt.faces for prompt in self.prompts if prompt.faces} | self.ahead
+        return [(slot, faces, int(self.given[slot])) for slot, faces in kinds.items() if slot in self.given]
 
     @property
     def waiting(self) -> list[Prompt]:
@@ -57,3 +73,22 @@ class OpenRound(BaseModel):
     @property
     def open_choices(self) -> list[Prompt]:
         return [prompt for prompt in self.waiting if prompt.faces is None]
+
+
+class Correction(BaseModel):
+    """A typed die that was changed, and all that came after it and no longer fitted."""
+
+    slot: str
+    faces: int
+    was: int
+    now: int
+    reached: int
+    """Whole rounds run before the correction."""
+    dice: list[tuple[str, int, int]] = Field(default_factory=list)
+    choices: list[tuple[str, Pick]] = Field(default_factory=list)
+    events: list[tuple[str, int]] = Field(default_factory=list)
+    """Kind and post."""
+
+    @property
+    def dropped(self) -> bool:
+        return bool(self.dice or self.choices or self.events)

@@ -1,16 +1,16 @@
 """A game on the table: its row unpacked, and the steps that move it. `live.play` guards each step."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
 
-from dice.asks import Pick
+from dice.asks import Choice, Pick
 from dice.errors import Refused, counted
 from dice.record import ABANDON
 from dice.rules import AnySetup, Setup
-from dice.runner import Progress, Slot, Supply, run_round
+from dice.runner import LookAhead, Progress, Slot, Supply, default_of, run_round, whose
 from live import odds, systems
 from live.models import Event, Game
 from live.state import Moment, OpenRound, Prompt
@@ -47,18 +47,26 @@ class Table:
 
     def run(self, supply: Supply) -> Progress:
         """How far the open round goes on this supply."""
-        supply.bound = self.game.bound
-        given = self.open.given
+        if self.game.seed:
+            supply.bound = self.game.bound
+        else:
+            supply.earlier = self.game.bound
+        given, in_order = self.open.given, bool(supply.dice)
         if supply.choices and not self.open.begun:
             # Choices that an undo left standing may be sent again, and are checked against what stands.
             given = {slot: pick for slot, pick in given.items() if slot not in supply.bound}
         progress = run_round(self.rules, self.setup, self.standing, given, supply)
-        self._refuse_wrong_count(progress, supply)
+        if progress.waiting and any(supply.named.values()):
+            run_round(self.rules, self.setup, self.standing, progress.given, later := LookAhead(supply))
+            progress.given |= {slot: face for slot, _, face in later.spent}
+            self.open.ahead |= {slot: faces for slot, faces, _ in later.spent}
+            supply.spent += later.spent
+        self._refuse_wrong_count(progress, supply, in_order=in_order)
         return progress
 
     def play(self, supply: Supply) -> None:
         progress = self.run(supply)
-        if progress.thrown:
+        if progress.thrown or self.open.ahead:
             self.game.started_at = self.game.started_at or timezone.now()
         if progress.waiting:
             self._wait(progress)
@@ -83,6 +91,16 @@ class Table:
         if self.game.over:
             raise Refused(f"The {self.system.noun} is {self.game.status}, so there is nothing left to roll.")
 
+    def refuse_if_final(self) -> None:
+        """For a change to what has been played."""
+        game, noun = self.game, self.system.noun
+        if game.status == Game.Status.ABANDONED:
+            raise Refused(f"An abandoned {noun} cannot be taken up again.")
+        if game.void_reason:
+            raise Refused(f"A void {noun} cannot be taken up again.")
+        if game.over and game.seed:
+            raise Refused(f"The seed was published at the finish, so a sealed {noun} cannot be undone now.")
+
     def apply(self, kind: str, post: int) -> None:
         if self.open.begun:
             raise Refused(f"A {kind} comes between rounds. Finish this round first, or undo it.")
@@ -92,30 +110,41 @@ class Table:
     def take_back(self) -> None:
         """Undo the part of a round, or else the last round or event."""
         if self.open.begun or (self.open.choices and not self.game.seed):
-            self._bind(self._strike_part().choices)
+            self._keep_choices(self.strike_part().choices)
         else:
             steps = list(self.game.log.filter(undone=False, moment__isnull=False).reverse()[:2])
             if not steps:
                 raise Refused("Nothing has been rolled, so there is nothing to undo.")
-            self.game.log.filter(pk=steps[0].pk).update(undone=True)
-            self._bind(steps[0].choices)
-            self.moment = Moment.model_validate(steps[1].moment) if steps[1:] else self._start()
-            self.standing = self.rules.load(self.moment.standing)
-        if self.game.over:
-            self.game.status, self.game.ended_at = Game.Status.OPEN, None
-            self.system.on_retract(self.game)
+            self._keep_choices(steps[0].choices)
+            self.strike(steps[:1], back_to=steps[1] if steps[1:] else None)
         self.game.undos, self.game.aside = self.game.undos + 1, ""
+        self.game.paused = self.game.paused or bool(self.game.pace)
         self.ask()
+
+    def strike(self, steps: Sequence[Event], *, back_to: Event | None) -> None:
+        """Strike out the latest steps, and all that they brought about."""
+        game = self.game
+        game.log.filter(pk__in=[step.pk for step in steps]).update(undone=True)
+        self.moment = Moment.model_validate(back_to.moment) if back_to else self._start()
+        self.standing = self.rules.load(self.moment.standing)
+        if any(Moment.model_validate(step.moment).revealing for step in steps):
+            game.revealed = False
+        if game.over:
+            game.status, game.ended_at = Game.Status.OPEN, None
+            self.system.on_retract(game)
+
+    def strike_part(self) -> Event:
+        return self.log(Event.PART, dice=self.open.typed, choices=self.open.choices, undone=True)
 
     def abandon(self) -> None:
         if self.open.begun:
-            self._strike_part()
-        self._log(ABANDON)
+            self.strike_part()
+        self.log(ABANDON)
         self._end(Game.Status.ABANDONED)
 
     def say(self, text: str) -> None:
         self.game.aside = text
-        self._log(Event.SAY, text=text)
+        self.log(Event.SAY, text=text)
 
     def restart_clock(self) -> None:
         """Riders have their time limit, and a game that runs itself has its pace."""
@@ -123,6 +152,11 @@ class Table:
         limit = game.choice_seconds if self.open.open_choices and (game.started_at or game.pace) else None
         seconds = limit or game.pace
         game.due_at = timezone.now() + timedelta(seconds=seconds) if seconds else None
+
+    def log(self, kind: str, **details: Any) -> Event:
+        return self.game.log.create(
+            version=self.game.version, kind=kind, round=self.standing.round, **details
+        )
 
     def _start(self) -> Moment:
         return Moment(standing=self.rules.dump(self.rules.start(self.setup)))
@@ -134,39 +168,46 @@ class Table:
         found = odds.find(self.game.id, self.game.edition, self.system, self.public_setup, start, wish=False)
         return list(found.chances) if found else []
 
-    def _refuse_wrong_count(self, progress: Progress, supply: Supply) -> None:
-        if progress.together and 0 < len(progress.waiting) < len(progress.asked):
-            needed, given = len(progress.asked), len(progress.asked) - len(progress.waiting)
+    def _refuse_wrong_count(self, progress: Progress, supply: Supply, *, in_order: bool) -> None:
+        for post, spare in supply.named.items():
+            if spare:
+                cause = (
+                    "rolled twice"
+                    if any(whose(slot)[1] == post for slot in progress.given)
+                    else "has no die to roll in this round"
+                )
+                raise Refused(f"{self.setup.name(post)} {cause}, so nothing was entered.", field="dice")
+        if in_order and progress.together and progress.waiting:
+            needed, given = len(progress.waiting) + len(supply.spent), len(supply.spent)
             raise Refused(
                 f"This roll takes {needed} dice, one for each runner, and you gave {given}.", field="dice"
             )
         if progress.waiting:
             supply.refuse_leftovers(f"{self.setup.name(progress.waiting[0].ask.post)} is awaited first")
         else:
-            needed = len(progress.dice) - sum(slot in self.open.given for slot, _, _ in progress.dice)
-            supply.refuse_leftovers(f"this round takes {counted(needed, 'die', 'dice')}")
+            supply.refuse_leftovers(f"this round takes {counted(len(supply.spent), 'die', 'dice')}")
 
     def _wait(self, progress: Progress) -> None:
         known = {prompt.slot: prompt for prompt in self.open.prompts}
-        self.open = OpenRound(
-            begun=progress.thrown,
-            given=progress.given,
-            prompts=[known.get(slot.key) or self._prompt(slot, at) for at, slot in enumerate(progress.asked)],
-            together=progress.together,
-            thrown_at=self.open.thrown_at,
-            chosen_at=self.open.chosen_at,
-            standing=self.rules.dump(progress.standing) if progress.thrown else None,
-            dice=progress.dice,
-            choices=progress.choices,
-        )
+        now, begun = self.open, progress.thrown or bool(self.open.ahead)
+        now.begun, now.given, now.together = begun, progress.given, progress.together
+        now.prompts = [
+            known.get(slot.key) or self._prompt(slot, at) for at, slot in enumerate(progress.asked)
+        ]
+        now.standing = self.rules.dump(progress.standing) if begun else None
+        now.dice, now.choices = progress.dice, progress.choices
         if progress.asked[0].key not in known:
             self.restart_clock()
 
     def _prompt(self, slot: Slot, number: int) -> Prompt:
-        return Prompt(id=f"{self.game.version}-{number}", slot=slot.key, **slot.ask._asdict())
+        prompt = Prompt(id=f"{self.game.version}-{number}", slot=slot.key, **slot.ask._asdict())
+        if isinstance(slot.ask, Choice):
+            prompt.default = default_of(slot.key, slot.ask, self.game.bound)
+        return prompt
 
     def _step(self, kind: str, standing: Any, **details: Any) -> None:
-        self.game.revealed = self.game.revealed or self.system.reveals(standing)
+        revealing = not self.game.revealed and self.system.reveals(standing)
+        self.game.revealed |= revealing
         opening = self.moment.opening or self._opening()
         scene = systems.Scene(
             self.public_setup,
@@ -184,11 +225,12 @@ class Table:
             before=self.moment.standing,
             line=line,
             opening=opening,
+            revealing=revealing,
             memory=memory,
         )
         self.standing, self.game.aside = standing, ""
         self.game.fresh_from = self.game.version
-        self._log(kind, moment=self.moment.model_dump(), **details)
+        self.log(kind, moment=self.moment.model_dump(), **details)
         if standing.finished:
             self._end(Game.Status.FINISHED)
         else:
@@ -201,14 +243,5 @@ class Table:
         self.pack()
         self.system.on_end(self.game)
 
-    def _strike_part(self) -> Event:
-        return self._log(Event.PART, dice=self.open.dice, choices=self.open.choices, undone=True)
-
-    def _bind(self, choices: Any) -> None:
-        if self.game.seed:
-            self.game.bound |= dict(choices)
-
-    def _log(self, kind: str, **details: Any) -> Event:
-        return self.game.log.create(
-            version=self.game.version, kind=kind, round=self.standing.round, **details
-        )
+    def _keep_choices(self, choices: Any) -> None:
+        self.game.bound |= dict(choices)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from live.views import audit, panel, replay, unfurl, watch
+from live.views import audit, panel, replay, typed_dice, unfurl, watch
 
 game = [
     path("", watch.page, name="watch"),
@@ -21,7 +21,10 @@ game = [
     path("links/", panel.links, name="links"),
     path("advance/", panel.advance, name="advance"),
     path("answer/", panel.answer, name="answer"),
-    path("read-dice/", panel.preview_dice, name="read-dice"),
+    path("read-dice/", typed_dice.preview, name="read-dice"),
+    path("typed-dice/", typed_dice.earlier, name="typed-dice"),
+    path("correct/", panel.correct, name="correct"),
+    path("speakers/forget/", panel.forget_speakers, name="forget-speakers"),
     path("undo/", panel.undo, name="undo"),
     path("intervene/", panel.intervene, name="intervene"),
     path("abandon/", panel.abandon, name="abandon"),

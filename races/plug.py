@@ -68,5 +68,6 @@ def _controls(game: Game, view: View, host: bool) -> Mapping[str, Any]:
     race = _race_of(view) if host and view.over else None
     return {
         "running": [view.runners[post - 1] for post in view.standing.running],
+        "may_end": len(view.standing.running) == 1 or getattr(view.standing, "at_wire", False),
         **({"race": race, "next_race": running.next_race(race.card)} if race else {}),
     }

@@ -1,7 +1,6 @@
 """Quick races: typed names, no account, and no effect on anyone's records."""
 
 import random
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -10,33 +9,16 @@ from live import play
 from live.access import Actor
 from live.models import Game
 from races.names import horse_names
+from races.runner_list import read_runner
 from races.systems import DISCIPLINES
 from races.systems.discipline import Discipline
 
-BONUS = re.compile(r"(.*\S)\s+\(?([+\-−]\d{1,7})\)?")
-LIST_MARK = re.compile(r"(?:\d{1,2}[.)]|[-*•])\s+")
 LOT = random.SystemRandom()
 
 
 class Starter(NamedTuple):
     entry: Mapping[str, Any]
     seat: Mapping[str, Any]
-
-
-def read_names(text: str, discipline: Discipline) -> list[dict[str, Any]]:
-    """Entries from a typed list: one name to a line, or one line with commas."""
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if len(lines) == 1:
-        lines = [name.strip() for name in lines[0].rstrip(",").split(",")]
-    elif all(LIST_MARK.match(line) for line in lines):
-        lines = [LIST_MARK.sub("", line, count=1) for line in lines]
-    return [entry_for(line, discipline) for line in lines]
-
-
-def entry_for(name: str, discipline: Discipline) -> dict[str, Any]:
-    if "bonus" in discipline.rules.entry.model_fields and (match := BONUS.fullmatch(name)):
-        return {"name": match[1], "bonus": int(match[2].replace("−", "-"))}
-    return {"name": name, **discipline.typical}
 
 
 def start(
@@ -71,7 +53,7 @@ def set_field(*, game: Game, actor: Actor, version: int, field: Sequence[Starter
 
 
 def add(*, game: Game, actor: Actor, version: int, name: str) -> Game:
-    newcomer = Starter(entry_for(name.strip(), DISCIPLINES[game.system]), play.new_seat())
+    newcomer = Starter(read_runner(name, DISCIPLINES[game.system]), play.new_seat())
     return set_field(game=game, actor=actor, version=version, field=[*starters(game), newcomer])
 
 

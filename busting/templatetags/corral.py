@@ -19,7 +19,7 @@ def bronc_record(horse: Horse, referee: bool) -> dict[str, Any] | None:
     bronc = Bronc.objects.filter(horse=horse).first()
     if bronc is None:
         return None
-    attempts = list(bronc.attempts.select_related("bronc__horse", "rider")[: PAGE_SIZE + 1])
+    attempts = list(bronc.attempts.ridden().select_related("bronc__horse", "rider")[: PAGE_SIZE + 1])
     public = bronc.revealed or not horse.unbroken
     return {
         "price": bronc.price,
@@ -39,7 +39,7 @@ def rider_record(rider: Rider) -> dict[str, Any]:
     return {
         "condition": condition,
         "wounds": condition.wounds.all()[:10] if condition.pk else [],
-        "attempts": rider.attempts.select_related("bronc__horse", "rider")[:10],
+        "attempts": rider.attempts.ridden().select_related("bronc__horse", "rider")[:10],
     }
 
 

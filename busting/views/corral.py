@@ -47,7 +47,7 @@ def corral(request: ClubRequest) -> HttpResponse:
 @club_page()
 def attempts(request: ClubRequest, pk: int) -> HttpResponse:
     bronc = _bronc(request, pk)
-    page = page_of(request, bronc.attempts.select_related("bronc__horse", "rider"))
+    page = page_of(request, bronc.attempts.ridden().select_related("bronc__horse", "rider"))
     return render(request, "busting/parts.html#attempt_pages", {"subject": bronc.horse, "attempts": page})
 
 

@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 from busting import horseplay
 from busting.forms import InjuryForm, LoadForm, TrialForm
 from busting.rules.horseplay import Load
+from clubs import edits
 from clubs.models import Role
-from clubs.pages import ClubRequest, blame, club_page, form_page, sent
+from clubs.pages import ClubRequest, blame, club_page, form_page, harmless, sent
 from dice.errors import Refused
 from stables import keeping
 from stables.models import Horse
@@ -25,6 +26,7 @@ def _horse(request: ClubRequest, pk: int) -> Horse:
     return horse
 
 
+@harmless
 def standalone(request: HttpRequest) -> HttpResponse:
     return _page(request, None)
 
@@ -35,11 +37,14 @@ def for_horse(request: ClubRequest, pk: int) -> HttpResponse:
 
 
 def _page(request: HttpRequest, horse: Horse | None) -> HttpResponse:
-    """Each form posts here and gets its own part back: `chance` before a roll, `roll`, or `load`."""
-    do = request.POST.get("do")
-    trial_form = TrialForm(horse, data=request.POST if do in ("chance", "roll") else None)
+    """Each form comes here and gets its own part back: `chance` before a roll, `roll`, or `load`."""
+    data = request.GET if request.GET.get("do") == "chance" else request.POST
+    do = data.get("do")
+    trial_form = TrialForm(horse, data=data if do in ("chance", "roll") else None)
     load_form = LoadForm(horse, data=request.POST if do == "load" else None)
     context: dict[str, Any] = {"horse": horse, "trial_form": trial_form, "load_form": load_form}
+    if horse:
+        context["seen"] = edits.merge(load_form)
     try:
         if trial_form.is_valid():
             context["trial"] = trial = trial_form.trial()
@@ -49,6 +54,8 @@ def _page(request: HttpRequest, horse: Horse | None) -> HttpResponse:
                     horseplay.resolve(by=request.user, trial=trial, die=die) if horse else trial.roll(die)
                 )
                 context["told"] = trial.told(save)
+                # The die has been used, and the next press is another roll.
+                context["trial_form"] = TrialForm(horse, initial=trial_form.cleaned_data | {"die": None})
         elif load_form.is_valid():
             context["load"] = load = load_form.load()
             if horse:

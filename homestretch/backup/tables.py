@@ -15,8 +15,8 @@ from django.db.models import Field, ForeignKey, Model
 
 from homestretch.backup.archive import Batch
 
-LEFT_OUT = {"sessions.session"}
-"""They are signed with the secret key, which stays behind."""
+LEFT_OUT = {"sessions.session", "homestretch.receipt"}
+"""They depend on the secret key, which stays behind."""
 MADE_BY_MIGRATE = {"contenttypes.contenttype", "auth.permission"}
 """An empty installation has these too. A backup holds them only because other rows point at their ids."""
 

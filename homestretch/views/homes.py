@@ -126,4 +126,4 @@ def club_settings(request: ClubRequest) -> HttpResponse:
     def save() -> Any:
         return history.change_settings(by=request.user, club=request.club, **form.cleaned_data)
 
-    return form_page(request, form, save, "clubs/settings.html")
+    return form_page(request, form, save, "clubs/settings.html", editing=True)

@@ -2,7 +2,6 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
-from django.views.decorators.vary import vary_on_headers
 
 from clubs.models import Club
 from live.hub import hub
@@ -14,7 +13,6 @@ MOST = 30
 
 
 @require_safe
-@vary_on_headers("HX-Request")
 def lobby(request: HttpRequest) -> HttpResponse:
     """What is live and what is next, in public clubs and the viewer's own."""
     clubs = Club.objects.filter(public=True)
@@ -31,4 +29,4 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "cards": selectors.upcoming(open_to_viewer)[:MOST],
         "clubs": clubs[:MOST],
     }
-    return render(request, "lobby.html#now" if "HX-Request" in request.headers else "lobby.html", context)
+    return render(request, "lobby.html", context)

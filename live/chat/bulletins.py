@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dice.errors import counted
+from dice.runner import whose
 from live.public import Runner, View
+from live.state import Correction
 
 
 class Bulletin(NamedTuple):
@@ -44,6 +46,13 @@ def undo(view: View) -> Bulletin:
     return _about(
         view, "undo", said, _standings(view) if view.standing.round or view.line else field(view).lines
     )
+
+
+def correction(view: View, made: Correction) -> Bulletin:
+    number, post, _ = whose(made.slot)
+    said = f"The d{made.faces} of {view.setup.name(post)} ({view.round_name(number)}) was {made.now}, not {made.was}."
+    now = current(view)
+    return _about(view, "a correction", f"{said} {now.call if view.over else 'As it stands:'}", now.lines)
 
 
 def aside(view: View) -> Bulletin:

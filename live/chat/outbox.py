@@ -10,6 +10,7 @@ from live.chat.bulletins import Bulletin
 from live.chat.models import Message, Webhook
 from live.models import Event, Game
 from live.public import View, view_of
+from live.state import Correction
 from live.table import Table
 
 
@@ -50,7 +51,10 @@ def _news(view: View, *, undone: bool, voided: bool) -> Iterator[Bulletin]:
     if voided:
         yield bulletins.current(view)
     logged = Event.objects.filter(game_id=view.id, version=view.version, undone=False)
-    for kind, post in logged.values_list("kind", "post"):
+    for kind, post, correction in logged.values_list("kind", "post", "correction"):
+        if correction:  # The rounds that follow it were only played again.
+            yield bulletins.correction(view, Correction.model_validate(correction))
+            return
         if kind in (Event.ROUND, ABANDON):
             yield bulletins.current(view)
         elif kind == Event.SAY:

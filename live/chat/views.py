@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
@@ -63,13 +63,6 @@ def webhook(request: ClubRequest) -> HttpResponse:
         return redirect("discord", request.club.slug)
 
     return form_page(request, form, save, "live/chat/discord.html", **_deliveries(request.club))
-
-
-@require_safe
-@never_cache
-@club_page(Role.STEWARD)
-def deliveries(request: ClubRequest) -> HttpResponse:
-    return render(request, "live/chat/deliveries.html", _deliveries(request.club))
 
 
 @require_POST

@@ -1,20 +1,24 @@
 """The working behind a game: each runner's arithmetic, every die, and the record."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from dice.runner import whose
 from dice.sealed import commitment, sealed_die
 from live.access import Actor, is_host
 from live.models import Event, Game
 from live.public import View, history, view_of
 from live.records import record_of
+from live.views import typed_dice
 
 
 @require_safe
 def workings(request: HttpRequest, game_id: str, post: int) -> HttpResponse:
-    view = view_of(get_object_or_404(Game, pk=game_id))
+    view = view_of(game := get_object_or_404(Game, pk=game_id))
     if not 1 <= post <= len(view.runners):
         raise Http404
     standings = [step.standing for step in history(view) if step.kind == Event.ROUND and not step.undone]
@@ -25,7 +29,12 @@ def workings(request: HttpRequest, game_id: str, post: int) -> HttpResponse:
         (view.round_name(number), view.system.workings(view.setup, standing, post))
         for number, standing in numbered
     ]
-    context = {"runner": view.runners[post - 1], "rounds": [row for row in reversed(rounds) if row[1]]}
+    context: dict[str, Any] = {
+        "runner": view.runners[post - 1],
+        "rounds": [row for row in reversed(rounds) if row[1]],
+    }
+    if typed_dice.can_correct(view) and is_host(game, Actor.of(request)):
+        context["typed_rounds"] = typed_dice.of_game(game, view, post=post)
     return render(request, "live/workings.html", context)
 
 
@@ -47,6 +56,7 @@ def check_dice(request: HttpRequest, game_id: str) -> HttpResponse:
                 "step": step,
                 "name": view.round_name(step.round + (step.kind == Event.PART) or 1),
                 "runner": step.post and view.runners[step.post - 1],
+                "correction": step.correction and typed_dice.told(view, step.correction),
                 "dice": [(*_whose(view, slot), slot, *rest) for slot, *rest in dice],
                 "choices": [(*_whose(view, slot), pick) for slot, pick in step.choices],
             }
@@ -69,5 +79,5 @@ def download_record(request: HttpRequest, game_id: str) -> HttpResponse:
 
 
 def _whose(view: View, slot: str) -> tuple[str, str]:
-    _, post, purpose, _ = slot.split(":")
-    return view.setup.name(int(post)), purpose
+    _, post, purpose = whose(slot)
+    return view.setup.name(post), purpose

@@ -12,14 +12,15 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from clubs.links import link_to
+from clubs.pages import confirmed
 from dice.errors import Refused
-from dice.typed import read_dice
-from live import access, clock, guests, play
+from live import access, clock, corrections, guests, play
 from live.access import Actor
-from live.errors import status_of
+from live.errors import Unconfirmed, status_of
 from live.models import Game
 from live.public import View, view_of
 from live.state import OpenRound, Prompt
+from live.views import typed_dice
 
 PACES = {3: "3 seconds", 5: "5 seconds", 10: "10 seconds", 20: "20 seconds", 60: "minute", 3600: "hour"}
 TIME_LIMITS = {
@@ -70,6 +71,8 @@ def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
         "own_questions": [question for question in questions if question["prompt"].post in seats],
         "other_questions": [question for question in questions if question["prompt"].post not in seats],
         "choosing": bool(open_round.open_choices),
+        "chosen_before": any(prompt.slot in game.bound for prompt in open_round.open_choices),
+        "round_due": view.round_name(view.standing.round + 1),
         "wanted": [(view.runners[prompt.post - 1], prompt) for prompt in dice],
         "throws": [(view.runners[throw[0].post - 1], throw, _faces(throw)) for throw in throws if throw],
         "next_step": "" if view.over else view.system.next_step(view),
@@ -78,6 +81,7 @@ def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
         "usual_pace": usual,
         "paces": sorted(({usual: f"{usual} seconds"} | PACES).items()),
         "time_limits": TIME_LIMITS,
+        **(typed_dice.latest(game, view, open_round) if host else {}),
         **view.system.controls(game, view, host),
     }
 
@@ -98,12 +102,16 @@ def action(change: Callable[[HttpRequest, str, Actor], Game]) -> Callable[..., H
         try:
             game = change(request, game_id, Actor.of(request))
         except Refused as refusal:
-            if not htmx:
+            if not htmx or isinstance(refusal, Unconfirmed):
                 raise
             status = status_of(refusal)
-            typed = request.POST.dict() if status == 422 else {}
             return render_panel(
-                request, Game.objects.get(pk=game_id), status=status, refusal=refusal, typed=typed
+                request,
+                Game.objects.get(pk=game_id),
+                status=status,
+                refusal=refusal,
+                not_entered=request.POST.get("dice") if status == 409 else None,
+                speakers=typed_dice.asked_about(request, refusal),
             )
         return render_panel(request, game) if htmx else redirect(game)
 
@@ -125,24 +133,38 @@ def show(request: HttpRequest, game_id: str) -> HttpResponse:
 
 @action
 def advance(request: HttpRequest, game_id: str, actor: Actor) -> Game:
-    typed = request.POST.get("dice", "").strip()
     return play.advance(
         game_id=game_id,
         actor=actor,
         version=number(request, "version"),
-        dice=read_dice(typed) if typed else (),
+        dice=request.POST.get("dice", "").strip() or (),
+        speakers=typed_dice.answers(request),
         defaults="all" if "all" in request.POST else "open",
+        confirmed=confirmed(request),
     )
+
+
+@action
+def correct(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    return corrections.correct(
+        game_id=game_id,
+        actor=actor,
+        version=number(request, "version"),
+        die=request.POST.get("slot", ""),
+        face=number(request, "face"),
+        confirmed=confirmed(request),
+    )[0]
+
+
+@action
+def forget_speakers(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    return play.forget_speakers(game_id=game_id, actor=actor)
 
 
 @action
 def answer(request: HttpRequest, game_id: str, actor: Actor) -> Game:
     pick = request.POST.get("pick", "")
-    picks = (
-        read_dice(request.POST["throw"])
-        if "throw" in request.POST
-        else [number(request, "pick") if pick.isdecimal() else pick]
-    )
+    picks = request.POST.get("throw") or [number(request, "pick") if pick.isdecimal() else pick]
     return play.answer(game_id=game_id, actor=actor, prompt_id=request.POST.get("prompt", ""), picks=picks)
 
 
@@ -187,26 +209,6 @@ def run_again(request: HttpRequest, game_id: str) -> HttpResponse:
     play.run_again(game_id=game_id, actor=Actor.of(request))
     onward = reverse("follow-sequel", args=[game_id])
     return HttpResponseClientRedirect(onward) if "HX-Request" in request.headers else redirect(onward)
-
-
-@require_POST
-def preview_dice(request: HttpRequest, game_id: str) -> HttpResponse:
-    """How the typed text would be read, found by playing it and keeping nothing."""
-    context: dict[str, Any] = {}
-    game = get_object_or_404(Game, pk=game_id)
-    access.require_lead(game, Actor.of(request))
-    if text := request.POST.get("dice", "").strip():
-        try:
-            view = view_of(game)
-            # Whether a further die is wanted would tell a rider the secret figures before they had rolled.
-            blind = view.secret and not access.is_host(game, Actor.of(request))
-            read = play.rehearse(game=game, dice=read_dice(text)[: len(view.awaiting) if blind else None])
-            context["read"] = [
-                (view.runners[int(slot.split(":")[1]) - 1], faces, face) for slot, faces, face in read
-            ]
-        except Refused as refusal:
-            context["refusal"] = refusal
-    return render(request, "live/panel.html#reading", context)
 
 
 @require_safe

@@ -38,7 +38,8 @@ def retrospect(view: View) -> list[View]:
             **quiet,
         )
     ]
-    for step in history(view):
+    # A correction logs the rounds after it again, and what the host said stays with its round.
+    for step in sorted(history(view), key=lambda step: (step.round, bool(step.text))):
         if step.text:
             views[-1] = replace(views[-1], aside=f"{views[-1].aside} {step.text}".lstrip())
         elif step.standing and not step.undone:

@@ -76,13 +76,15 @@ def start(*, by: Person, race: Race) -> Game:
     """Send the accepted runners to the gate, on the figures that they have now."""
     require(by, race.club_id, Role.HOST)
     earlier = hold_card(race.card)
-    game = _start(not_started(race))
+    game = _start(
+        not_started(race), speakers={key: kept for other in earlier for key, kept in other.speakers.items()}
+    )
     for other in earlier:
         changes.amend(game_id=other.id, sequel=game)
     return game
 
 
-def _start(race: Race) -> Game:
+def _start(race: Race, speakers: dict[str, Any]) -> Game:
     discipline, field = DISCIPLINES[race.system], in_post_order(runners(field_of(race)))
     for entry in field:
         if entry.status == "changed":
@@ -107,6 +109,7 @@ def _start(race: Race) -> Game:
         seats=[play.new_seat(entry.horse.stable.owner_id) for entry in field],
         title=race.name or f"{race.card}, race {race.number}",
         club=race.club,
+        speakers=speakers,
         round_seconds=race.card.round_seconds if race.card.automatic else None,
         started_at=timezone.now(),
     )
@@ -145,7 +148,11 @@ def reopen(*, by: Person, race: Race) -> None:
 
 def record(game: Game) -> None:
     """Write a finished race's results, bonuses and injuries. It runs in the transaction of the last round."""
-    if game.club_id is None or game.status != Game.Status.FINISHED:
+    if game.club_id is None:
+        return
+    healed = list(Injury.objects.filter(game_id=game.id))
+    Injury.objects.filter(game_id=game.id).delete()
+    if game.status != Game.Status.FINISHED:
         return
     club, race = lock(game.club_id), Race.objects.get(game=game)
     if race.finished_at is None:
@@ -184,7 +191,7 @@ def record(game: Game) -> None:
         )
     ]
     history.add_race(club=club, results=lines)
-    Injury.objects.bulk_create(
+    injuries = [
         Injury(
             **{f"{who}_id": getattr(starters[post - 1], f"{who}_id")},
             severity=severity,
@@ -192,7 +199,16 @@ def record(game: Game) -> None:
             game_id=game.id,
         )
         for post, who, severity, cause in discipline.injuries(Table(game).setup, standing)
-    )
+    ]
+    for old in healed:  # Before a correction. If the race still gives it, it is still healed.
+        same = (
+            new
+            for new in injuries
+            if not new.healed_at and (new.horse_id, new.rider_id) == (old.horse_id, old.rider_id)
+        )
+        if again := next(same, None):
+            again.healed_at = old.healed_at
+    Injury.objects.bulk_create(injuries)
 
 
 def retract(game: Game) -> None:
@@ -204,4 +220,4 @@ def retract(game: Game) -> None:
         history.void_race(club=club, race_key=game.id, reason=game.void_reason)
     else:
         history.remove_race(club=club, race_key=game.id)
-        Injury.objects.filter(game_id=game.id).delete()
+        Injury.objects.filter(game_id=game.id, healed_at=None).delete()

@@ -1,3 +1,5 @@
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -7,44 +9,94 @@ from django import forms
 from clubs.pages import whole_number
 from live.forms import DiceField
 from races.forms.quick import OptionsForm
-from races.models import Card, Race
+from races.models import Card, Entry, Race
 from races.systems import DISCIPLINES
+
+
+class ZonedInput(forms.TextInput):
+    """The page's script shows the time in the browser's zone, and says in `time_zone` which zone that is."""
+
+    input_type = "datetime-local"
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> tuple[str, str]:
+        return data.get(name, ""), data.get("time_zone") or "UTC"
+
+    def format_value(self, value: Any) -> str:
+        return str(value[0])
+
+
+class ZonedTimeField(forms.Field):
+    widget = ZonedInput({"data-zoned": True})
+
+    def to_python(self, value: Any) -> datetime:
+        try:
+            zone = ZoneInfo(value[1])
+        except (KeyError, ValueError, OSError) as error:
+            raise forms.ValidationError("This server does not know your browser's time zone.") from error
+        with suppress(ValueError):
+            if 2000 <= (time := datetime.fromisoformat(value[0])).year <= 2200:
+                return time.replace(tzinfo=zone)
+        raise forms.ValidationError("Give a date and a time, between the years 2000 and 2200.")
 
 
 class CardForm(forms.Form):
     name = forms.CharField(max_length=80, initial="Race night")
-    # The page's script shows this in the browser's zone, and says which zone that is.
-    post_time = forms.CharField(
-        widget=forms.TextInput({"type": "datetime-local", "data-zoned": True}),
-        help_text="In your time zone. Everyone sees it in their own.",
-    )
+    post_time = ZonedTimeField(help_text="In your time zone. Everyone sees it in their own.")
     time_zone = forms.CharField(max_length=64, initial="UTC", widget=forms.HiddenInput)
     entries_open = forms.BooleanField(label="Entries are open", required=False, initial=True)
 
     def __init__(self, card: Card | None, default_time: datetime, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        self.card = card
         self.fields |= forms.fields_for_model(Card, ["automatic", "round_seconds", "gap_seconds"])
         self.fields["round_seconds"].required = self.fields["gap_seconds"].required = False
         self.initial = forms.model_to_dict(card, list(self.fields)) if card else {}
         self.initial |= {
             "time_zone": "UTC",
-            "post_time": f"{card.post_time if card else default_time:%Y-%m-%dT%H:%M}",
+            "post_time": (f"{card.post_time if card else default_time:%Y-%m-%dT%H:%M}", "UTC"),
         }
 
-    def clean(self) -> dict[str, Any]:
+    @property
+    def values(self) -> dict[str, Any]:
         values = {name: value for name, value in self.cleaned_data.items() if value is not None}
-        if "post_time" in values:
-            try:
-                zone = ZoneInfo(values.get("time_zone", "UTC"))
-            except (KeyError, ValueError, OSError) as error:
-                raise forms.ValidationError("This server does not know your browser's time zone.") from error
-            try:
-                values["post_time"] = datetime.fromisoformat(values["post_time"]).replace(tzinfo=zone)
-                if not 2000 <= values["post_time"].year <= 2200:
-                    raise ValueError
-            except ValueError:
-                self.add_error("post_time", "Give a date and a time, between the years 2000 and 2200.")
+        if self.card and values["post_time"] == self.card.post_time.replace(second=0, microsecond=0):
+            del values["post_time"], values["time_zone"]  # The zone is that of whoever set the time.
         return values
+
+
+class PostsForm(forms.Form):
+    """The posts of a race's runners, and their modifiers if its rules have them."""
+
+    def __init__(self, race: Race, runners: Sequence[Entry], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.runners = runners
+        self.has_modifier = "modifier" in DISCIPLINES[race.system].rules.entry.model_fields
+        for entry in runners:
+            self._add("post", entry, min_value=1, max_value=20)
+            if self.has_modifier:
+                self._add("modifier", entry, min_value=-999, max_value=999)
+
+    def _add(self, figure: str, entry: Entry, **limits: Any) -> None:
+        label = f"{figure.capitalize()} of {entry.horse}"
+        field = forms.IntegerField(label=label, initial=getattr(entry, figure), required=False, **limits)
+        field.widget.attrs["aria-label"] = label
+        self.fields[f"{figure}-{entry.pk}"] = field
+
+    @property
+    def rows(self) -> list[tuple[Entry, forms.BoundField, forms.BoundField | None]]:
+        return [
+            (entry, self[f"post-{entry.pk}"], self[f"modifier-{entry.pk}"] if self.has_modifier else None)
+            for entry in self.runners
+        ]
+
+    def numbers(self, figure: str) -> dict[int, int | None]:
+        """By entry. One that joined the field after the form was drawn is left as it is."""
+        names = {entry.pk: f"{figure}-{entry.pk}" for entry in self.runners}
+        return {
+            pk: self.cleaned_data[name]
+            for pk, name in names.items()
+            if name in self.data and name in self.fields
+        }
 
 
 class RaceForm(OptionsForm):

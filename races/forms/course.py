@@ -51,7 +51,7 @@ class JumpsField(forms.Field):
 
     def to_python(self, value: Any) -> list[int | None]:
         try:
-            return [int(jump[:9]) if jump else None for jump in value]
+            return [int(str(jump)[:9]) if jump else None for jump in value]
         except ValueError as error:
             raise forms.ValidationError("A jump's difficulty is a whole number.") from error
 

@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -12,7 +11,7 @@ class QuickRaceForm(forms.Form):
     names = forms.CharField(
         label="The runners",
         max_length=4000,
-        help_text="One name to a line, 2 to 20 of them. A Race Day bonus may follow a name: Ember Lane +2.",
+        help_text="2 to 20 names, typed or pasted from a spreadsheet. A Race Day bonus may follow a name: Ember Lane +2.",
         widget=forms.Textarea(
             {"rows": 6, "placeholder": "Ember Lane\nQuiet Thunder\nSalt Marsh", "spellcheck": "false"}
         ),
@@ -45,28 +44,3 @@ class OptionsForm(forms.Form):
 class ConditionsForm(OptionsForm):
     title = forms.CharField(label="Name of the race", max_length=100, required=False)
     dice = DiceField()
-
-
-class StarterForm(forms.Form):
-    """One row of the grid. A row with no name is not a runner."""
-
-    seat = forms.CharField(required=False, widget=forms.HiddenInput)
-    post = forms.IntegerField(label="Post", min_value=1, max_value=99, required=False)
-
-    def __init__(self, *args: Any, discipline: Discipline, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.discipline = discipline
-        for key, field in fields_for(discipline.rules.entry).items():
-            field.required, field.help_text = False, ""
-            field.initial = discipline.typical.get(key, field.initial)
-            self.fields[key] = field
-        for field in self.fields.values():
-            field.widget.attrs["aria-label"] = field.label or ""
-
-    @property
-    def entry(self) -> Mapping[str, Any]:
-        return {**self.discipline.typical, **figures_from(self, self.discipline.rules.entry)}
-
-
-def grid(rows: int) -> Any:
-    return forms.formset_factory(StarterForm, extra=rows, max_num=20, absolute_max=20)

@@ -36,7 +36,23 @@ def board(
     )
     # Joined here and not in the template, whose loops would be a third of a round's cost.
     rows = SafeString("\n".join(_row(view, post, lane(post)) for post in finishing_order(now)))
-    return {"progress": progress, "columns": columns, "rows": rows, "winners": winners, **extra}
+    context = {"progress": progress, "columns": columns, "rows": rows, "winners": winners}
+    return context | {"odds_note": _odds_note(view), **extra}
+
+
+def chance(view: View, post: int) -> str:
+    """The chances are those of the last whole round, and a runner may have gone out since."""
+    return "–" if view.shown.out[post - 1] else view.chance(post)
+
+
+def _odds_note(view: View) -> str:
+    if view.over:
+        return ""
+    if view.shown != view.standing:
+        return "“To win” is as it stood when this round began."
+    if getattr(view.setup.options, "ties", None) == "dead-heat":
+        return "“To win” counts a dead heat as a win for each, so it can add up to more than 100%."
+    return ""
 
 
 def _row(view: View, post: int, lane: Lane) -> str:

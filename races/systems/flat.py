@@ -8,7 +8,7 @@ from live.systems import Question
 from races.forms.course import JumpsField
 from races.rules.flat import FELL, RULES, Effort, Race, Scores, additions, handicaps, jump_chance, round_name
 from races.rules.odds import match_chances
-from races.systems.board import Lane, behind, board, die, with_minus
+from races.systems.board import Lane, behind, board, chance, die, with_minus
 from races.systems.discipline import Discipline, Options
 
 FENCE = 0.45
@@ -43,7 +43,7 @@ def flat_board(view: View) -> dict[str, Any]:
             die(with_minus(pace.total)) if pace else "",
             now.scores[post - 1],
             behind(now, post) or "–",
-            view.chance(post),
+            chance(view, post),
             " · ".join(notes),
         ]
         return Lane(place(race, now, post), cells, flash=f"+{gain}" if gain else "", leap=cleared)

@@ -11,7 +11,7 @@ from live.state import Prompt
 from live.systems import Question
 from races.forms.course import TrackField
 from races.rules.hazard import FACES, INJURED, RULES, THROWN, Order, Race, Turn, checkpoints
-from races.systems.board import Lane, board, die
+from races.systems.board import Lane, board, chance, die
 from races.systems.discipline import Discipline
 
 OUTCOMES = {
@@ -69,7 +69,7 @@ def hazard_board(view: View) -> dict[str, Any]:
                 die(face) if face else "",
                 injuries,
                 horse.threat,
-                view.chance(post),
+                chance(view, post),
                 happening(race, turn) if turn else "",
             ],
         )
@@ -155,8 +155,8 @@ def question(view: View, prompt: Prompt) -> Question:
     for places in range(1, at + 1):
         rival = race.entries[now.order[at - places] - 1]
         dv = rival.threat + places
-        chance = per_cent(save_chance(horse.rider_control, dv))
-        stakes = f"{chance} to gain {counted(places, 'place')} (CONTROL {horse.rider_control}, DV {dv})."
+        likely = per_cent(save_chance(horse.rider_control, dv))
+        stakes = f"{likely} to gain {counted(places, 'place')} (CONTROL {horse.rider_control}, DV {dv})."
         options[places] = (f"Go for {rival.name}", stakes)
     return Question(
         "an advantage. Which horse will you go for?", options | {0: ("Stay put", "No save, and no change.")}

@@ -13,7 +13,7 @@ from races.rules.race_day import (
     bonus_change,
     round_name,
 )
-from races.systems.board import Lane, behind, board, die, with_minus
+from races.systems.board import Lane, behind, board, chance, die, with_minus
 from races.systems.discipline import Discipline
 
 STEPS = (
@@ -62,7 +62,7 @@ def race_board(view: View) -> dict[str, Any]:
             die(roll) if roll else "",
             with_minus(now.scores[at]),
             behind(now, post) or "–",
-            view.chance(post),
+            chance(view, post),
             " ".join(earlier),
         ]
         return Lane(

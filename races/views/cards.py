@@ -1,18 +1,14 @@
 """A club's cards, and the one link that follows a card."""
 
-import hashlib
 from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
-from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
-from django.views.decorators.vary import vary_on_headers
-from django_htmx.http import HttpResponseClientRefresh
 
 from clubs.links import link_to
 from clubs.models import Role
@@ -20,7 +16,7 @@ from clubs.pages import ClubRequest, club_page, form_page, page_of, sent
 from live.views.watch import render_game
 from races.cards import clockwork, entries, programme, running, selectors
 from races.forms.cards import CardForm, seen_entries
-from races.models import Card, Entry
+from races.models import Card
 from races.systems import DISCIPLINES
 
 
@@ -33,20 +29,15 @@ def cards(request: ClubRequest) -> HttpResponse:
 
 
 @require_safe
-@vary_on_headers("HX-Request")
 @club_page()
 def card(request: ClubRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(request.club.cards, pk=pk)
     races = selectors.with_winners(selectors.programme(shown))
-    hosting, polled = request.role >= Role.HOST, "HX-Request" in request.headers
+    hosting = request.role >= Role.HOST
     pending = selectors.awaiting_host(shown) if hosting else []
-    stamp = _stamp(shown, races, pending)
-    if polled and request.GET.get("since") == stamp:
-        return HttpResponse(status=204)
     context = {
         "card": shown,
         "races": races,
-        "stamp": stamp,
         "next": next((race for race, _ in races if not race.game_id), None),
         "unfinished": any(race.status in ("upcoming", "live") for race, _ in races),
         "disciplines": [discipline for key, discipline in DISCIPLINES.items() if request.club.plays(key)],
@@ -57,21 +48,7 @@ def card(request: ClubRequest, pk: int) -> HttpResponse:
             for entry in pending
         ],
     }
-    return render(request, "races/card.html#card" if polled else "races/card.html", context)
-
-
-def _stamp(shown: Card, races: list[tuple[Any, Any]], pending: list[Entry]) -> str:
-    """Changes with what the card's page shows, so that an open page is redrawn only then."""
-    facts = (
-        model_to_dict(shown),
-        [
-            (model_to_dict(race, exclude=["abandoned"]), race.status, race.accepted, race.requested)
-            for race, _ in races
-        ],
-        [line.horse_id for _, winners in races for line in winners],
-        [(entry.pk, entry.fingerprint) for entry in pending],
-    )
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+    return render(request, "races/card.html", context)
 
 
 @require_POST
@@ -96,10 +73,15 @@ def edit(request: ClubRequest, pk: int | None = None) -> HttpResponse:
     form = CardForm(shown, (timezone.now() + timedelta(hours=1)).replace(minute=0), **sent(request))
 
     def save() -> Any:
-        return programme.save_card(by=request.user, club=request.club, card=shown, values=form.cleaned_data)
+        return programme.save_card(by=request.user, club=request.club, card=shown, values=form.values)
 
     return form_page(
-        request, form, save, title="Edit the card" if shown else "Put on a card", button="Save the card"
+        request,
+        form,
+        save,
+        editing=bool(shown),
+        title="Edit the card" if shown else "Put on a card",
+        button="Save the card",
     )
 
 
@@ -143,8 +125,6 @@ def follow(request: HttpRequest, key: str, mode: str = "") -> HttpResponse:
     """Whichever of the card's races is running. Like a game's link, it is for anyone who has it."""
     followed = get_object_or_404(Card.objects.select_related("club"), key=key)
     game = running.latest_game(followed)
-    if "HX-Request" in request.headers:
-        return HttpResponseClientRefresh() if game else HttpResponse(status=204)
     context: dict[str, Any] = {
         "following": followed.follow_url,
         "link": link_to(request, followed.follow_url),

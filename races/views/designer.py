@@ -8,12 +8,14 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from clubs.models import Role
-from clubs.pages import whole_number
+from clubs.pages import confirmed, harmless, whole_number
 from clubs.roles import require
 from dice.errors import Refused
+from live.errors import Unconfirmed
 from races import courses
 from races.cards import entries, running
-from races.forms.quick import OptionsForm, grid
+from races.forms.grid import grid
+from races.forms.quick import OptionsForm
 from races.models import Race
 from races.systems import DISCIPLINES
 from races.systems.discipline import Discipline
@@ -45,7 +47,10 @@ def designer(request: HttpRequest, system: str) -> HttpResponse:
                     discipline=discipline,
                     name=request.POST.get("course_name", ""),
                     options=form.options,
+                    replace=confirmed(request),
                 )
+            except Unconfirmed:
+                raise
             except Refused as refusal:
                 context["refusal"] = refusal
     return render(
@@ -55,6 +60,7 @@ def designer(request: HttpRequest, system: str) -> HttpResponse:
     )
 
 
+@harmless
 @require_POST
 def advice(request: HttpRequest, system: str) -> HttpResponse:
     """Chances and warnings for the form as it stands. A form that is not yet valid gets none."""
@@ -69,7 +75,7 @@ def advice(request: HttpRequest, system: str) -> HttpResponse:
             if not entry.scratched and not entries.objection(race, entry, 0)
         ]
         field = running.entry_figures(race, entered)
-    elif (rows := grid(0)(request.POST, form_kwargs={"discipline": discipline})).is_valid():
+    elif (rows := grid(discipline, request.POST)).is_valid():
         field = [row.entry for row in rows if row.cleaned_data.get("name")]
     context: Any = {}
     if form.is_valid():

@@ -1,26 +1,26 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from clubs import edits
 from clubs.models import Club
+from clubs.pages import blame
 from dice.errors import Refused
-from live import access, guests, play
+from live import access, guests
 from live.access import Actor
 from live.models import Game
 from live.views.panel import action, number
 from live.views.watch import as_host
 from races import quick
-from races.forms.quick import ConditionsForm, QuickRaceForm, grid
-from races.names import horse_names
-from races.quick import LOT, Starter
+from races.forms import grid
+from races.forms.quick import ConditionsForm, QuickRaceForm
+from races.runner_list import read_runners
 from races.systems import DISCIPLINES
-from races.systems.discipline import Discipline
 from stables.looks import look_for
-
-SPARE_ROWS = 3
 
 
 def front_page(request: HttpRequest, form: QuickRaceForm) -> HttpResponse:
@@ -44,7 +44,7 @@ def start(request: HttpRequest) -> HttpResponse:
             guests.admit(request)
             game = quick.start(
                 discipline=discipline,
-                entries=quick.read_names(typed["names"], discipline),
+                entries=read_runners(typed["names"], discipline),
                 title=typed["title"],
                 sealed=typed["dice"],
                 by_lot=not typed["as_typed"],
@@ -88,63 +88,40 @@ def field(request: HttpRequest, game_id: str) -> HttpResponse:
     access.require_host(game, actor)
     if game.started_at or game.over:
         raise Refused("The race has started, so its field is fixed.")
-    discipline = DISCIPLINES[game.system]
-    if request.method != "POST":
-        initial = {"title": game.title, "dice": "sealed" if game.seed else "typed"}
-        conditions = ConditionsForm(discipline, initial=game.options | initial)
-        return _field_page(request, game, conditions, _grid_of(discipline, quick.starters(game)))
+    discipline, stored = DISCIPLINES[game.system], quick.starters(game)
+    data: QueryDict | None = request.POST if request.method == "POST" else None
+    if data and (button := data.get("do")):
+        data = grid.reworked(button, discipline, data)
+    initial = game.options | {"title": game.title, "dice": "sealed" if game.seed else "typed"}
+    conditions, rows = ConditionsForm(discipline, data, initial=initial), grid.grid(discipline, data, stored)
+    seen = edits.merge(conditions)
+    saving = data is not None and not data.get("do")
+    if saving and conditions.is_valid() and rows.is_valid() and _save_field(request, game, conditions, rows):
+        return redirect(game)
+    context = {"game": game, "conditions": conditions, "seen": seen, "rows": rows, "discipline": discipline}
+    return render(request, "races/field.html", context, status=422 if saving else 200)
 
-    conditions = ConditionsForm(discipline, request.POST)
-    rows = grid(0)(request.POST, form_kwargs={"discipline": discipline})
-    if not (conditions.is_valid() and rows.is_valid()):
-        return _field_page(request, game, conditions, rows, status=422)
-    named = sorted(
-        (row for row in rows if row.cleaned_data.get("name")), key=lambda row: row.cleaned_data["post"] or 99
-    )
-    seats = {seat["id"]: seat for seat in game.seats}
-    starters = [
-        Starter(row.entry, seats.pop(row.cleaned_data["seat"], None) or play.new_seat()) for row in named
-    ]
-    if button := request.POST.get("do"):
-        return _field_page(
-            request, game, conditions, _grid_of(discipline, _rework(button, discipline, starters))
-        )
+
+def _save_field(request: HttpRequest, game: Game, conditions: ConditionsForm, rows: Any) -> bool:
+    named, typed = grid.named_rows(rows), conditions.cleaned_data
+    if any(row.errors for row in rows):
+        return False
     try:
-        typed = conditions.cleaned_data
-        changes = {"options": conditions.options, "title": typed["title"], "sealed": typed["dice"]}
-        quick.set_field(game=game, actor=actor, version=number(request, "version"), field=starters, **changes)
+        quick.set_field(
+            game=game,
+            actor=Actor.of(request),
+            version=game.version,
+            field=grid.field_from(rows, named, quick.starters(game)),
+            options=conditions.options,
+            title=typed["title"],
+            sealed=typed["dice"],
+        )
     except Refused as refusal:
-        at_fault = named[refusal.post - 1] if refusal.post else conditions
-        at_fault.add_error(refusal.field if refusal.field in at_fault.fields else None, str(refusal))
-        return _field_page(request, game, conditions, rows, status=422)
-    return redirect(game)
-
-
-def _rework(button: str, discipline: Discipline, starters: list[Starter]) -> list[Starter]:
-    """What one of the grid's helper buttons does. Nothing is saved until the host says so."""
-    if button == "draw":
-        return LOT.sample(starters, len(starters))
-    if button == "roll-up":
-        starters = starters or [Starter({"name": name}, play.new_seat()) for name in horse_names(LOT, 6)]
-        return [Starter({**entry, **discipline.roll_up(LOT)}, seat) for entry, seat in starters]
-    return starters
-
-
-def _grid_of(discipline: Discipline, starters: list[Starter]) -> Any:
-    initial = [{**entry, "seat": seat["id"], "post": post} for post, (entry, seat) in enumerate(starters, 1)]
-    return grid(SPARE_ROWS)(initial=initial, form_kwargs={"discipline": discipline})
-
-
-def _field_page(
-    request: HttpRequest, game: Game, conditions: ConditionsForm, rows: Any, status: int = 200
-) -> HttpResponse:
-    # A refusal for staleness shows the new version, so that sending the same form again is the host's decision.
-    version = game.version if status != 200 else request.POST.get("version", game.version)
-    context = {
-        "game": game,
-        "version": version,
-        "conditions": conditions,
-        "rows": rows,
-        "discipline": conditions.discipline,
-    }
-    return render(request, "races/field.html", context, status=status)
+        blame(named[refusal.post - 1] if refusal.post and refusal.post <= len(named) else conditions, refusal)
+        return False
+    for row in rows:
+        if row.cleaned_data["seat"] and row.cleaned_data["name"] and not row.initial:
+            messages.info(
+                request, f"Someone else scratched {row.cleaned_data['name']} while your page was open."
+            )
+    return True

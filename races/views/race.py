@@ -8,12 +8,13 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from clubs import edits
 from clubs.models import Role
 from clubs.pages import PAGE_SIZE, ClubRequest, club_page, form_page, page_of, sent, whole_number
 from dice.errors import Refused
 from live.views.void import void_page
 from races.cards import entries, programme, running, selectors
-from races.forms.cards import RaceForm, seen_entries
+from races.forms.cards import PostsForm, RaceForm, seen_entries
 from races.models import Entry, Race
 from races.systems import DISCIPLINES
 from stables import selectors as records
@@ -69,7 +70,8 @@ def _field_context(race: Race, field: list[Entry]) -> dict[str, Any]:
         "pending": [entry for entry in field if entry.status in ("requested", "changed")],
         "runners": runners,
         "short": max(discipline.field_size(race.options)[0] - len(runners), 0),
-        "has_modifier": "modifier" in discipline.rules.entry.model_fields,
+        "posts": (posts := PostsForm(race, runners)),
+        "seen": edits.merge(posts),
         **discipline.study(race.options, running.entry_figures(race, fit)),
     }
 
@@ -125,7 +127,14 @@ def _race_form(request: ClubRequest, race: Race) -> HttpResponse:
         return saved.card if new else saved
 
     return form_page(
-        request, form, save, "races/race_form.html", race=race, discipline=form.discipline, new=new
+        request,
+        form,
+        save,
+        "races/race_form.html",
+        editing=not new,
+        race=race,
+        discipline=form.discipline,
+        new=new,
     )
 
 
@@ -168,20 +177,12 @@ def accept(request: ClubRequest, pk: int) -> HttpResponse:
 @club_page(Role.HOST)
 def posts(request: ClubRequest, pk: int) -> HttpResponse:
     race = _race(request, pk)
-
-    def numbers(prefix: str) -> dict[int, int | None]:
-        typed = {
-            whole_number(key.removeprefix(prefix)): text.strip()
-            for key, text in request.POST.dict().items()
-            if key.startswith(prefix)
-        }
-        try:
-            return {pk: int(text[:9]) if text else None for pk, text in typed.items()}
-        except ValueError as error:
-            raise Refused("Posts and modifiers are whole numbers.") from error
-
-    modifiers = {pk: number or 0 for pk, number in numbers("modifier-").items()}
-    entries.set_posts(by=request.user, race=race, posts=numbers("post-"), modifiers=modifiers)
+    form = PostsForm(race, entries.runners(entries.field_of(race)), data=request.POST)
+    edits.merge(form)
+    if form.errors:
+        raise Refused(" ".join(f"{field.label}: {error}" for field in form for error in field.errors))
+    modifiers = {pk: number or 0 for pk, number in form.numbers("modifier").items()}
+    entries.set_posts(by=request.user, race=race, posts=form.numbers("post"), modifiers=modifiers)
     return redirect(race)
 
 

@@ -37,6 +37,7 @@ def edit_stable(request: ClubRequest, pk: int | None = None) -> HttpResponse:
             by=request.user, club=request.club, stable=stable, values=form.cleaned_data
         ),
         "stables/stable_form.html",
+        editing=bool(stable),
         look=look_for("") | {name: form[name].value() for name in ("silk", "pattern", "trim", "cap")},
     )
 
@@ -75,7 +76,9 @@ def _resident_form(request: ClubRequest, resident: Horse | Rider) -> HttpRespons
             return request.path
         return saved
 
-    return form_page(request, form, save, "stables/resident_form.html", resident=resident, new=new)
+    return form_page(
+        request, form, save, "stables/resident_form.html", editing=not new, resident=resident, new=new
+    )
 
 
 @require_POST

@@ -1,17 +1,12 @@
 // Copies the round for chat. The text is fetched on the click, so that snapshots need not carry it.
 
-import { copy, toast } from "./site.js";
-
-async function read(url) {
-  const response = await fetch(url, { signal: AbortSignal.timeout(8000) });
-  if (!response.ok) throw new Error(response.statusText);
-  return response.text();
-}
+import { fetchText, toast } from "./requests.js";
+import { copy } from "./site.js";
 
 document.addEventListener("click", async (event) => {
   const url = event.target.closest("[data-copy-from]")?.dataset.copyFrom;
   if (!url) return;
-  const text = read(url);
+  const text = fetchText(url);
   try {
     if (navigator.clipboard && window.ClipboardItem) {
       // Safari allows a write only during the click itself, but will take a promise of the text.

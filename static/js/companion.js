@@ -30,7 +30,7 @@ export function accompany(game) {
   });
 
   game.addEventListener("click", async (event) => {
-    const post = event.target.closest(".standings button")?.id.slice(1);
+    const post = event.target.closest(".standings :is(button, kbd)")?.closest("tr").querySelector("button").id.slice(1);
     if (!post) return;
     const dialog = document.getElementById("workings");
     const sheet = dialog.firstElementChild;

@@ -1,9 +1,12 @@
 // Keeps a page on a game's newest snapshot: by socket, or by polling while there is none.
 
+import { fetchText } from "./requests.js";
+
 const POLL = 2000;
-const SILENCE = 50000; // The server speaks about every 25 seconds.
+const SILENCE = 8000; // The server speaks about every 4 seconds.
+const GIVE_UP = 20000;
 const SLOW = 5000;
-export const PATIENCE = 20000;
+const PATIENCE = 20000;
 const RETRIED = [1006, 1011, 1012, 1013]; // The closes after which htmx connects again by itself.
 
 /** Swap in each element of a frame, unless the page already has a newer one. */
@@ -43,9 +46,7 @@ export function follow(game) {
     const slow = setTimeout(() => open || say("lost", "The connection is slow. Catching up…"), SLOW);
     try {
       const odds = document.getElementById("status").dataset.odds ? "&odds" : "";
-      const response = await fetch(`${game.dataset.url}board/?seen=${version()}${odds}`, { signal: AbortSignal.timeout(PATIENCE) });
-      if (!response.ok) throw new Error(response.statusText);
-      swap(await response.text());
+      swap(await fetchText(`${game.dataset.url}board/?seen=${version()}${odds}`, { patience: PATIENCE }));
       if (!open) say("", "○ updating every 2 s");
     } catch {
       if (!open) lose();
@@ -86,7 +87,12 @@ export function follow(game) {
   addEventListener("online", reconnect);
   document.addEventListener("visibilitychange", () => document.hidden || poll());
   setInterval(() => {
-    if (Date.now() - heard > SILENCE) reconnect();
+    if (!open || Date.now() - heard < SILENCE) return;
+    lose(); // The socket is kept a while longer, in case it is the server that is slow.
+    poll();
+  }, 500);
+  setInterval(() => {
+    if (Date.now() - heard > GIVE_UP) reconnect();
     else if (!open) poll();
   }, POLL);
 }

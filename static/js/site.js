@@ -1,12 +1,10 @@
-// What every page needs: local times, copy buttons, confirmations, and a word when a request fails.
+// What every page needs: local times and copy buttons here, and the modules that look after taps and requests.
 
-let fading;
-export function toast(text) {
-  const box = document.getElementById("toast");
-  box.textContent = text;
-  clearTimeout(fading);
-  fading = setTimeout(() => (box.textContent = ""), 6000);
-}
+import { keepUp } from "./keep-up.js";
+import { toast } from "./requests.js";
+import "./taps.js";
+
+keepUp(); // First, while the page is as the server sent it.
 
 const TIME_STYLES = {
   time: { timeStyle: "medium" },
@@ -15,7 +13,7 @@ const TIME_STYLES = {
 };
 
 htmx.onLoad((root) => {
-  for (const time of root.querySelectorAll("time[data-local]")) {
+  for (const time of root.matches("time[data-local]") ? [root] : root.querySelectorAll("time[data-local]")) {
     time.textContent = new Date(time.dateTime).toLocaleString(undefined, TIME_STYLES[time.dataset.local || "full"]);
   }
   // On a slow connection a part may be unfolded before htmx is there to fill it.
@@ -41,34 +39,6 @@ export async function copy(text) {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-copy]");
   if (button) copy(button.dataset.copy);
-});
-
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
-
-// A refusal comes as plain text. It is shown, never swapped into the page.
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.xhr.status >= 400 && detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) {
-    detail.shouldSwap = detail.isError = false;
-    toast(detail.xhr.responseText);
-  }
-});
-// What a page fetches by itself fails quietly, and is tried again.
-const askedFor = ({ verb, triggeringEvent }) => verb !== "get" || triggeringEvent?.isTrusted;
-document.addEventListener("htmx:responseError", ({ detail }) => {
-  if (askedFor(detail.requestConfig)) toast(detail.xhr.status === 403 ? "You may not do that. Reload the page if you think you should." : "The server could not do that. Please try again.");
-});
-document.addEventListener("htmx:sendError", ({ detail }) => {
-  if (askedFor(detail.requestConfig)) toast("No answer from the server. It is safe to try again.");
-});
-
-// A part that redraws itself waits while nobody is looking, or while it would take the keyboard's place away.
-document.addEventListener("htmx:beforeRequest", (event) => {
-  const part = event.target;
-  if (!part.matches("[data-unobtrusive]")) return;
-  if (document.hidden || part.querySelector(":focus-visible:not([hx-preserve] *)")) event.preventDefault();
 });
 
 for (const tab of document.querySelectorAll(".tabs [aria-current]")) {

@@ -1,6 +1,7 @@
 // Moves the drawings to where the standings say that they are. The numbers never wait for it.
 
 import { drawCorral } from "./corral.js";
+import { fetchText } from "./requests.js";
 
 const GALLOP = 1700;
 const LEAP = 900;
@@ -94,7 +95,7 @@ export function keepDrawn() {
     const { edition } = document.getElementById("status").dataset;
     const restaged = edition !== document.getElementById("stage").dataset.edition;
     if (restaged) {
-      const html = await fetch(location.href).then((response) => response.text()).catch(() => "");
+      const html = await fetchText(location.href).catch(() => "");
       const stage = new DOMParser().parseFromString(html, "text/html").getElementById("stage");
       if (!stage) return setTimeout(redraw, 2000);
       document.getElementById("stage").replaceWith(stage);

@@ -3,6 +3,7 @@
 import { accompany } from "./companion.js";
 import { follow } from "./feed.js";
 import { keepPanel } from "./panel.js";
+import { fetchText } from "./requests.js";
 import { keepDrawn } from "./track.js";
 
 const game = document.getElementById("game");
@@ -17,6 +18,7 @@ function showOdds() {
   const { key, chances } = document.getElementById("odds").dataset;
   if (status.odds && chances) {
     for (const row of document.querySelectorAll("[data-lane]")) {
+      if (row.cells[5].textContent === "–") continue; // It is out.
       Object.assign(row.cells[5], { textContent: chances.split("|")[parseInt(row.dataset.lane) - 1], className: key === status.odds ? "" : "stale" });
     }
     if (key === status.odds) delete status.odds;
@@ -45,8 +47,8 @@ if ("remounts" in game.dataset && !document.getElementById("sequel")) {
 if ("following" in game.dataset) {
   // Only once the server answers: a stream has nobody at hand to get it off an error page.
   const moveOn = () =>
-    fetch(location.href, { method: "HEAD" })
-      .then((answer) => (answer.ok ? location.reload() : Promise.reject()))
+    fetchText(location.href, { method: "HEAD" })
+      .then(() => location.reload())
       .catch(() => setTimeout(moveOn, 2000));
   let over = Boolean(document.querySelector("#status:is([data-status=finished], [data-status=abandoned])"));
   document.addEventListener("fresh:call", () => {

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from dice.paste.reader import read_rolls
 from dice.record import replay
-from dice.typed import read_dice
 from homestretch.api import api
 from live import systems
 from tests.support.manual import PAGES, ROOT, blocks
@@ -32,7 +32,9 @@ def test_each_link_leads_to_a_file_and_each_page_is_in_the_readme(page):
 
 def test_the_ways_of_typing_dice_all_read_alike():
     lines = blocks("hosting.md", "text")[0].splitlines()
-    assert {tuple(die.face for die in read_dice(line)) for line in lines} == {(2, 4, 6, 2, 3, 6)}
+    assert {tuple(die.face for roll in read_rolls(line) for die in roll.dice) for line in lines} == {
+        (2, 4, 6, 2, 3, 6)
+    }
 
 
 def test_the_example_record_is_a_finished_match():

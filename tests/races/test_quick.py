@@ -2,18 +2,11 @@ import pytest
 
 from live import frames
 from live.models import Game
-from races.quick import read_names
 from races.systems import DISCIPLINES
 from tests.support.games import Hosted, named
 
 pytestmark = pytest.mark.django_db
 FORM = {"system": "race-day", "dice": "sealed"}
-
-
-@pytest.mark.parametrize("text", ["A\r\n\r\n B +2\nC (-1)\n", "A, B +2, C -1,", "1. A\n2. B (+2)\n3. C −1"])
-def test_names_are_read_from_a_list_as_people_type_one(text):
-    entries = [{"name": "A"}, {"name": "B", "bonus": 2}, {"name": "C", "bonus": -1}]
-    assert read_names(text, DISCIPLINES["race-day"]) == entries
 
 
 def test_posts_are_drawn_by_lot_unless_the_host_sets_them(client):

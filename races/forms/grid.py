@@ -1,0 +1,115 @@
+"""The grid of a quick race's runners and their figures."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from clubs import edits
+from live import play
+from live.forms import fields_for, figures_from
+from races.names import horse_names
+from races.quick import LOT, Starter
+from races.systems.discipline import Discipline
+
+SPARE_ROWS, MOST_ROWS, LAST = 3, 20, 100
+
+
+class StarterForm(forms.Form):
+    """One row of the grid. A row with no name is not a runner."""
+
+    seat = forms.CharField(required=False, widget=forms.HiddenInput)
+    post = forms.IntegerField(label="Post", min_value=1, max_value=LAST - 1, required=False)
+    seen = ""
+
+    def __init__(self, *args: Any, discipline: Discipline, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.empty_permitted = False  # Rows change places, so a spare one is read like any other.
+        self.discipline = discipline
+        self.needed = []
+        for key, field in fields_for(discipline.rules.entry).items():
+            if field.required:
+                self.needed.append(key)
+            field.required, field.help_text = False, ""
+            field.initial = discipline.typical.get(key, field.initial)
+            self.fields[key] = field
+        for field in self.fields.values():
+            field.widget.attrs["aria-label"] = field.label or ""
+
+    @property
+    def entry(self) -> Mapping[str, Any]:
+        return figures_from(self, self.discipline.rules.entry)
+
+
+def grid(discipline: Discipline, data: QueryDict | None, starters: Sequence[Starter] = ()) -> Any:
+    """Each row has the stored figures of its runner as its initial values, and carries what it showed of them."""
+    stored = {
+        seat["id"]: {**entry, "seat": seat["id"], "post": post}
+        for post, (entry, seat) in enumerate(starters, 1)
+    }
+    factory = forms.formset_factory(StarterForm, extra=SPARE_ROWS, max_num=MOST_ROWS, absolute_max=MOST_ROWS)
+    initial = list(stored.values())
+    if data is not None:
+        initial = [stored.get(data.get(f"form-{at}-seat", ""), {}) for at in range(MOST_ROWS)]
+    rows = factory(data, initial=initial, form_kwargs={"discipline": discipline})
+    for row in rows:
+        if row.initial:
+            row.seen = edits.merge(row)
+    return rows
+
+
+def named_rows(rows: Any) -> list[StarterForm]:
+    """The runners of a valid grid, in post order. What keeps it from being saved becomes an error on its row."""
+    holders: dict[int, str] = {}
+    named = []
+    for row in rows:
+        typed = row.cleaned_data
+        if typed["seat"] and not row.initial:
+            continue  # Someone else has scratched it.
+        if not typed["name"]:
+            if not typed["seat"] and any(name in row.data for name in map(row.add_prefix, row.changed_data)):
+                row.add_error("name", "This row has figures, and needs a name.")
+            continue
+        named.append(row)
+        if typed["post"] in holders:
+            row.add_error("post", f"{holders[typed['post']]} has post {typed['post']} too.")
+        elif typed["post"]:
+            holders[typed["post"]] = typed["name"]
+        for key in row.needed:
+            if typed[key] is None:
+                row.add_error(key, "Give a number.")
+    return sorted(named, key=lambda row: row.cleaned_data.get("post") or LAST)
+
+
+def field_from(rows: Any, named: Sequence[StarterForm], stored: Sequence[Starter]) -> list[Starter]:
+    """The grid's runners, and after them any that someone else has added since it was drawn."""
+    seats = {seat["id"]: seat for _, seat in stored}
+    shown = {row.cleaned_data["seat"] for row in rows}
+    return [
+        *(Starter(row.entry, seats.pop(row.cleaned_data["seat"], None) or play.new_seat()) for row in named),
+        *(starter for starter in stored if starter.seat["id"] not in shown),
+    ]
+
+
+def reworked(button: str, discipline: Discipline, data: QueryDict) -> QueryDict:
+    """What one of the grid's helper buttons makes of the form as it was typed. Nothing is saved."""
+    blank = {field.name: field.initial for field in StarterForm(discipline=discipline)}
+    rows: list[dict[str, Any]] = [
+        {name: data.get(row.add_prefix(name)) for name in (*row.fields, edits.NAME)}
+        for row in grid(discipline, data)
+    ]
+    named, spare = [row for row in rows if row["name"]], [row for row in rows if not row["name"]]
+    if button == "draw":
+        rows = [row | {"post": post} for post, row in enumerate(LOT.sample(named, len(named)), 1)] + spare
+    elif button == "roll-up":
+        named = named or [blank | {"name": name} for name in horse_names(LOT, 6)]
+        rows = [row | dict(discipline.roll_up(LOT)) for row in named] + spare
+    else:
+        rows += [blank] * SPARE_ROWS
+    data = data.copy()
+    for at, row in enumerate(rows[:MOST_ROWS]):
+        for name in (*blank, edits.NAME):
+            data[f"form-{at}-{name}"] = "" if (value := row.get(name)) is None else str(value)
+    data["form-TOTAL_FORMS"] = str(len(rows[:MOST_ROWS]))
+    return data
