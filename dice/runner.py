@@ -93,7 +93,7 @@ def checked_die(face: int | Typed, die: Die, name: str) -> int:
     if isinstance(face, Typed):
         if face.faces not in (None, die.faces):
             raise Refused(f"{name} rolled a d{face.faces}, and a d{die.faces} is due.", field="dice")
-        face = 10 if (face, die.faces) == (Typed(0), 10) else face.face  # A real d10 shows its ten as 0.
+        face = 10 if (face.face, die.faces) == (0, 10) else face.face  # A d10 prints its ten as 0.
     if not 1 <= face <= die.faces:
         raise Refused(f"A d{die.faces} cannot show {face} (the die for {name}).", field="dice")
     return face

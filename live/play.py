@@ -22,7 +22,7 @@ from live.models import Game, new_id
 from live.table import Table
 
 LINE_LENGTH = 280
-PASSED = "The dice that are due have changed since then, so nothing was entered."
+PASSED = "That turn has passed, and other dice are due now, so nothing was entered."
 
 type Defaults = Literal["none", "open", "all"]
 """Which choices take their default: none, those being asked now, or all to the end of the round."""

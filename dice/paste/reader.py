@@ -56,8 +56,9 @@ def read_rolls(text: str, known: Container[str] = ()) -> list[Pasted]:
         first, second = (line[:40] for line in list(kinds.values())[:2])
         raise refusal(f"“{first}” and “{second}” are different kinds of roll. Enter one kind at a time.")
     if not rolls or any(reader in kinds for reader in BY_HAND):
-        # After a formula, a number may be its total.
-        _refuse_slips(chatter + [formula for _, formula in chat.commands if rolls], rolls, known)
+        _refuse_slips(chatter, rolls, known)
+    if rolls and chat.commands and None not in kinds:  # A number after it may be its total.
+        raise refusal(f"It is not clear what “{chat.commands[0][1][:40]}” gave. Type only the dice.")
     if not rolls:
         raise refusal("No dice found. Type the numbers thrown, such as 2 4 6 2 3 6.")
     return rolls

@@ -96,6 +96,7 @@ export function keepPanel() {
   });
   // A button that was clicked does not keep the focus, or the space bar would press it in place of the big one.
   document.addEventListener("click", ({ target, detail: clicks }) => {
-    if (clicks && target.closest("#panel button:not(#go, [data-slot])")) panel().focus({ preventScroll: true });
+    // Not at once: htmx sends a button's value only while it has the focus.
+    if (clicks && target.closest("#panel button:not(#go, [data-slot])")) setTimeout(() => panel().focus({ preventScroll: true }));
   });
 }

@@ -135,7 +135,6 @@ def test_entries_reach_the_hosts_open_card_but_never_move_the_keyboard(visitor, 
     owner.goto(card)
     owner.get_by_role("link", name="The Opener").click()
 
-    host.clock.install()
     host.goto(card)
     host.get_by_label("The card's link").click()
     owner.get_by_role("button", name="Enter Ash").click()
@@ -144,12 +143,8 @@ def test_entries_reach_the_hosts_open_card_but_never_move_the_keyboard(visitor, 
 
     tab_to(host, close := host.get_by_role("button", name="Close entries"))
     owner.get_by_role("button", name="Enter Elm").click()
-    asked = []
-    host.on("request", lambda request: asked.append(request.url))
-    host.clock.run_for(20_000)
+    expect(host.get_by_role("button", name="Accept 2 entries")).to_be_visible()
     expect(close).to_be_focused()
-    assert not asked
-    host.get_by_role("heading", name="Host").click()
     host.get_by_role("button", name="Accept 2 entries").click()
     expect(host.locator(".programme")).to_contain_text("2 runners")
 

@@ -96,7 +96,7 @@ def test_undoing_a_fall_takes_back_the_wound_and_any_rest_towards_it(ride):
 
 
 def test_a_fall_stands_once_the_horse_has_been_ridden_again(ride):
-    remount(ride.advance(*LIGHT_FALL))
+    remount(ride.advance(*LIGHT_FALL)).advance(15)
     with pytest.raises(Refused, match="another ride"):
         ride.undo()
 

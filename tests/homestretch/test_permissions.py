@@ -379,10 +379,9 @@ def busting_scene(guild, quick, links):
     }
 
 
-def attempt(row, names, client, token):
-    """The response, and the writes that it took. Afterwards all is as it was."""
-    path = row.path.format(**names)
-    data = {
+def filled(row, names):
+    """The row's path and data in this scene."""
+    return row.path.format(**names), {
         key: names[value[1:-1]]
         if str(value)[1:-1] in names
         else value.format(**names)
@@ -390,6 +389,11 @@ def attempt(row, names, client, token):
         else value
         for key, value in row.data.items()
     }
+
+
+def attempt(row, names, client, token):
+    """The response, and the writes that it took. Afterwards all is as it was."""
+    path, data = filled(row, names)
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     writes, cookies = [], client.cookies.__class__(client.cookies)
 

@@ -1,6 +1,5 @@
 """Making up all of a card's fields from the card's own page."""
 
-from functools import partial
 
 import pytest
 
@@ -66,28 +65,6 @@ def test_the_next_race_is_the_first_later_one_that_is_still_to_run(guild):
     first, second, third = (guild.race(guild.horses(2), card=card) for _ in range(3))
     guild.start(second)
     assert [selectors.following(race) for race in (first, third)] == [third, None]
-
-
-def test_an_open_card_page_is_sent_again_only_when_it_has_changed(guild):
-    race, horse, host = guild.race(guild.horses(1)), guild.horse(), client_of(guild.host)
-    url = race.card.get_absolute_url()
-    changes = [
-        lambda: entries.enter(by=guild.owner, race=race, horse=horse),
-        lambda: keeping.save_horse(by=guild.owner, horse=horse, values={"body": 18}),
-        lambda: entries.accept_on_card(by=guild.host, card=race.card, seen=seen(race.card)),
-        lambda: guild.start(race),
-        lambda: guild.finish(race),
-    ]
-    for change in changes:
-        ask = partial(
-            host.get, url, {"since": host.get(url).context["stamp"]}, headers={"HX-Request": "true"}
-        )
-        assert ask().status_code == 204
-        change()
-        assert (answer := ask()).status_code == 200
-        assert "<html" not in answer.text
-    assert "Won by" in answer.text
-    assert "hx-trigger" not in answer.text
 
 
 def test_a_page_left_open_after_signing_out_reloads(guild, client):

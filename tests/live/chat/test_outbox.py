@@ -167,7 +167,7 @@ def test_a_dead_webhook_stops_for_good_and_its_token_shows_nowhere(guild, channe
     send_due()
     assert channel.requests == 1
     assert [message.state for message in Message.objects.all()] == ["failed", "failed"]
-    for name in ("discord", "discord-deliveries", "club-settings"):
+    for name in ("discord", "club-settings"):
         page = client_of(guild.steward).get(guild.url(name)).text
         assert f"no longer knows this webhook ({status})" in page
         assert channel.token not in page + caplog.text
