@@ -73,6 +73,12 @@ def press_go(page):
         page.locator("#go").click()
 
 
+def press_key(page, key):
+    """A key on the big button, once the last press has had its moment."""
+    expect(page.locator("#go")).to_be_enabled()
+    page.keyboard.press(key)
+
+
 def tap_face(phone, face):
     """Tap what a rider's die shows, and wait for the answer."""
     with panel_changing(phone):

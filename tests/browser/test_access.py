@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.steps import add_race, found_club, press_go, sign_up, tab_to
+from tests.browser.steps import add_race, found_club, press_go, press_key, sign_up, tab_to
 from tests.support.games import named
 
 GAMES = {
@@ -84,11 +84,11 @@ def test_a_race_is_hosted_by_keyboard_alone_and_the_focus_stays_put(visitor, ser
         version = page.locator("#status").get_attribute("data-version")
         expect(page.locator("#panel")).to_have_attribute("data-version", version)
 
-    keys.press("Space")
+    press_key(page, "Space")
     after(1)
     tab_to(page, page.locator("#go"))
     for number in range(2, 6):
-        keys.press("Enter" if number % 2 else "Space")
+        press_key(page, "Enter" if number % 2 else "Space")
         after(number)
         assert focused(page) == "go"
     tab_to(page, page.locator("#aside"))
@@ -98,9 +98,10 @@ def test_a_race_is_hosted_by_keyboard_alone_and_the_focus_stays_put(visitor, ser
     after(5)
     assert focused(page) == "aside"
     tab_to(page, page.locator("#go"))
-    keys.press("Space")
+    press_key(page, "Space")
     expect(page.locator("#status")).to_have_text("finished")
-    expect(page.locator("#again")).to_be_focused()
+    expect(page.locator("#panel")).to_be_focused()
+    assert tab_to(page, page.locator("#again")) == 1
 
 
 def test_a_round_played_elsewhere_leaves_the_focus_where_it_was(visitor, server):

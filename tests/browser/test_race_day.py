@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import press_key
+
 NAMES = ["Ember Lane", "Quiet Thunder", "Salt Marsh", "<b>Tin</b> & 'Lantern'", "飛馬", "Paper Crown"]
 CALLS = ["out of the gate", "first turn", "straightaway", "final turn", "homestretch", "finished"]
 
@@ -40,7 +42,7 @@ def test_a_host_and_two_spectators_see_the_same_race(visitor, look):
     expect(pages[1].locator("#panel")).to_have_count(0)
     for number, call in enumerate(CALLS, 1):
         expect(host.locator("#panel")).to_have_attribute("data-version", str(number))
-        host.keyboard.press("Space")
+        press_key(host, "Space")
         all_show(pages, call)
         if number == 4:
             look(host, "final-turn")

@@ -31,7 +31,7 @@ def test_each_link_leads_to_a_file_and_each_page_is_in_the_readme(page):
 
 
 def test_the_ways_of_typing_dice_all_read_alike():
-    lines = blocks("hosting.md", "text")[0].splitlines()
+    lines = blocks("typed-dice.md", "text")[0].splitlines()
     assert {tuple(die.face for roll in read_rolls(line) for die in roll.dice) for line in lines} == {
         (2, 4, 6, 2, 3, 6)
     }

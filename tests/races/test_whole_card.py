@@ -1,6 +1,5 @@
 """Making up all of a card's fields from the card's own page."""
 
-
 import pytest
 
 from dice.errors import Refused
