@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dice.asks import Die, Pick
+from dice.asks import Die, Pick, Typed
 from dice.errors import Refused, counted
 from dice.runner import Slot, Supply, checked_die, whose
 from live import play
@@ -57,7 +57,7 @@ def correct(
         steps = [*map(_step_of, logged), _open_step(table)]
         slot, faces, was = _find(die, steps)
         _, post, purpose = whose(slot)
-        checked_die(face, Die(faces, post, purpose), table.setup.name(post))
+        face = checked_die(Typed(face), Die(faces, post, purpose), table.setup.name(post))
         made = Correction(slot=slot, faces=faces, was=was, now=face, reached=table.standing.round)
         if face != was:
             _play_again(table, made, logged, steps)

@@ -39,23 +39,50 @@ NAME_HEADINGS = {
     "racers",
     "mount",
 }
+BONUS_HEADINGS = {"mod", "modifier", "+/-", "+"}
+OTHER_NUMBERS = {"#", "no", "no.", "number", "post", "lane", "gate", "stall", "age", "id"}
+SIGNED = re.compile(r"(?:^|[ (\[|])[-+]\d{1,2}\b")
+DASHED = re.compile(r".*\w - \d{1,2}")
+ENDS_IN_DIGIT = re.compile(r"(.*\D) \d")
 YES = {"yes", "y", "true", "x", "1", "✓"}
 
 
 def read_runners(text: str, discipline: Discipline) -> list[dict[str, Any]]:
     lines = [line for line in text.splitlines() if line.strip(" \t,;")]
+    if len(lines) > 1 and lines[0].strip().endswith(":"):  # A title.
+        del lines[0]
     marked = len(lines) > 1 and all(LIST_MARK.match(line.strip()) for line in lines)
     delimiter = next((mark for mark in "\t;" if any(mark in line.strip() for line in lines)), ",")
     rows = [_cells(LIST_MARK.sub("", line.strip(), count=1) if marked else line, delimiter) for line in lines]
     for at, row in enumerate(rows[:-1]):
         if NAME_HEADINGS & set(map(name_key, row)) and (at == 0 or len(row) > 1):
             return _under_headings(row, rows[at + 1 :], discipline)
-    entries = [entry for row in rows for entry in _in_row(row, table=delimiter == "\t" and len(rows) > 1)]
+    ruled = len(set(map(len, rows))) == 1 and all(row and _number(row[-1]) is not None for row in rows)
+    table = len(rows) > 1 and (delimiter == "\t" or (ruled and len(rows[0]) % 2 == 1))
+    entries = [entry for row in rows for entry in _in_row(row, table=table)]
+    if "bonus" in discipline.rules.entry.model_fields:
+        _refuse_unsigned([entry["name"] for entry in entries if "bonus" not in entry], len(entries))
     stems = Counter(entry["name"].translate(SIGNS).rpartition("-")[0] for entry in entries)
     return [
         _completed(entry, discipline, numbered=stems[entry["name"].translate(SIGNS).rpartition("-")[0]] > 1)
         for entry in entries
     ]
+
+
+def _refuse_unsigned(names: Sequence[str], runners: int) -> None:
+    """Numbers after the names that may as well be bonuses as not, or as well plus as minus."""
+    dashed = [name for name in names if DASHED.fullmatch(name.translate(SIGNS))]
+    if not any("+" in name for name in names) and (len(dashed) > 1 or any("—" in name for name in dashed)):
+        raise Refused(
+            f"“{dashed[0][:60]}” may mean plus or minus. Put the sign against the number: +2 or -2."
+        )
+    stems = {
+        found[1] for name in names if (found := ENDS_IN_DIGIT.fullmatch(name)) and found[1][-1].isalpha()
+    }
+    if len(stems) == runners > 1 and not any(stem.casefold().endswith("bonus") for stem in stems):
+        raise Refused(
+            f"If the number in “{names[0][:60]}” is a bonus, give it a sign. If it is part of the name, add +0."
+        )
 
 
 def read_runner(text: str, discipline: Discipline) -> dict[str, Any]:
@@ -115,6 +142,8 @@ def _completed(entry: Mapping[str, Any], discipline: Discipline, *, numbered: bo
         matches = (pattern.fullmatch(name.translate(SIGNS)) for pattern in patterns)
         if (found := next(filter(None, matches), None)) and (has_bonus or found["bonus"][0] in "+-"):
             entry |= {"name": name[slice(*found.span("name"))].strip(), "bonus": _number(found["bonus"])}
+    if has_bonus and "bonus" not in entry and SIGNED.search(name.translate(SIGNS)):
+        raise Refused(f"The bonus in “{name[:60]}” is not clear. Write the name, then the bonus: Ember +2.")
     if "bonus" in entry and not has_bonus:
         raise Refused(
             f"Only Race Day has a bonus. Leave it off {entry['name'][:80]}: the figures come on the next page."
@@ -132,6 +161,8 @@ def _under_headings(
         for key, (name, info) in fields.items()
         for spelling in (key, name, info.title or key)
     } | dict.fromkeys(NAME_HEADINGS, "name")
+    if "bonus" in fields:
+        keys |= dict.fromkeys(BONUS_HEADINGS, "bonus")
     columns = [keys.get(name_key(heading.replace("_", " ").replace("’", "'"))) for heading in headings]
     entries = []
     for row in rows:
@@ -147,10 +178,13 @@ def _under_headings(
                 entry[key] = number
         strays = [
             cell
-            for key, cell in zip_longest(columns, row)
-            if key is None and re.fullmatch(r"[-+]\d+", cell or "")
+            for heading, key, cell in zip_longest(headings, columns, row, fillvalue="")
+            if not key and name_key(heading) not in OTHER_NUMBERS
+            if re.fullmatch(r"[-+]\d+|\d", (cell or "").translate(SIGNS))
         ]
         if strays and "bonus" in fields and "bonus" not in columns:
-            raise Refused(f"If “{strays[0]}” is a bonus, give its column the heading Bonus.")
+            raise Refused(
+                f"If “{strays[0]}” is a bonus, give its column the heading Bonus. If not, leave it out."
+            )
         entries.append(_completed(entry, discipline, numbered=True))
     return entries

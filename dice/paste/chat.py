@@ -19,6 +19,7 @@ CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?!\d)(?:[AP]M| ?(?i:[ap]\.?m\.?)(?!\w))?"
 DAY = r"(?i:today|yesterday)|\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|[A-Z][a-z]{2,8} \d{1,2}, \d{4}"
 STAMP = rf"(?:(?:{DAY}),? (?:at )?)?{CLOCK}"
 LEADING_STAMP = re.compile(rf"^[\[(]?{STAMP}[\])]? ?")
+LANE_AND_DIE = re.compile(r"([1-9]\d?): ?(1\d|20)(?![\d:])([\d ,;:]*)")
 # A star between two digits is a product, and stays.
 MARKUP = re.compile(r"[`\\\u200b-\u200f\u2060-\u2069\ufe0f\ufeff\ue000-\uf8ff]|(?<!\d)\*|\*(?!\d)")
 WORD = re.compile(r"[^\s,;:=]+|[:=]")
@@ -44,6 +45,8 @@ class Chat:
     label: str = ""
     chatter: str = ""
     """The line before this one, if no format knew it."""
+    heading: tuple[str, str] = ("", "")
+    """The author and text of the last line that was only a name, until a roll follows it."""
     last_to_talk: str = ""
     commands: list[tuple[str, str]] = field(default_factory=list)
     """The author and text of each formula that has been sent to a bot."""
@@ -76,5 +79,14 @@ def lines_of(text: str) -> deque[str]:
     # Counted again once it is plain, since one character may stand for eighteen.
     if len(text) > TEXT_LENGTH or len(text := plain(text)) > TEXT_LENGTH:
         raise refusal(f"That is {len(text):,} characters of dice; the most is {TEXT_LENGTH:,}.")
-    lines = (LEADING_STAMP.sub("", " ".join(line.split())) for line in text.splitlines())
+    lines = (_unstamped(" ".join(line.split())) for line in text.splitlines())
     return deque(line for line in lines if line)
+
+
+def _unstamped(line: str) -> str:
+    if not (found := LANE_AND_DIE.fullmatch(line)):
+        return LEADING_STAMP.sub("", line)
+    lane, die, rest = found.groups()
+    if ":" not in rest and re.search(r"\d", rest) and line.startswith(f"{lane}:{die}"):
+        raise refusal(f"“{lane}:{die}” may be a time or a die. Leave a time out, or type lane {lane}: {die}.")
+    return line

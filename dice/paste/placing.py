@@ -1,5 +1,6 @@
 """Says whose each pasted roll is: a runner's by name, or the announcer's, which go to the next dice due."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,9 @@ from dice.paste.chat import Pasted, name_of, refusal
 ANNOUNCER, NOBODY = 0, -1
 """Whom a speaker may roll for, besides a post: whoever is next, or nobody in this game."""
 MOST_STRANGERS = 20
+MOST_WORDS = 8
+CLOSE_ENOUGH = 0.8
+COMMON_WORDS = {"the", "and", "for"}
 
 
 class Strangers(Refused):
@@ -35,7 +39,10 @@ class Names:
         self.own: dict[str, int] = {}
         self.people: defaultdict[str, set[int]] = defaultdict(set)
         self.remembered: dict[str, int] = {}
+        self.words: defaultdict[str, set[int]] = defaultdict(set)
         for post, runner in enumerate(runners, 1):
+            for word in (name_of(runner), *re.findall(r"[^\W\d]{3,}", name_of(runner))):
+                self.words[word].add(post)
             lanes = (f"lane {post}", f"post {post}", f"#{post}", f"#{post} {runner}", f"{post} {runner}")
             self.own |= dict.fromkeys(map(name_of, lanes), post)
             for person in filter(None, people[post - 1]):
@@ -51,6 +58,16 @@ class Names:
             if key and key in table:
                 return [table[key]]
         return self.people.get(key, ())
+
+    def hinted(self, text: str) -> set[int]:
+        """The posts whose runner an unknown name or remark has a word of, or nearly."""
+        if (key := name_of(text)[:100]) in self:
+            return set()
+        words = [word for word in re.findall(r"\w{3,}", key) if word not in COMMON_WORDS][:MOST_WORDS]
+        near = (
+            found for word in (key, *words) for found in get_close_matches(word, self.words, 3, CLOSE_ENOUGH)
+        )
+        return {post for found in near for post in self.words[found]}
 
 
 @dataclass
@@ -88,7 +105,9 @@ def place(rolls: Sequence[Pasted], names: Names, so_far: RoundSoFar) -> Placed:
         unknown = [name for name in earlier if name_of(name) not in names] + strangers
         key = name_of(strangers[0])
         short = so_far.together and len(said[key]) < sum(so_far.due.values())
-        if by_name or len(unknown) > 1 or short or ANNOUNCER in posts.values() or _misspelt(key, names):
+        if sum(f" {name_of(runner)} " in f" {key} " for runner in names.runners) > 1:
+            raise refusal(f"“{strangers[0]}” names several runners. Give each name with its own roll.")
+        if by_name or len(unknown) > 1 or short or ANNOUNCER in posts.values() or names.hinted(key):
             raise Strangers(unknown[:MOST_STRANGERS])
 
     placed = Placed(announcer=strangers[0] if strangers else "")
@@ -110,7 +129,9 @@ def _whose(rolls: Sequence[Pasted], names: Names) -> list[str]:
 
     def labelled(speaker: str) -> bool:
         several = len(labels[speaker] - {""}) > 1 and name_of(speaker) not in names
-        return several or not speaker or any(label in names for label in labels[speaker])
+        if several or not speaker or any(label in names for label in labels[speaker]):
+            return True
+        return any(names.hinted(label) - set(names.posts(speaker)) for label in labels[speaker])
 
     by_label = set(filter(labelled, labels))
     return [roll.label if roll.label and roll.speaker in by_label else roll.speaker for roll in rolls]
@@ -131,7 +152,3 @@ def _post(name: str, dice: int, names: Names, so_far: RoundSoFar) -> int | None:
         theirs = " and ".join(names.runners[post - 1] for post in sorted(posts))
         raise refusal(f"{name} may mean {theirs}. Give the runner's name with each roll.")
     return next(iter(posts))
-
-
-def _misspelt(key: str, names: Names) -> bool:
-    return key not in names and bool(get_close_matches(key[:80], map(name_of, names.runners), 1, 0.8))

@@ -23,7 +23,7 @@ BOTS: list[Format] = [
 ]
 BY_HAND: list[Format] = [by_hand.numbers, by_hand.names_and_numbers]
 HEADERS = [surroundings.discord_header, surroundings.foundry_header, surroundings.avrae_header]
-ASIDES = [surroundings.total, surroundings.command]
+ASIDES = [surroundings.total, surroundings.round_number, surroundings.command]
 
 LIKE_A_ROLL = re.compile(
     r"\dd\d{1,4}[^(\[=⟵]{0,20}[(\[=] ?[~\d]|\bd\d{1,4} ?[(\[] ?\d|Roll: \[|Request:|⟵|Random!|sided di"
@@ -48,8 +48,11 @@ def read_rolls(text: str, known: Container[str] = ()) -> list[Pasted]:
             chatter.append(line)
             if talker := TALKER.match(line):
                 chat.last_to_talk = talker[1]
+            if name_of(line) in known:
+                chat.heading = (chat.author, line)
         elif found:
-            rolls += found
+            rolls += [_headed(roll, chat) if reader in BOTS else roll for roll in found]
+            chat.heading = ("", "")
             kinds.setdefault(None if reader in BOTS else reader, line)
         chat.chatter = line if found is None else ""
     if len(kinds) > 1:
@@ -62,6 +65,13 @@ def read_rolls(text: str, known: Container[str] = ()) -> list[Pasted]:
     if not rolls:
         raise refusal("No dice found. Type the numbers thrown, such as 2 4 6 2 3 6.")
     return rolls
+
+
+def _headed(roll: Pasted, chat: Chat) -> Pasted:
+    """A name on a line of its own says whom its author's next roll is for."""
+    author, name = chat.heading
+    theirs = not author or name_of(author) == name_of(roll.speaker)
+    return roll._replace(label=name) if name and theirs and not roll.label else roll
 
 
 def _read_line(line: str, chat: Chat) -> tuple[Format | None, list[Pasted] | None]:

@@ -7,6 +7,7 @@ from dice.paste.notation import FORMULA
 
 # Wren — Today at 21:04    A bot's badge, and the time, may be on lines of their own.
 DISCORD_TIME = re.compile(rf"[—–] ?(?:{STAMP})?")
+TIME_ALONE = re.compile(STAMP)
 DISCORD_BADGE = re.compile(r"APP|BOT")
 DISCORD_HEADER = re.compile(rf"(.{{0,100}}?)(?: \[\w{{1,4}}\],?)? ?(APP|BOT)? ?[—–-] ?{STAMP}")
 
@@ -18,7 +19,9 @@ def discord_header(line: str, chat: Chat) -> bool:
     if not re.search(r"[^\W\d]", line) or "⟵" in line:
         return False
     bot = DISCORD_BADGE.fullmatch(line) or chat.take(DISCORD_BADGE)
-    if chat.take(DISCORD_TIME) or bot:
+    if (time := chat.take(DISCORD_TIME)) and len(time[0]) == 1:
+        chat.take(TIME_ALONE)
+    if time or bot:
         chat.begin_message("" if bot else line)
         return True
     return False
@@ -59,6 +62,14 @@ TOTAL = re.compile(
 def total(line: str, chat: Chat) -> bool:
     found = TOTAL.fullmatch(line)
     return bool(found and name_of(found[1] or "") not in chat.known)
+
+
+ROUND = re.compile(r"(round|turn|lap|race|heat) ?[:#]? ?\d{1,3}:?", re.I)
+
+
+def round_number(line: str, chat: Chat) -> bool:
+    found = ROUND.fullmatch(line)
+    return bool(found and name_of(found[1]) not in chat.known and name_of(line) not in chat.known)
 
 
 # !r 1d10+3    Rollem needs no prefix: 3d10ns the gate

@@ -87,7 +87,7 @@ def field_from(rows: Any, named: Sequence[StarterForm], stored: Sequence[Starter
     seats = {seat["id"]: seat for _, seat in stored}
     shown = {row.cleaned_data["seat"] for row in rows}
     return [
-        *(Starter(row.entry, seats.pop(row.cleaned_data["seat"], None) or play.new_seat()) for row in named),
+        *(Starter(row.entry, seats.pop(row.cleaned_data["seat"], {}) or play.new_seat()) for row in named),
         *(starter for starter in stored if starter.seat["id"] not in shown),
     ]
 

@@ -78,9 +78,13 @@ export function keepUp() {
   const main = document.getElementById("main");
   const every = main?.dataset.keepUp * 1000;
   if (!every) return;
-  let last = main.cloneNode(true), stirred = Date.now(), timer, looking = false;
-  pair(last, main);
-  withoutTokens(last);
+  let last, stirred = Date.now(), timer, looking = false;
+  function note() {
+    last = main.cloneNode(true);
+    pair(last, main);
+    withoutTokens(last);
+  }
+  note();
   const outage = document.getElementById("outage");
 
   async function look() {
@@ -90,11 +94,12 @@ export function keepUp() {
     try {
       // A stream has no tab to be in front, so the quickest pages never sleep.
       if (document.querySelector("form.sending") || (document.hidden && every > 2000)) return;
-      const response = await request(location.href, { headers: { "X-Keep-Up": "1" }, cache: "no-store" });
+      const address = location.href;
+      const response = await request(address, { headers: { "X-Keep-Up": "1" }, cache: "no-store" });
       if (response.status >= 500) throw new Error(response.statusText);
       const sent = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("main");
       outage.hidden = true;
-      if (document.querySelector("form.sending")) return;
+      if (document.querySelector("form.sending") || address !== location.href) return;
       // It has become another page: the race has begun, the card has gone, or the user may no longer see it.
       if (response.redirected || !response.ok || !sent?.dataset.keepUp) return location.reload();
       if (withoutTokens(sent).isEqualNode(last)) return;
@@ -107,6 +112,7 @@ export function keepUp() {
         htmx.process(node);
         htmx.trigger(node, "htmx:load");
       }
+      for (const search of main.querySelectorAll("input[hx-trigger*=news]")) if (search.value) htmx.trigger(search, "news");
       if (buttons() !== before) unsettled();
     } catch {
       outage.hidden = false;
@@ -114,6 +120,11 @@ export function keepUp() {
       looking = false;
       timer = setTimeout(look, Date.now() - stirred > IDLE && every > 2000 ? every * SLOWER : every);
     }
+  }
+
+  // After a search or a turn of the page, the address says what is shown, and that is what keeps up.
+  for (const moved of ["htmx:pushedIntoHistory", "htmx:replacedInHistory"]) {
+    document.addEventListener(moved, () => document.addEventListener("htmx:afterSettle", note, { once: true }));
   }
 
   timer = setTimeout(look, every);

@@ -5,7 +5,7 @@ import { toast } from "./requests.js";
 const panel = () => document.getElementById("panel");
 export const diceBox = () => document.getElementById("dice");
 const boxOf = (control) => control.closest("form")?.querySelector("[data-typed]");
-let unsent = "";
+let unsent = "", waiting = false;
 
 export const beforeRedraw = () => (unsent = diceBox()?.value.trim() ?? "");
 
@@ -47,9 +47,16 @@ export function keepTyped() {
     if (event.key !== "Enter" || event.shiftKey || event.target !== diceBox()) return;
     event.preventDefault();
     if (event.repeat || !event.target.value.trim()) return;
-    // While the last is on its way, the next die must not run into this one.
-    if (event.target.form.matches(".htmx-request")) event.target.value += " ";
-    else event.target.form.requestSubmit();
+    // However the request ends, the next die must not run into this one.
+    event.target.value = `${event.target.value.trimEnd()} `;
+    waiting = event.target.form.matches(".htmx-request");
+    if (!waiting) event.target.form.requestSubmit();
+  });
+  // Dice that were entered while the last was on its way follow it.
+  document.addEventListener("htmx:afterSettle", ({ detail: { target, xhr } }) => {
+    if (target.id !== "panel" || !waiting || diceBox()?.form.matches(".htmx-request")) return;
+    waiting = false;
+    if (xhr.status === 200 && /\S $/.test(diceBox()?.value ?? "")) diceBox().form.requestSubmit();
   });
 
   const dialog = document.getElementById("correction");

@@ -37,9 +37,12 @@ setInterval(() => {
 }, 250);
 
 // Whoever is watching a ride when the horse is mounted again goes along.
-if ("remounts" in game.dataset && !document.getElementById("sequel")) {
+if ("remounts" in game.dataset) {
+  let known = document.getElementById("sequel")?.href;
   document.addEventListener("fresh:call", () => {
-    if (!document.querySelector("#again.htmx-request")) document.getElementById("sequel")?.click();
+    const sequel = document.getElementById("sequel");
+    if (sequel?.href !== known && !document.querySelector("#again.htmx-request")) sequel?.click();
+    known = sequel?.href;
   });
 }
 

@@ -127,6 +127,20 @@ def test_dice_typed_for_one_rider_never_go_to_the_next(visitor, server, look):
 
 
 @pytest.mark.parametrize("phone", [False, True], ids=["desktop", "phone"])
+def test_dice_typed_ahead_of_a_slow_answer_follow_it_and_never_join(visitor, server):
+    race = server.race(system="flat", entries=field_of(RIDER), dice="typed")
+    host, held = seated(visitor, race), []
+    host.route("**/roll/", lambda route: held.append(route), times=1)
+    host.locator("#dice").focus()
+    host.keyboard.type("1\n0\n")
+    expect(host.locator("#dice")).to_have_value("1 0 ")
+    held[0].continue_()
+    expect(host.locator("#dice")).to_have_value("")
+    host.keyboard.type("2 3 4 5\n")
+    expect(host.locator("#status")).to_contain_text("round 1")
+    assert dice_of(server, race) == [1, 10, 2, 3, 4, 5]
+
+
 def test_a_host_pastes_from_chat_says_who_is_who_and_corrects_a_die(visitor, server, look, audit, phone):
     host = seated(visitor, race := server.race(NAMES, dice="typed"), phone=phone)
     expect(host.get_by_label("Out of the gate: 3 dice")).to_be_visible()
@@ -274,6 +288,14 @@ def test_pages_keep_up_without_disturbing_what_is_being_typed(visitor, server):
     expect(entry.get_by_label("Post of Ash")).to_have_value("2")
     entry.locator("li", has_text="Elm").get_by_role("button", name="Scratch").click()
     expect(host.locator("#field li", has_text="Elm")).to_contain_text("scratched")
+
+    directory = visitor(f"{club}directory/", **same)
+    directory.get_by_role("searchbox").fill("a")
+    expect(directory.locator("#results")).not_to_contain_text("Elm")
+    home.get_by_role("link", name="Watch Yard").click()
+    add_horses(home, home.url, "Alder")
+    expect(directory.locator("#results")).to_contain_text("Alder", timeout=15000)
+    expect(directory.locator("#results")).not_to_contain_text("Elm")
 
     waiting.context.set_offline(True)
     expect(waiting.get_by_text("Connection lost")).to_be_visible()

@@ -135,6 +135,37 @@ def test_a_roll_goes_to_the_runner_that_it_names(text):
     assert call_from(text) == [[4], [7], [2]]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2:10 1:7 3:2",
+        "2:10\n1:7\n3:2",
+        "Round: 2\n2: 10\n1: 7\n3: 2",
+        "Comet\nAnn rolls 10 (1-10)\nEmber Lane\nAnn rolls 7 (1-10)\nJuno\nAnn rolls 2 (1-10)",
+        "Comet\nTam rolls 10 (1-10)\nEmber Lane\nTam rolls 7 (1-10)\nJuno\nTam rolls 2 (1-10)",
+    ],
+)
+def test_a_lane_is_no_time_and_a_name_above_a_roll_says_whose_it_is(text):
+    placed = place(read_rolls(text, FIELD), FIELD, RoundSoFar({1: 1, 2: 1, 3: 1}, together=True))
+    assert {post: dice[0].face for post, dice in placed.by_post.items()} == {1: 7, 2: 10, 3: 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("2:10 4", "may be a time or a die"),
+        ("Ember: 4 6", "Which runner does Ember roll for"),
+        ("Juno's dice: 4 6", "Which runner"),
+        ("@Ann 🎲\nfor Juno: 2d10 (7, 2)", "Which runner does for Juno"),
+        ("@Ann 🎲\nJunno: 2d10 (7, 2)", "Which runner does Junno"),
+        ("Juno, Ember Lane, Comet: 7 3 5", "names several runners"),
+    ],
+)
+def test_a_roll_that_may_name_a_runner_never_goes_to_whoever_is_next(text, cause):
+    with pytest.raises(Refused, match=cause):
+        place(read_rolls(text, FIELD), FIELD, RoundSoFar({1: 2}))
+
+
 def test_a_host_who_also_rides_can_roll_for_the_whole_field():
     assert call_from("@Tam 🎲\nResult: 3d10 (4, 7, 2)\nTotal: 13") == [4, 7, 2]
 

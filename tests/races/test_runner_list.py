@@ -64,6 +64,8 @@ def test_a_number_that_is_part_of_a_name_stays_there():
         "A\tB +2\tC -1",
         "1\tA\t\n2\tB\t+2\n3\tC\t-1",
         "Name\tBonus\nA\t\nB\t2\nC\t-1",
+        "Post\tHorse\tMod\n1\tA\t0\n2\tB\t2\n3\tC\t−1",
+        "Runners:\nA\nB +2\nC -1",
         "Friday's field\n\nOwner;BONUS;Horse\nAnn;0;A\nBo;2;B\nCy;-1;C",
     ],
 )
@@ -83,6 +85,13 @@ def test_a_sheet_with_headings_brings_the_figures_of_any_system():
         ("A\t2\t3\nB\t1\t4", "race-day", "Add a first line of headings"),
         ("Name\tBonus\nA\ttwo\nB\t1", "race-day", "“two”, under Bonus"),
         ("Name\tExtra\nA\t+2\nB\t+1", "race-day", "give its column the heading Bonus"),
+        ("Name\tExtra\nA\t2\nB\t1", "race-day", "give its column the heading Bonus"),
+        ("A - 2\nB - 1\nC - 0", "race-day", "may mean plus or minus"),
+        ("A\nB — 1", "race-day", "may mean plus or minus"),
+        ("Ember 2\nSalt 1\nBox 0", "race-day", "give it a sign"),
+        ("A +2 (Wren)\nB", "race-day", "is not clear"),
+        ("A\n+2\nB\n-1", "race-day", "is not clear"),
+        ("A, Wren, +2\nB, Ash, -1", "race-day", "Add a first line of headings"),
         ("A +2\nB", "flat", "Only Race Day has a bonus"),
     ],
 )
