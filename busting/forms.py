@@ -8,8 +8,9 @@ from busting.rules import ride
 from busting.rules.horseplay import TESTS, Load
 from clubs.models import Club
 from dice.errors import Refused
-from dice.rules import name_key, parse
+from dice.rules import parse
 from live.forms import DiceField, fields_for, figures_from
+from stables import identity
 from stables.models import Horse, Injury, Rider, Stable
 
 
@@ -47,19 +48,45 @@ class QuickRideForm(RideForm):
         super().__init__(own, **kwargs)
 
 
+class RiderField(forms.ModelChoiceField[Rider]):
+    def label_from_instance(self, obj: Rider) -> str:
+        return f"{obj}: Riding {obj.riding}, Strength {obj.brawn or 'not set'}"
+
+
 class MountForm(RideForm):
     def __init__(self, club: Club, **kwargs: Any) -> None:
         riders = Rider.objects.filter(club=club, retired=False, riding__isnull=False).order_by("name_key")
         stables = Stable.objects.filter(club=club).order_by("name_key")
         own: dict[str, forms.Field] = {
-            "rider": forms.ModelChoiceField(
+            "rider": RiderField(
                 riders, help_text="Riders who have a Riding skill. Owners add them to their stables."
             ),
             "destination": forms.ModelChoiceField(
-                stables, label="If broken, it goes to", required=False, empty_label="The rider’s stable"
+                stables,
+                label="If broken, it goes to",
+                required=False,
+                empty_label="The rider’s stable",
+                help_text="A horse that has an owner goes only if that owner has offered it to this stable.",
+            ),
+            "shown": forms.CharField(
+                required=False, widget=forms.HiddenInput, initial=lambda: " ".join(map(_figures_of, riders))
             ),
         }
         super().__init__(own, **kwargs)
+
+    def clean_rider(self) -> Rider:
+        """The referee accepts the figures that the page showed."""
+        rider: Rider = self.cleaned_data["rider"]
+        if (shown := self.data.get("shown")) and _figures_of(rider) not in shown.split():
+            self.data = {**dict(self.data.items()), "shown": self["shown"].initial}
+            raise forms.ValidationError(
+                f"The figures of {rider} have just changed. Look at them, and press again."
+            )
+        return rider
+
+
+def _figures_of(rider: Rider) -> str:
+    return f"{rider.pk}:{rider.riding}:{rider.brawn}"
 
 
 class BroncForm(forms.Form):
@@ -132,7 +159,7 @@ class TrialForm(forms.Form):
         found: list[Horse | Rider] = [
             one
             for model in models
-            for one in model.objects.filter(club=self.horse.club, name_key=name_key(name))[:3]
+            for one in identity.called(model, self.horse.club_id, name)
             if one != self.horse
         ]
         if len(found) != 1:

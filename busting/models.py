@@ -1,5 +1,6 @@
 from django.core.validators import MaxValueValidator
 from django.db import models
+from django.utils import timezone
 
 from busting.rules.wounds import Health
 from clubs.models import Club
@@ -48,6 +49,13 @@ class Attempt(models.Model):
     destination = models.ForeignKey(
         Stable, models.PROTECT, related_name="+", help_text="Where it goes if broken."
     )
+    changed_hands = models.BooleanField(default=True, help_text="If it was broken, whether it went there.")
+    brawn = models.PositiveSmallIntegerField(
+        null=True, help_text="The rider's Strength, as the referee accepted it."
+    )
+    open_until = models.DateTimeField(
+        null=True, help_text="Until then the rider may remount without the referee."
+    )
     outcome = models.CharField(max_length=12, blank=True, help_text="Empty while the ride is on.")
     turns = models.PositiveSmallIntegerField(default=0)
     at = models.DateTimeField(auto_now_add=True)
@@ -67,6 +75,10 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"{self.rider} on {self.bronc}"
+
+    @property
+    def is_open(self) -> bool:
+        return self.outcome not in ("abandoned", "void") and timezone.now() < (self.open_until or self.at)
 
 
 class Condition(models.Model):

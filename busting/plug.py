@@ -67,10 +67,13 @@ def _board(view: View) -> Mapping[str, Any]:
 
 def _controls(game: Game, view: View, host: bool) -> Mapping[str, Any]:
     secrets = secret_figures(Table(game).setup, view.standing) if host else None
+    attempt = ClubAttempt.objects.filter(game=game).first() if game.club_id else None
+    closed = bool(attempt and not attempt.is_open)
     return {
         "condition": health.of_game(game),
         "secrets": secrets,
-        "again": None if view.standing.tamed else "Remount",
+        "attempt": attempt,
+        "again": None if view.standing.tamed or (closed and not (host or game.sequel_id)) else "Remount",
     }
 
 

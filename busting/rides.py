@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
@@ -19,9 +20,10 @@ from live import access, changes, play
 from live.access import Actor
 from live.models import Game
 from live.table import Table
-from stables import keeping
+from stables import identity, keeping
 from stables.models import Horse, Rider, Stable
 
+OPEN_FOR = timedelta(hours=1)
 CORRAL = {"name": "The Corral", "silk": "brown", "pattern": "cross", "trim": "beige", "cap": "beige"}
 
 
@@ -77,7 +79,7 @@ def mount(
     require(by, bronc.club_id, Role.HOST)
     with transaction.atomic():
         earlier = bronc.attempts.filter(game__sequel=None).first()
-        game = _mount(bronc, rider, destination, options, sealed)
+        game = _mount(bronc, rider, destination, options, sealed, timezone.now() + OPEN_FOR)
     if earlier:
         changes.amend(game_id=earlier.game_id, sequel=game)
     return game
@@ -89,6 +91,7 @@ def _mount(
     destination: Stable,
     options: Mapping[str, Any],
     sealed: bool,
+    open_until: datetime | None,
     seats: Any = None,
 ) -> Game:
     lock(bronc.club_id)
@@ -126,7 +129,15 @@ def _mount(
         revealed=bronc.revealed,
         started_at=timezone.now(),
     )
-    Attempt.objects.create(game=game, bronc=bronc, rider=rider, origin=horse.stable, destination=destination)
+    Attempt.objects.create(
+        game=game,
+        bronc=bronc,
+        rider=rider,
+        origin=horse.stable,
+        destination=destination,
+        brawn=rider.brawn,
+        open_until=open_until,
+    )
     return game
 
 
@@ -144,15 +155,34 @@ def _require_free(bronc: Bronc, rider: Rider) -> None:
             raise Refused(f"{under_way.rider} is still on {under_way.bronc}. That ride must end first.")
 
 
-def remount(game: Game) -> Game:
+def remount(game: Game, by_referee: bool) -> Game:
     """The same rider tries again, from turn 1 with no carry."""
     if game.club_id:
+        lock(game.club_id)
         last = Attempt.objects.get(game=game)
-        return _mount(last.bronc, last.rider, last.destination, game.options, bool(game.seed), game.seats)
+        rider, until = last.rider, timezone.now() + OPEN_FOR if by_referee else last.open_until
+        if not (by_referee or last.is_open):
+            raise Refused("The referee has closed this ride. Ask for another.")
+        if (rider.riding, rider.brawn) != (game.entries[0]["riding"], last.brawn or rider.brawn):
+            raise Refused(
+                f"The figures of {rider} have changed since the referee accepted them. "
+                "The referee must put the rider up again, from the horse's page."
+            )
+        return _mount(last.bronc, rider, last.destination, game.options, bool(game.seed), until, game.seats)
     if Table(game).standing.tamed:
         raise Refused(f"{game.entries[0]['name']} is already broken.")
     health.require_fit(health.of_game(game), game.entries[0]["rider"])
     return play.copy_of(game)
+
+
+def close(*, game_id: str, actor: Actor) -> Game:
+    """From now on only the referee can have the rider remount."""
+    with changes.changing(game_id) as table:
+        access.require_host(table.game, actor)
+        if table.game.club_id:
+            lock(table.game.club_id)
+        Attempt.objects.filter(bronc__attempts__game=game_id).exclude(open_until=None).update(open_until=None)
+    return table.game
 
 
 def reveal(*, game_id: str, actor: Actor) -> Game:
@@ -190,15 +220,39 @@ def record(game: Game) -> None:
         lock(game.club_id)
         attempt = Attempt.objects.get(game=game)
         attempt.outcome, attempt.turns = ride.outcome or game.status, ride.round
-        attempt.save()
         if ride.tamed:
-            Horse.objects.filter(bronc=attempt.bronc).update(
-                unbroken=False, stable=attempt.destination, offered_to=None
-            )
+            _hand_over(attempt)
+        attempt.save()
     if ride.wound:
         health.take_wound(game, ride.wound)
     if ride.tamed:
         transaction.on_commit(partial(_show_strength, game, shown=True), robust=True)
+
+
+def _hand_over(attempt: Attempt) -> None:
+    """A horse that has an owner goes only where that owner has offered it."""
+    horse = attempt.bronc.horse
+    Horse.objects.filter(pk=horse.pk).update(unbroken=False)
+    attempt.origin = horse.stable
+    attempt.changed_hands = not horse.stable.owner_id or horse.offered_to_id == attempt.destination_id
+    if attempt.changed_hands:
+        identity.move(horse, attempt.destination)
+
+
+def _hand_back(attempt: Attempt) -> None:
+    horse = attempt.bronc.horse
+    # An entry gets its stable at the start, so this covers a race that is still running.
+    if horse.results.exists() or horse.entries.exclude(stable=None).exists():
+        raise Refused(f"{horse} has raced since it was broken, so this ride stands.")
+    if horse.stable != (attempt.destination if attempt.changed_hands else attempt.origin):
+        raise Refused(f"{horse} has gone to {horse.stable} since it was broken, so this ride stands.")
+    if attempt.changed_hands:
+        identity.move(horse, attempt.origin)
+        horse.offered_to = (
+            attempt.destination if attempt.origin.owner_id and attempt.origin != attempt.destination else None
+        )
+    horse.unbroken = True
+    horse.save(update_fields=["unbroken", "offered_to"])
 
 
 def retract(game: Game) -> None:
@@ -210,16 +264,12 @@ def retract(game: Game) -> None:
     if game.club_id:
         lock(game.club_id)
         attempt = Attempt.objects.get(game=game)
-        horse = attempt.bronc.horse
         if attempt.rider.attempts.ridden().filter(pk__gt=attempt.pk).exists():
             # Their wounds since then were reckoned on top of this one.
             raise Refused(f"{attempt.rider} has had another ride since, so this one stands.")
         _require_free(attempt.bronc, attempt.rider)
-        if not horse.unbroken:
-            # An entry gets its stable at the start, so this covers a race that is still running.
-            if horse.results.exists() or horse.entries.exclude(stable=None).exists():
-                raise Refused(f"{horse} has raced since it was broken, so this ride stands.")
-            Horse.objects.filter(pk=horse.pk).update(unbroken=True, stable=attempt.origin, offered_to=None)
+        if not attempt.bronc.horse.unbroken:
+            _hand_back(attempt)
         # A void ride stays over, so it must not hold the horse and rider as one under way does.
         outcome, turns = ("void", attempt.turns) if game.void_reason else ("", 0)
         Attempt.objects.filter(pk=attempt.pk).update(outcome=outcome, turns=turns)

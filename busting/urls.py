@@ -21,5 +21,6 @@ urlpatterns = [
     path("ride/", rides.quick, name="quick-ride"),
     path("horseplay/", horseplay.standalone, name="horseplay"),
     path("watch/<game:game_id>/rest/", rides.rest, name="rest"),
+    path("watch/<game:game_id>/close/", rides.close, name="close-ride"),
     path("watch/<game:game_id>/reveal/", rides.reveal, name="reveal"),
 ]

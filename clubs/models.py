@@ -1,6 +1,9 @@
 import secrets
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
@@ -16,6 +19,13 @@ class Role(models.IntegerChoices):
     OWNER = 1
     HOST = 2
     STEWARD = 3
+
+
+def check_zone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError) as error:
+        raise ValidationError("This server does not know that time zone.") from error
 
 
 class Club(models.Model):
@@ -36,6 +46,13 @@ class Club(models.Model):
         validators=[MaxValueValidator(999)],
         help_text="Leave empty for no ceiling.",
     )
+    time_zone = models.CharField(
+        max_length=64,
+        default="UTC",
+        validators=[check_zone],
+        help_text="Decides which day a race was run on.",
+    )
+    closing = models.BooleanField(default=False, editable=False, help_text="It is being deleted.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -46,6 +63,9 @@ class Club(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("club", args=[self.slug])
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(ZoneInfo(self.time_zone)).date()
 
     def plays(self, system: str) -> bool:
         return not self.systems or system in self.systems
@@ -61,6 +81,17 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.club}"
+
+
+class Removal(models.Model):
+    """A steward has removed a member. Only an invitation that was made since lets them back."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="removals")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.user} removed from {self.club}"
 
 
 def new_token() -> str:

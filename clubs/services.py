@@ -6,19 +6,21 @@ from django.utils.crypto import get_random_string
 from django.utils.text import slugify
 
 from clubs.models import Club, Invitation, Membership, Role, User
-from clubs.roles import OPERATOR, Person, lock, require
+from clubs.roles import OPERATOR, Person, lock, require, role_of
 from dice.errors import Refused
 from dice.rules import name_key
 
 
 @transaction.atomic
-def found_club(*, by: Person, name: str, systems: Sequence[str] = (), public: bool = False) -> Club:
+def found_club(
+    *, by: Person, name: str, systems: Sequence[str] = (), public: bool = False, time_zone: str = ""
+) -> Club:
     if by is not OPERATOR and by.pk is None:
         raise PermissionDenied("Sign in to start a club.")
     slug = slugify(name, allow_unicode=True)[:80] or "club"
     if Club.objects.filter(slug=slug).exists():
         slug += "-" + get_random_string(5, "23456789bcdfghjkmnpqrstvwxz")
-    club = Club(name=name, slug=slug, systems=list(systems), public=public)
+    club = Club(name=name, slug=slug, systems=list(systems), public=public, time_zone=time_zone or "UTC")
     club.full_clean(exclude=["systems"])
     club.save()
     if by.pk:
@@ -28,7 +30,7 @@ def found_club(*, by: Person, name: str, systems: Sequence[str] = (), public: bo
 
 def find_club(name: str) -> Club | None:
     """The club that an operator means by a name, or by the last part of its address."""
-    clubs = [club for club in Club.objects.all() if name_key(club.name) == name_key(name)]
+    clubs = [club for club in Club.objects.filter(closing=False) if name_key(club.name) == name_key(name)]
     if len(clubs) == 1:
         return clubs[0]
     if addressed := Club.objects.filter(slug=name.removeprefix("/c/").strip("/")).first():
@@ -57,6 +59,10 @@ def join(*, user: User, token: str) -> Club:
     if invitation is None:
         raise Refused("That invitation has been withdrawn. Ask the club's steward for a new link.")
     club = lock(invitation.club_id)
+    if not role_of(user, club.pk) and club.removals.filter(user=user, at__gte=invitation.created_at).exists():
+        raise Refused(
+            f"You were removed from {club}, so this link no longer lets you in. Ask its steward for a new one."
+        )
     membership, _ = club.memberships.get_or_create(user=user)
     promoted = invitation.role > membership.role
     membership.role = max(membership.role, invitation.role)
@@ -78,6 +84,8 @@ def set_role(*, by: Person, membership: Membership, role: Role | None) -> None:
         raise Refused("A club needs a steward. Make someone else one first.")
     if role is None:
         membership.delete()
+        if by.pk != membership.user_id:
+            club.removals.create(user_id=membership.user_id)
     else:
         club.memberships.filter(pk=membership.pk).update(role=role)
 

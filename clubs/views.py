@@ -42,6 +42,8 @@ def join(request: HttpRequest) -> HttpResponse:
             return redirect_to_login(request.path)
         # The page says which invitation it showed, since another tab may have opened another since.
         club = services.join(user=request.user, token=request.POST.get("key", token).replace("\0", ""))
+        if request.POST.get("key", token) == token:
+            request.session.pop("invitation", None)
         messages.success(request, f"Welcome to {club}.")
         return redirect(club)
     invitation = Invitation.objects.select_related("club").filter(token=token).first()

@@ -65,6 +65,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "homestretch.caching.private_by_default",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "homestretch.handler.static_files",
@@ -97,8 +98,13 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 SIGNUP_OPEN = environment.is_open("HOMESTRETCH_SIGNUP")
-# Roomy for a club on one Wi-Fi, and tight for guesses at one account.
-ACCOUNT_RATE_LIMITS = {"signup": "60/m/ip,300/h/ip", "login": "120/m/ip", "login_failed": "30/m/ip,5/5m/key"}
+# Roomy for a club on one Wi-Fi, and tight for guesses at one account. See clubs.accounts for the keys.
+ACCOUNT_RATE_LIMITS = {
+    "signup": "60/m/ip,300/h/ip",
+    "login": "120/m/ip",
+    "login_failed": "30/m/ip,5/5m/key,20/h/key",
+    "login_failed_anywhere": "100/h/key",
+}
 # In the database, so that every process counts the same attempts.
 CACHES = {
     "default": {

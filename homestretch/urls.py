@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from homestretch import admin
 from homestretch.api import api
-from homestretch.views import health, homes, lobby, rules
+from homestretch.views import deleting, health, homes, lobby, rules
 
 urlpatterns = [
     path("", homes.front, name="front"),
@@ -11,6 +11,8 @@ urlpatterns = [
     path("clubs/new/", homes.found_club, name="found-club"),
     path("c/<slug>/", homes.club_home, name="club"),
     path("c/<slug>/settings/", homes.club_settings, name="club-settings"),
+    path("c/<slug>/delete/", deleting.club, name="delete-club"),
+    path("accounts/delete/", deleting.account, name="delete-account"),
     path("rules/", rules.index, name="rules"),
     path("rules/<slug:slug>/", rules.page, name="rules-page"),
     path("healthz", health.health, name="health"),

@@ -197,7 +197,9 @@ def run_again(*, game_id: str, actor: Actor) -> Game:
         access.require_lead(game, actor)
         if not game.over:
             raise Refused(f"Finish or abandon this {table.system.noun} first.")
-        game.sequel = game.sequel or (table.system.sequel or copy_of)(game)
+        if not game.sequel:
+            make = table.system.sequel
+            game.sequel = make(game, access.is_host(game, actor)) if make else copy_of(game)
     return game.sequel
 
 

@@ -90,8 +90,8 @@ class System:
     rider_leads: bool = False
     """The rider may roll the next round and do the rules' events, as the host may."""
     reveals: Callable[[Any], bool] = lambda standing: False
-    sequel: Callable[["Game"], "Game"] | None = None
-    """Makes the game that "run again" leads to. The default is a copy."""
+    sequel: Callable[["Game", bool], "Game"] | None = None
+    """Makes the game that "run again" leads to, told whether the host asks. The default is a copy."""
     on_end: Callable[["Game"], None] = lambda game: None
     """Runs in the transaction that finishes or abandons a game."""
     on_retract: Callable[["Game"], None] = lambda game: None

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
 
 
 class RacesConfig(AppConfig):
@@ -6,6 +7,7 @@ class RacesConfig(AppConfig):
 
     def ready(self) -> None:
         from live import background
+        from races import courses
         from races.cards.clockwork import run_due_cards
         from races.plug import register
         from races.systems import DISCIPLINES
@@ -13,3 +15,4 @@ class RacesConfig(AppConfig):
         for discipline in DISCIPLINES.values():
             register(discipline)
         background.every(0.5, run_due_cards)
+        user_logged_in.connect(courses.adopt)

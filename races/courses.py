@@ -1,8 +1,10 @@
 """A host's saved courses and tracks. A guest's are kept with their browser's session."""
 
 from collections.abc import Mapping
+from itertools import count
 from typing import Any
 
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
@@ -20,6 +22,20 @@ def keeper(request: HttpRequest) -> str:
     if request.user.is_authenticated:
         return f"user:{request.user.pk}"
     return f"guest:{request.session.setdefault('guest', new_id())}"
+
+
+def adopt(request: HttpRequest | None, user: AbstractBaseUser, **signal: object) -> None:
+    """A guest who signs up or in brings their courses along. One whose name is taken gets a number."""
+    guest = request.session.pop("guest", None) if request else None
+    own = f"user:{user.pk}"
+    for course in Course.objects.filter(keeper=f"guest:{guest}") if guest else ():
+        theirs = dict(Course.objects.filter(keeper=own, system=course.system).values_list("name", "options"))
+        names = (f"{course.name[:55]} {number}" if number > 1 else course.name for number in count(1))
+        name = next(name for name in names if theirs.get(name, course.options) == course.options)
+        if name in theirs:
+            course.delete()
+        else:
+            Course.objects.filter(pk=course.pk).update(keeper=own, name=name)
 
 
 def saved(keeper: str, discipline: Discipline) -> QuerySet[Course]:

@@ -26,6 +26,10 @@ class Card(models.Model):
     entries_open = models.BooleanField("Entries are open", default=True)
 
     automatic = models.BooleanField("The card runs itself from post time", default=False)
+    copies_automatic = models.BooleanField(
+        default=False,
+        help_text="It was set to run itself, though it may since have ended, stalled or been paused.",
+    )
     round_seconds = models.PositiveIntegerField(
         "Seconds to a round", default=8, validators=[MinValueValidator(1), MaxValueValidator(86400)]
     )

@@ -17,8 +17,9 @@ def recompute(club: Club, horse_ids: Iterable[int]) -> None:
     """Derive these horses' bonuses afresh, and each line of their ledgers. Hold the club's lock."""
     fresh_starts = list(club.seasons.filter(carries_bonus=False).values_list("pk", flat=True))
 
-    def carried(bonus: int, since: int | None, until: float) -> int:
-        return 0 if any((since or 0) < season <= until for season in fresh_starts) else bonus
+    def carried(horse: Horse, bonus: int, since: int | None, until: float) -> int:
+        passed = [season for season in fresh_starts if (since or 0) < season <= until]
+        return int(horse.later_openings.get(str(passed[-1]), 0)) if passed else bonus
 
     for ids in batched(horse_ids, 500):
         ledgers = defaultdict(list)
@@ -26,20 +27,24 @@ def recompute(club: Club, horse_ids: Iterable[int]) -> None:
             "run_at", "id"
         ):
             ledgers[result.horse_id].append(result)
-        horses = list(Horse.objects.filter(pk__in=ids).only("opening_bonus", "opening_season", "bonus"))
+        horses = list(
+            Horse.objects.filter(pk__in=ids).only(
+                "opening_bonus", "opening_season", "later_openings", "bonus"
+            )
+        )
         changed_lines, changed_horses = [], []
         for horse in horses:
             bonus, season = horse.opening_bonus, horse.opening_season_id
             for line in ledgers[horse.pk]:
                 step: tuple[int | None, int | None] = (None, None)
                 if not line.void_reason:
-                    before = capped(carried(bonus, season, line.season_id or 0), line.bonus_ceiling)
+                    before = capped(carried(horse, bonus, season, line.season_id or 0), line.bonus_ceiling)
                     bonus = capped(max(before + (line.bonus_change or 0), LOWEST_BONUS), line.bonus_ceiling)
                     season, step = max(season or 0, line.season_id or 0), (before, bonus)
                 if step != (line.bonus_before, line.bonus_after):
                     line.bonus_before, line.bonus_after = step
                     changed_lines.append(line)
-            bonus = capped(carried(bonus, season, float("inf")), club.bonus_ceiling)
+            bonus = capped(carried(horse, bonus, season, float("inf")), club.bonus_ceiling)
             if bonus != horse.bonus:
                 horse.bonus = bonus
                 changed_horses.append(horse)

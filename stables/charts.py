@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import ordinal
+
 from stables.models import Result
 
 WIDTH, HEIGHT, LEFT, RIGHT, EDGE = 360, 110, 34, 10, 12
@@ -40,7 +42,7 @@ def charts(newest_first: Sequence[Result], *, with_bonus: bool) -> list[dict[str
     if len(lines) > 1:
         worst = max(4, *(line.position or 0 for line in lines))
         out = worst + max(1, worst // 4)
-        ticks = {-1: "1st", -worst: f"{worst}th"} | (
+        ticks = {-1: "1st", -worst: str(ordinal(worst))} | (
             {} if all(line.position for line in lines) else {-out: "out"}
         )
         words = [str(line.position or "out") for line in lines]

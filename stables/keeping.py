@@ -12,10 +12,11 @@ from django.utils import timezone
 from clubs.models import Club, Role
 from clubs.roles import OPERATOR, Person, lock, require, role_of
 from dice.errors import Refused
-from dice.rules import clean_name, name_key
-from stables import history, looks, pedigree, pictures
+from dice.rules import clean_name
+from stables import history, identity, looks, pedigree, pictures
 from stables.models import Horse, Injury, Picture, Resident, Rider, Stable
 from stables.models.yard import Named
+from stables.names import search_key, spelling
 
 
 def kept_by(person: Person, club_id: int) -> QuerySet[Stable]:
@@ -40,14 +41,17 @@ def require_keeper(person: Person, stable: Stable) -> None:
 
 
 def fill(subject: Named, values: Mapping[str, Any]) -> None:
-    """Set fields and check them, without saving."""
+    """Set fields and check them, without saving. A name that it leaves is remembered."""
+    former = subject.name if subject.pk else ""
     for name, value in values.items():
         setattr(subject, name, value)
     try:
         subject.name = clean_name(subject.name)
     except ValueError as error:
         raise Refused(f"The name {error}.", field="name") from error
-    subject.name_key = name_key(subject.name)
+    subject.name_key = search_key(subject.name)
+    if former and spelling(former) != spelling(subject.name):
+        identity.remember(subject, former)
     subject.clean_fields(exclude=[field.name for field in subject._meta.fields if field.is_relation])
 
 
@@ -62,15 +66,25 @@ def save_stable(*, by: Person, club: Club, stable: Stable | None = None, values:
         require_keeper(by, stable)
     if "owner" in values:
         require(by, club.pk, Role.STEWARD)
-        if values["owner"] and not role_of(values["owner"], club.pk):
+        if (
+            values["owner"]
+            and values["owner"].pk != stable.owner_id
+            and not role_of(values["owner"], club.pk)
+        ):
             raise Refused(f"{values['owner']} is not a member of {club}.", field="owner")
+    former = stable.name
     fill(stable, values)
     stable.batch = None
-    # An import that is being written holds the names of its stables too.
-    if Stable._base_manager.filter(club=club, name_key=stable.name_key).exclude(pk=stable.pk).exists():
+    if former != stable.name and _is_taken(club, stable.name, by_other_than=stable.pk):
         raise Refused(f"{club} already has a stable called “{stable.name}”.", field="name")
     stable.save()
     return stable
+
+
+def _is_taken(club: Club, name: str, by_other_than: int | None = None) -> bool:
+    # An import that is being written holds the names of its stables too.
+    alike = Stable._base_manager.filter(club=club, name_key=search_key(name)).exclude(pk=by_other_than or 0)
+    return spelling(name) in map(spelling, alike.values_list("name", flat=True))
 
 
 def club_stable(club: Club, mark: str, values: Mapping[str, Any]) -> Stable:
@@ -79,7 +93,7 @@ def club_stable(club: Club, mark: str, values: Mapping[str, Any]) -> Stable:
     if found := stables.filter(**{mark: True}).first():
         return found
     names = (values["name"] if number == 1 else f"{values['name']} {number}" for number in count(1))
-    name = next(name for name in names if not stables.filter(name_key=name_key(name)).exists())
+    name = next(name for name in names if not _is_taken(club, name))
     return save_stable(by=OPERATOR, club=club, values={**values, "name": name, mark: True})
 
 
@@ -107,6 +121,12 @@ def save_horse(*, by: Person, horse: Horse, values: Mapping[str, Any]) -> Horse:
     horse, plain = _held(by, horse), dict(values)
     bonus = plain.pop("opening_bonus", None)
     parents = {side: plain.pop(side) for side in ("sire", "dam") if side in plain}
+    if not horse.pk and (named := pedigree.awaited(horse, plain.get("name", ""), parents.values())):
+        # A name in a pedigree becomes the real horse, and keeps whatever the form leaves empty.
+        named.stable, named.ancestor, named.retired, named.batch = horse.stable, False, False, None
+        named.shape, named.opening_season = named.shape if named.species else "", None
+        horse, parents = named, {side: name for side, name in parents.items() if name}
+        plain = {name: value for name, value in plain.items() if value not in (None, "")}
     if plain.get("species", horse.species) != horse.species:
         plain.setdefault("shape", "")
     fill(horse, plain)
@@ -117,11 +137,14 @@ def save_horse(*, by: Person, horse: Horse, values: Mapping[str, Any]) -> Horse:
     horse.save()
     for side, name in parents.items():
         pedigree.set_parent(horse, side, name)
+    if parents and horse.sire_id and horse.sire_id == horse.dam_id:
+        raise Refused(f"{horse.sire} cannot be both the sire and the dam.", field="dam")
+    opening = horse.present_opening
     hosting = role_of(by, horse.club_id) >= Role.HOST
-    if bonus is not None and not (hosting and horse.asked_bonus is not None and bonus == horse.opening_bonus):
-        fill(horse, {"asked_bonus": None if bonus == horse.opening_bonus else bonus})
+    if bonus is not None and not (hosting and horse.asked_bonus is not None and bonus == opening):
+        fill(horse, {"asked_bonus": None if bonus == opening else bonus})
     horse.save()
-    if hosting and bonus is not None and bonus != horse.opening_bonus:
+    if hosting and bonus is not None and bonus != opening:
         history.set_opening_bonus(by=by, horse=horse, bonus=bonus)
         horse.refresh_from_db()
     return horse
@@ -150,7 +173,7 @@ def delete(*, by: Person, resident: Resident) -> None:
         resident.delete()
     except ProtectedError as error:
         raise Refused(
-            f"{resident} is in a result, an entry or a pedigree, so can be retired but not deleted."
+            f"{resident} has a record, or is in an entry or a pedigree, so can be retired but not deleted."
         ) from error
     Picture.objects.filter(pk=resident.picture_id or 0).delete()
 
@@ -172,8 +195,11 @@ def answer_offer(*, by: Person, resident: Resident, accept: bool) -> None:
     if resident.offered_to is None:
         raise Refused(f"{resident} is not on offer.")
     require_keeper(by, resident.offered_to)
-    resident.stable, resident.offered_to = resident.offered_to if accept else resident.stable, None
-    resident.save(update_fields=["stable", "offered_to"])
+    if accept:
+        identity.move(resident, resident.offered_to)
+    else:
+        resident.offered_to = None
+        resident.save(update_fields=["offered_to"])
 
 
 @transaction.atomic

@@ -38,7 +38,8 @@ def explain(
             lines.append(
                 Line(opened.opened_at, f"{opened.name} opened, and bonuses did not carry over", -bonus, 0)
             )
-            bonus = 0
+            if bonus := horse.later_openings.get(str(opened.pk), 0):
+                lines.append(Line(None, "Opening bonus for that season", bonus, bonus))
         if bonus != target:
             lines.append(Line(None, "Held to the club's ceiling", target - bonus, target))
         bonus = target

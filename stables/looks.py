@@ -12,7 +12,7 @@ PATTERNS = (
     *("halves", "quarters", "spots", "diamond", "star", "sleeves"),
 )
 HORSE_COATS = ("bay", "dark-bay", "chestnut", "black", "grey", "white", "palomino", "dun", "roan", "pinto")
-COATS = (*HORSE_COATS, "green", "red", "blue", "gold")
+COATS = (*HORSE_COATS, "brown", "green", "red", "blue", "gold")
 BEASTS = {
     "wolf": ("grey", "black", "white", "dun"),
     "dragon": ("green", "red", "blue", "gold"),

@@ -1,8 +1,12 @@
 """Sires and dams. A parent that the club does not know becomes an ancestor: a horse that is only a name."""
 
+from collections.abc import Iterable
+
 from dice.errors import Refused
-from dice.rules import clean_name, name_key
+from dice.rules import clean_name
+from stables import identity
 from stables.models import Horse
+from stables.names import search_key, spelling
 
 GENERATIONS = 3
 
@@ -12,16 +16,25 @@ def set_parent(horse: Horse, side: str, name: str) -> None:
     present: Horse | None = getattr(horse, side)
     if not name.strip():
         setattr(horse, side, None)
-    elif not (present and present.name_key == name_key(name)):
+    elif not (present and spelling(present.name) == spelling(name)):
         parent = _find(horse, side, name)
         if descends(parent, horse):
             raise Refused(f"{horse} cannot be its own ancestor.", field=side)
         setattr(horse, side, parent)
 
 
+def awaited(horse: Horse, name: str, parents: Iterable[str]) -> Horse | None:
+    """The name in a pedigree that a new horse is. One that is among its own ancestors is only named after it."""
+    named = [one for one in identity.called(Horse, horse.club_id, name) if one.ancestor]
+    named = [one for one in named if one.stable_id == horse.stable_id] or named
+    if len(named) != 1 or spelling(named[0].name) != spelling(name):
+        return None
+    older = (one for parent in parents if parent for one in identity.called(Horse, horse.club_id, parent))
+    return None if any(descends(one, named[0]) for one in older) else named[0]
+
+
 def _find(horse: Horse, side: str, name: str) -> Horse:
-    key = name_key(name)
-    namesakes = list(Horse.objects.filter(club_id=horse.club_id, name_key=key))
+    namesakes = identity.called(Horse, horse.club_id, name)
     if len(namesakes) > 1:
         others = [other for other in namesakes if other != horse]
         namesakes = [other for other in others if other.stable_id == horse.stable_id] or others
@@ -40,7 +53,7 @@ def _find(horse: Horse, side: str, name: str) -> Horse:
         club_id=horse.club_id,
         stable_id=horse.stable_id,
         name=name,
-        name_key=key,
+        name_key=search_key(name),
         ancestor=True,
         shape=horse.shape,
     )

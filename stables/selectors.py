@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet, Value
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet, Sum, Value
 from django.db.models.functions import Coalesce, StrIndex
 from django.db.models.lookups import GreaterThan
 
 from clubs.models import Club
-from dice.rules import name_key
 from stables import tallies
-from stables.models import Horse, Result, Rider, Stable, Tally
+from stables.models import EarlierRecord, Horse, Result, Rider, Stable, Tally
 from stables.models.history import ORDERS
 from stables.models.yard import Named
+from stables.names import search_key
 
 MODELS: dict[str, type[Horse] | type[Rider] | type[Stable]] = {
     "horse": Horse,
@@ -48,7 +48,7 @@ def named(club: Club, kind: str, words: str) -> QuerySet[Any]:
 
 def _holding(words: str) -> list[GreaterThan]:
     # Keys are folded already, so this needs none of the work of LIKE.
-    keys = name_key(words.replace("\0", "")).split()[:5]
+    keys = search_key(words.replace("\0", "")).split()[:5]
     return [GreaterThan(StrIndex("name_key", Value(key)), 0) for key in keys]
 
 
@@ -63,6 +63,15 @@ def with_records[Subject: Named](
     )
     records = {tally.subject_id: tally for tally in found}
     return [(row, records.get(row.pk) or Tally()) for row in rows]
+
+
+def earlier_record(subject: Named) -> Tally | None:
+    """The part of a horse's or stable's record that has no results behind it."""
+    if isinstance(subject, Rider):
+        return None
+    held = EarlierRecord.objects.filter(**{subject.kind: subject}, scope=tallies.RECORD)
+    sums = held.aggregate(*(Sum(name) for name in tallies.COUNTS))
+    return Tally(**dict(zip(tallies.COUNTS, sums.values(), strict=True))) if any(sums.values()) else None
 
 
 def lines_of(subject: Horse | Rider | Stable) -> QuerySet[Result]:
@@ -86,6 +95,26 @@ def ranking(club: Club, kind: str, scope: str, *, order: str, rising: bool, word
         ranked = candidates.filter(Exists(rows.filter(subject_id=OuterRef("pk"))))
         return ranked.order_by(f"{sign}bonus", f"{sign}id").values_list("pk", flat=True)
     return rows.order_by(*(sign + name for name in ORDERS[order])).values_list("subject_id", flat=True)
+
+
+def ranks(ranking: QuerySet[Any], ids: Sequence[int], offset: int) -> list[int]:
+    """The rank of each of a stretch of a ranking that starts at `offset`. Those that are level share the better."""
+    *figures, last = [str(name).removeprefix("-") for name in ranking.query.order_by]
+    merits = {pk: merit for pk, *merit in ranking.filter(**{f"{last}__in": ids}).values_list(last, *figures)}
+    found: list[int] = []
+    for at, pk in enumerate(ids):
+        if at:
+            found.append(found[-1] if merits.get(pk) == merits.get(ids[at - 1]) else offset + at + 1)
+        elif offset and pk in merits:
+            before = f"{last}__{'gt' if ranking.query.order_by[-1] != last else 'lt'}"
+            found.append(
+                offset
+                + 1
+                - ranking.filter(**dict(zip(figures, merits[pk], strict=True)), **{before: pk}).count()
+            )
+        else:
+            found.append(offset + 1)
+    return found
 
 
 def leading_horses(stable: Stable, most: int = 3) -> list[tuple[Horse, Tally]]:
@@ -134,7 +163,7 @@ def head_to_head(subject: Named, rival: Named, most: int = 25) -> dict[str, Any]
 def _meetings(subject: Named, rival: Named, keys: Sequence[str]) -> Sequence[Meeting]:
     """The best runner of each in these races."""
     # By race alone, so that the database does not read either one's whole history again.
-    worst_first = list(Result.objects.filter(race_key__in=keys, void_reason="").order_by(PLACE.desc()))
+    worst_first = list(Result.objects.standing().filter(race_key__in=keys).order_by(PLACE.desc()))
     own, theirs = (
         {line.race_key: line for line in worst_first if getattr(line, f"{one.kind}_id") == one.pk}
         for one in (subject, rival)

@@ -26,25 +26,34 @@ def rankings_of(result: Result) -> set[str]:
     return {scope(season, *division) for season in (None, result.season_id) for division in divisions}
 
 
+def no_changes() -> Changes:
+    return defaultdict(lambda: [0] * len(COUNTS))
+
+
+def count(counts: list[int], position: int | None, starts: int, earnings: int) -> None:
+    """Add so many starts that had this finish, and what they earned between them."""
+    counts[0] += starts
+    if position and position <= 3:
+        counts[position] += starts
+    counts[4] += earnings
+
+
+def counts_of(
+    result: Result, changes: Changes, *, record: bool = True, rankings: bool = True
+) -> list[list[int]]:
+    """The counts among `changes` that this result belongs in."""
+    subjects = {"horse": result.horse_id, "rider": result.rider_id, "stable": result.stable_id}
+    scopes = [*([RECORD] if record else []), *(rankings_of(result) if rankings else [])]
+    return [changes[result.club_id, kind, pk, name] for kind, pk in subjects.items() if pk for name in scopes]
+
+
 def changes_for(
-    results: Iterable[Result],
-    sign: int,
-    *,
-    record: bool = True,
-    rankings: bool = True,
-    into: Changes | None = None,
+    results: Iterable[Result], sign: int, *, rankings: bool = True, into: Changes | None = None
 ) -> Changes:
-    changes: Changes = into if into is not None else defaultdict(lambda: [0] * len(COUNTS))
+    changes = no_changes() if into is None else into
     for result in results:
-        subjects = {Kind.HORSE: result.horse_id, Kind.RIDER: result.rider_id, Kind.STABLE: result.stable_id}
-        scopes = [*([RECORD] if record else []), *(rankings_of(result) if rankings else [])]
-        for kind, subject_id in subjects.items():
-            for name in scopes if subject_id else ():
-                counts = changes[result.club_id, kind.value, subject_id or 0, name]
-                counts[0] += sign
-                if result.position and result.position <= 3:
-                    counts[result.position] += sign
-                counts[4] += sign * result.earnings
+        for counts in counts_of(result, changes, rankings=rankings):
+            count(counts, result.position, sign, sign * result.earnings)
     return changes
 
 
@@ -56,9 +65,9 @@ def post(changes: Changes) -> None:
         cursor.executemany(
             f"INSERT INTO {table} (club_id, kind, subject_id, scope, {', '.join(COUNTS)}) "
             f"VALUES ({', '.join(['%s'] * (4 + len(COUNTS)))}) ON CONFLICT (kind, subject_id, scope) DO UPDATE SET {sums}",
-            [(*key, *counts) for key, counts in sorted(changes.items())],
+            [(*key, *counts) for key, counts in sorted(changes.items()) if any(counts)],
         )
     for kind in Kind:
-        reduced = {key[2] for key, counts in changes.items() if key[1] == kind and counts[0] < 0}
+        reduced = {key[2] for key, counts in changes.items() if key[1] == kind and min(counts) < 0}
         for ids in batched(reduced, 500):
-            Tally.objects.filter(kind=kind, subject_id__in=ids, starts=0).delete()
+            Tally.objects.filter(kind=kind, subject_id__in=ids, starts=0, earnings=0).delete()

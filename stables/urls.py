@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from stables.views import exports, imports, keeping, rankings, records
+from stables.views import amending, exports, imports, keeping, rankings, records
 
 club = [
     path("rankings/", rankings.rankings, name="rankings"),
@@ -26,6 +26,10 @@ club = [
     path("<resident:kind>s/<int:pk>/offer/", keeping.offer, name="offer"),
     path("<resident:kind>s/<int:pk>/offer/answer/", keeping.answer_offer, name="answer-offer"),
     path("<resident:kind>s/<int:pk>/injuries/<int:injury_id>/heal/", keeping.heal, name="heal"),
+    path("horses/<int:pk>/results/new/", amending.result, name="add-result"),
+    path("horses/<int:pk>/results/<int:result_id>/", amending.result, name="edit-result"),
+    path("horses/<int:pk>/earlier/", amending.earlier_record, name="earlier-record"),
+    path("horses/<int:pk>/merge/", amending.merge, name="merge"),
     path("horses/<int:pk>/ledger/", records.bonus_ledger, name="ledger"),
     path("horses/<int:pk>/bonus/", keeping.decide_bonus, name="decide-bonus"),
 ]

@@ -51,3 +51,8 @@ def rest(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 @action
 def reveal(request: HttpRequest, game_id: str, actor: Actor) -> Game:
     return rides.reveal(game_id=_ride(game_id), actor=actor)
+
+
+@action
+def close(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    return rides.close(game_id=_ride(game_id), actor=actor)

@@ -189,9 +189,11 @@ def list_ranking(request: HttpRequest, slug: str, kind: Kind, asked: Query[Ranki
 
     def ranked(ids: Sequence[int]) -> list[Any]:
         subjects = _with_records(selectors.in_order(kind, ids), scope)
-        for rank, subject in enumerate(subjects, asked.offset + 1):
+        for rank, subject in zip(selectors.ranks(ranking, ids, asked.offset), subjects, strict=True):
             subject.rank = rank
         return subjects
 
-    ids = selectors.ranking(club, kind, scope, order=asked.sort, rising=asked.rising, words=asked.q.strip())
-    return asked.of(ids, ranked)
+    ranking = selectors.ranking(
+        club, kind, scope, order=asked.sort, rising=asked.rising, words=asked.q.strip()
+    )
+    return asked.of(ranking, ranked)

@@ -1,10 +1,12 @@
 """The pages that gather from every app: the front page, an owner's home and a club's."""
 
+from functools import cache
 from typing import Any, cast
+from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib.auth.decorators import login_required
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -16,8 +18,8 @@ from live import systems
 from races.cards import selectors as racing
 from races.forms.quick import QuickRaceForm
 from races.views.quick import front_page
-from stables import history, selectors, tallies
-from stables.models import Horse, Result, Rider, Stable
+from stables import history, keeping, selectors, tallies
+from stables.models import Horse, Resident, Result, Rider, Stable
 
 FEW = 8
 
@@ -27,11 +29,18 @@ def front(request: HttpRequest) -> HttpResponse:
     return front_page(request, QuickRaceForm())
 
 
+def _offers(stables: QuerySet[Stable]) -> list[Resident]:
+    """The horses and riders that are on offer to these stables."""
+    offered = (model.objects.filter(offered_to__in=stables.values("pk")) for model in (Horse, Rider))
+    return [one for some in offered for one in some.select_related("club", "stable", "offered_to")[:FEW]]
+
+
 @require_safe
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     mine = Q(club__memberships__user=user)
+    hosted = Q(club__in=user.memberships.filter(role__gte=Role.HOST).values("club"))
     stables = list(Stable.objects.filter(mine, owner=user).select_related("club").order_by("name_key")[:FEW])
     lines = Result.objects.shown().select_related("club", "horse", "stable")
     # One short, indexed read for each stable, joined in the database.
@@ -45,13 +54,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "entries": racing.entered_by(user)[:50],
         "cards": racing.upcoming(mine)[:FEW],
         "results": lines.filter(latest)[:FEW],
-        "offers": [
-            resident
-            for model in (Horse, Rider)
-            for resident in model.objects.filter(offered_to__in=stables).select_related("club", "stable")[
-                :FEW
-            ]
-        ],
+        "offers": _offers(Stable.objects.filter(Q(mine, owner=user) | Q(hosted, owner=None))),
     }
     return render(request, "clubs/home.html", context)
 
@@ -63,9 +66,18 @@ def club_home(request: ClubRequest) -> HttpResponse:
     season = club.seasons.last()
     scope = tallies.scope(season.pk if season else None)
     leaders = list(selectors.ranking(club, "horse", scope, order="wins", rising=False, words="")[:5])
+    if all_time := not leaders:  # Such as a club that has only just brought its old results.
+        scope = tallies.scope()
+        leaders = list(selectors.ranking(club, "horse", scope, order="wins", rising=False, words="")[:5])
     horses = selectors.subjects(club, "horse")
     context = {
         "season": season,
+        "all_time": all_time,
+        "offers": _offers(
+            keeping.kept_by(request.user, club.pk).filter(Q(owner=None) | Q(owner=request.user.pk))
+        )
+        if request.role
+        else [],
         "live": racing.live(here)[:FEW],
         "cards": racing.upcoming(here)[:FEW],
         "last_card": club.cards.order_by("-post_time").first(),
@@ -84,6 +96,15 @@ def club_home(request: ClubRequest) -> HttpResponse:
     return render(request, "clubs/club.html", context)
 
 
+@cache
+def _zones() -> set[str]:
+    return {
+        name
+        for name in available_timezones()
+        if name == "UTC" or ("/" in name and not name.startswith("Etc"))
+    }
+
+
 class ClubForm(forms.ModelForm[Club]):
     systems = forms.MultipleChoiceField(
         label="What the club plays",
@@ -93,7 +114,7 @@ class ClubForm(forms.ModelForm[Club]):
 
     class Meta:
         model = Club
-        fields = ["name", "systems", "public", "bonus_ceiling"]
+        fields = ["name", "systems", "public", "bonus_ceiling", "time_zone"]
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -102,9 +123,20 @@ class ClubForm(forms.ModelForm[Club]):
         self.initial["systems"] = self.instance.systems or (
             list(choices) if self.instance.pk else ["race-day"]
         )
+        zone = self.fields["time_zone"]
+        zone.required = False
+        zone.widget = forms.Select(
+            choices=[(name, name.replace("_", " ")) for name in sorted({*_zones(), self.instance.time_zone})]
+        )
         if not self.instance.pk:
+            zone.widget = forms.HiddenInput({"data-own-zone": True})
             del self.fields["bonus_ceiling"]
             self.fields["name"].widget.attrs["autofocus"] = not self.is_bound
+
+    def clean_time_zone(self) -> str:
+        """A founder cannot mend what their browser says, so a zone that is unknown here does not stop them."""
+        name: str = self.cleaned_data["time_zone"] or self.instance.time_zone
+        return name if self.instance.pk or name in available_timezones() else "UTC"
 
 
 @login_required

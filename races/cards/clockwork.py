@@ -1,7 +1,9 @@
 """Cards that run themselves: the first race at post time, and each of the others after a short wait."""
 
 import logging
+from collections.abc import Mapping
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import OperationalError, transaction
 from django.utils import timezone
@@ -12,7 +14,7 @@ from dice.errors import Refused
 from live import clock
 from live.access import OPERATOR as CLOCK
 from live.models import Game
-from races.cards import running
+from races.cards import programme, running
 from races.models import Card
 
 logger = logging.getLogger(__name__)
@@ -61,8 +63,10 @@ def _start_next(card: Card) -> None:
             running.start(by=OPERATOR, race=race)
         except Refused as refusal:
             raise Refused(f"{race} could not start. {refusal}") from refusal
-    else:
+    elif card.races.exists():
         Card.objects.filter(pk=card.pk).update(automatic=False)
+    else:
+        raise Refused("It had no races at post time.")
 
 
 @transaction.atomic
@@ -70,7 +74,20 @@ def switch(*, by: Person, card: Card, on: bool) -> None:
     """Set a card running by itself or pause it, and with it the race that is on."""
     require(by, card.club_id, Role.HOST)
     games = running.hold_card(card)
-    Card.objects.filter(pk=card.pk).update(automatic=on, stalled="")
+    Card.objects.filter(pk=card.pk).update(
+        automatic=on, stalled="", copies_automatic=on or card.copies_automatic
+    )
     for game in games:
         if game.seed and not game.over:
             clock.set_pace(game_id=game.id, actor=CLOCK, seconds=card.round_seconds if on else None)
+
+
+@transaction.atomic
+def edit(*, by: Person, card: Card, values: Mapping[str, Any]) -> Card:
+    """Change a card. The race that is on follows it, if it is set running, paused or given another pace."""
+    running.hold_card(card)
+    card.refresh_from_db()
+    saved = programme.save_card(by=by, club=card.club, card=card, values=values)
+    if saved.automatic != card.automatic or (saved.automatic and saved.round_seconds != card.round_seconds):
+        switch(by=by, card=saved, on=saved.automatic)
+    return saved

@@ -8,7 +8,6 @@ from django.db import transaction
 from clubs.models import Role
 from clubs.roles import OPERATOR, Person, lock, require, role_of
 from dice.errors import Refused
-from dice.rules import name_key
 from races.cards import selectors
 from races.cards.programme import not_started
 from races.models import Card, Entry, Race
@@ -17,6 +16,7 @@ from races.quick import LOT
 from races.systems import DISCIPLINES
 from stables import keeping
 from stables.models import Horse, Rider, Stable
+from stables.names import search_key
 
 HOUSE = {"name": "The House", "silk": "grey", "pattern": "sash", "trim": "gold", "cap": "gold"}
 
@@ -216,7 +216,7 @@ def _rolled_up(part: str) -> dict[str, object]:
 def _house_horse(house: Stable, *, equine: bool) -> Horse:
     names = horse_names(LOT, 20)
     taken = set(
-        Horse.objects.filter(club=house.club, name_key__in=map(name_key, names)).values_list(
+        Horse.objects.filter(club=house.club, name_key__in=map(search_key, names)).values_list(
             "name", flat=True
         )
     )

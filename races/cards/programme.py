@@ -33,6 +33,8 @@ def save_card(*, by: Person, club: Club, card: Card | None = None, values: Mappi
     require(by, club.pk, Role.HOST)
     lock(club.pk)
     card = club.cards.get(pk=card.pk) if card else Card(club=club)
+    if values.get("automatic", card.automatic) != card.automatic:
+        card.copies_automatic = values["automatic"]
     for name, value in values.items():
         setattr(card, name, value)
     card.full_clean()
@@ -54,6 +56,7 @@ def copy_card(*, by: Person, card: Card) -> Card:
             "name": card.name,
             "post_time": post_time,
             "time_zone": card.time_zone,
+            "automatic": card.automatic or card.copies_automatic,
             "round_seconds": card.round_seconds,
             "gap_seconds": card.gap_seconds,
         },

@@ -15,6 +15,8 @@ from races.systems import DISCIPLINES
 from stables import selectors as records
 from stables.models import Horse, Result, Rider
 
+LEFT_OUT_SHOWN = timedelta(days=2)
+
 
 def races() -> QuerySet[Race]:
     """Races ready for a list. A game's large columns stay in the database."""
@@ -34,8 +36,11 @@ def upcoming(clubs: Q) -> QuerySet[Card]:
     """Cards with racing still to come, soonest first. One that is a week overdue is let go."""
     races_of = Race.objects.filter(card=OuterRef("pk"))
     pending = Exists(races_of.filter(game=None)) | ~Exists(races_of)
-    recent = Card.objects.filter(clubs, pending, post_time__gte=timezone.now() - timedelta(days=7))
-    return recent.select_related("club").order_by("post_time")
+    return _recent(clubs).filter(pending).select_related("club").order_by("post_time")
+
+
+def _recent(clubs: Q) -> QuerySet[Card]:
+    return Card.objects.filter(clubs, post_time__gte=timezone.now() - timedelta(days=7))
 
 
 def finished(club: Club) -> QuerySet[Race]:
@@ -91,10 +96,13 @@ def entries(rows: QuerySet[Entry]) -> QuerySet[Any]:
     )
 
 
-def starters(race: Race, field: Iterable[Entry]) -> list[tuple[Entry, Result | None]]:
-    """Those of a field that started, each with its result if it has one, in the order of the finish."""
+def starters(race: Race, field: Iterable[Entry]) -> list[tuple[Entry, Result | None, int | None]]:
+    """Those of a field that started, in the order of the finish, each with any result and the bonus that it ran on."""
     lines = {line.horse_id: line for line in Result.objects.filter(race_key=race.game_id)}
-    rows = [(entry, lines.get(entry.horse_id)) for entry in field if entry.stable_id]
+    bonuses = dict(enumerate((figures.get("bonus") for figures in race.game.entries), 1)) if race.game else {}
+    rows = [
+        (entry, lines.get(entry.horse_id), bonuses.get(entry.post or 0)) for entry in field if entry.stable_id
+    ]
     return sorted(rows, key=lambda row: (row[1] and row[1].position) or 99)
 
 
@@ -142,9 +150,14 @@ def awaiting_host(card: Card) -> list[Entry]:
 
 
 def entered_by(user: User) -> QuerySet[Entry]:
-    """The entries of a user's horses in races that are still to run."""
-    waiting = Race.objects.filter(card__in=upcoming(Q(club__memberships__user=user)).values("pk"), game=None)
-    theirs = Entry.objects.filter(race__in=waiting.values("pk"), horse__stable__owner=user)
+    """The entries of a user's horses in races that are still to run, and those that a race has lately left out."""
+    races_of_late = Race.objects.filter(card__in=_recent(Q(club__memberships__user=user)).values("pk"))
+    left_out = Q(
+        approved__isnull=True, scratched=False, race__game__created_at__gte=timezone.now() - LEFT_OUT_SHOWN
+    )
+    theirs = Entry.objects.filter(
+        Q(race__game=None) | left_out, race__in=races_of_late.values("pk"), horse__stable__owner=user
+    )
     return theirs.select_related("horse__club", "rider", "race__club", "race__card").order_by(
         "race__card__post_time", "race__number"
     )

@@ -5,6 +5,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django import forms
+from django.utils import timezone
 
 from clubs.pages import whole_number
 from live.forms import DiceField
@@ -55,6 +56,16 @@ class CardForm(forms.Form):
             "time_zone": "UTC",
             "post_time": (f"{card.post_time if card else default_time:%Y-%m-%dT%H:%M}", "UTC"),
         }
+
+    def clean(self) -> None:
+        due = self.cleaned_data.get("post_time")
+        ready = self.card and Entry.objects.filter(race__card=self.card, approved__isnull=False).exists()
+        if self.cleaned_data.get("automatic") and due and due <= timezone.now() and not ready:
+            self.add_error(
+                "post_time",
+                "That time has passed, so the card would try to run itself at once, with no runners. "
+                "Give a later one, or press “Let it run itself” when its races are ready.",
+            )
 
     @property
     def values(self) -> dict[str, Any]:

@@ -73,7 +73,9 @@ def edit(request: ClubRequest, pk: int | None = None) -> HttpResponse:
     form = CardForm(shown, (timezone.now() + timedelta(hours=1)).replace(minute=0), **sent(request))
 
     def save() -> Any:
-        return programme.save_card(by=request.user, club=request.club, card=shown, values=form.values)
+        if shown:
+            return clockwork.edit(by=request.user, card=shown, values=form.values)
+        return programme.save_card(by=request.user, club=request.club, values=form.values)
 
     return form_page(
         request,

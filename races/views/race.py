@@ -39,6 +39,7 @@ def show(request: ClubRequest, pk: int) -> HttpResponse:
         "size": discipline.field_size(race.options),
         "abandoned": race.abandoned.only("id"),
         "following_race": selectors.following(race),
+        "left_out": [entry.horse for entry in field if entry.status == "requested"],
     }
     if race.name:
         context["roll"] = page_of(request, selectors.runnings_of(race))

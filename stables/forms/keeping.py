@@ -1,13 +1,18 @@
+from base64 import b64decode, b64encode
+from contextlib import suppress
+from io import BytesIO
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 
 from clubs.models import Club, User
+from dice.errors import Refused
+from stables import pictures
 from stables.limits import HIGHEST_BONUS, LOWEST_BONUS
 from stables.looks import shape_of
 from stables.models import Horse, Resident, Season, Stable
 from stables.models.yard import NAME_LENGTH
-from stables.sheets.columns import COLUMNS
 
 LARGEST_PICTURE = 15_000_000
 
@@ -22,7 +27,10 @@ class StableForm(forms.ModelForm[Stable]):
         self.fields["name"].widget.attrs["autofocus"] = self.instance.pk is None and not self.is_bound
         if steward:
             owner: Any = self.fields["owner"]
-            owner.queryset = User.objects.filter(memberships__club=club).order_by("username")
+            members = club.memberships.values("user")
+            # Its owner stays on offer after leaving the club, or saving the form would take the stable away.
+            owners = User.objects.filter(Q(pk__in=members) | Q(pk=self.instance.owner_id or 0))
+            owner.queryset = owners.order_by("username")
         else:
             del self.fields["owner"]
 
@@ -31,6 +39,7 @@ class ResidentForm(forms.Form):
     """A horse or rider. It asks only for the figures that the club's systems use."""
 
     ABOUT: tuple[str, ...] = ("name",)
+    chosen_picture = ""
 
     def __init__(self, resident: Resident, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -41,7 +50,9 @@ class ResidentForm(forms.Form):
             if resident.club.plays(system)
             for name in names
         ]
-        self.fields = forms.fields_for_model(type(resident), [*self.ABOUT, *self.figure_names, "notes"])
+        self.horseplay_names = [name for name in resident.HORSEPLAY if name not in self.figure_names]
+        names = [*self.ABOUT, *self.figure_names, *self.horseplay_names, "notes"]
+        self.fields = forms.fields_for_model(type(resident), names)
         self.fields["name"].widget.attrs["autofocus"] = resident.pk is None and not self.is_bound
         self.fields["notes"].widget.attrs["rows"] = 3
         self.initial = forms.model_to_dict(resident, list(self.fields))
@@ -51,10 +62,25 @@ class ResidentForm(forms.Form):
         if resident.picture_id:
             self.fields["no_picture"] = forms.BooleanField(label="Remove the picture", required=False)
 
-    def clean_upload(self) -> Any:
+    def clean_upload(self) -> BytesIO | None:
+        """A browser forgets its file when the form comes back with an error, so the form carries the picture."""
         if (upload := self.cleaned_data["upload"]) and upload.size > LARGEST_PICTURE:
             raise forms.ValidationError(f"A picture is at most {LARGEST_PICTURE // 10**6} MB.")
-        return upload
+        if not upload and (carried := self.data.get("chosen_picture")):
+            with suppress(ValueError):
+                upload = BytesIO(b64decode(carried))
+        if not upload:
+            return None
+        try:
+            self.chosen_picture = b64encode(pictures.shrink(upload)).decode()
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        upload.seek(0)
+        return BytesIO(upload.read())
+
+    @property
+    def horseplay(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.horseplay_names]
 
     @property
     def figures(self) -> list[forms.BoundField]:
@@ -62,7 +88,9 @@ class ResidentForm(forms.Form):
 
     @property
     def details(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in ("name", *self.figure_names)]
+        return [
+            field for field in self if field.name not in ("name", *self.figure_names, *self.horseplay_names)
+        ]
 
     @property
     def values(self) -> dict[str, Any]:
@@ -70,7 +98,8 @@ class ResidentForm(forms.Form):
             name: value for name, value in self.cleaned_data.items() if name not in ("upload", "no_picture")
         }
         blank = type(self.resident)()
-        return values | {name: getattr(blank, name) for name in self.figure_names if values[name] is None}
+        figures = [*self.figure_names, *self.horseplay_names]
+        return values | {name: getattr(blank, name) for name in figures if values[name] is None}
 
 
 class HorseForm(ResidentForm):
@@ -99,7 +128,7 @@ class HorseForm(ResidentForm):
                 help_text="A host must approve it.",
             )
             self.initial["opening_bonus"] = (
-                resident.opening_bonus if resident.asked_bonus is None else resident.asked_bonus
+                resident.present_opening if resident.asked_bonus is None else resident.asked_bonus
             )
             self.figure_names.insert(0, "opening_bonus")
 
@@ -123,24 +152,3 @@ class SeasonForm(forms.ModelForm[Season]):
     class Meta:
         model = Season
         fields = ["name", "carries_bonus"]
-
-
-class UploadForm(forms.Form):
-    kind = forms.ChoiceField(
-        label="The sheet lists",
-        choices=[(kind, kind.capitalize()) for kind in COLUMNS],
-        widget=forms.RadioSelect,
-    )
-    stable = forms.ModelChoiceField(Stable.objects.none(), label="Into the stable", empty_label=None)
-    file = forms.FileField(label="A CSV, TSV or xlsx file", required=False, allow_empty_file=True)
-    pasted = forms.CharField(
-        label="Or paste the cells, with their headings",
-        required=False,
-        strip=False,
-        widget=forms.Textarea({"rows": 4}),
-    )
-
-    def clean(self) -> dict[str, Any]:
-        if bool(self.cleaned_data.get("file")) == bool(self.cleaned_data.get("pasted", "").strip()):
-            raise forms.ValidationError("Choose a file or paste some cells, but not both.")
-        return self.cleaned_data

@@ -29,7 +29,16 @@ class Batch(models.Model):
     preview = models.JSONField(default=dict)
     progress = models.JSONField(default=dict)
     error = models.CharField(max_length=600, blank=True)
-    changes = models.JSONField(default=dict, help_text="For each kind: id, fields before and fields after.")
+    changes = models.JSONField(
+        default=dict,
+        help_text="For each kind: id, fields before and fields after. Also the ids that it `added`.",
+    )
+    by_hand = models.BooleanField(
+        default=False, help_text="It is one change made on a form, and had no file."
+    )
+    undone = models.JSONField(
+        default=dict, help_text="What undoing it has `removed`, by kind, and `kept`, in words."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     touched_at = models.DateTimeField(auto_now_add=True)
 
@@ -64,3 +73,18 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return f"File of import {self.pk}"
+
+
+class ImportedRow(models.Model):
+    """What one row of an import stood for. While the import stands it vouches for that, and the row is known again."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="rows")
+    key = models.BigIntegerField(null=True, db_index=True, help_text="See stables.sheets.memory.")
+    # Plain numbers, since the row outlives what it names.
+    subject_id = models.BigIntegerField(help_text="The horse, or in a sheet of riders the rider.")
+    stable_id = models.BigIntegerField(null=True)
+    result_id = models.BigIntegerField(null=True, db_index=True)
+    vague = models.BooleanField(default=False, help_text="It had no date or race.")
+
+    def __str__(self) -> str:
+        return f"A row of import {self.batch_id}"

@@ -1,5 +1,6 @@
 """What has happened: seasons, the lines of each horse's history, and the running totals of those lines."""
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db import models
 from django.db.models.functions import NullIf
 
@@ -29,7 +30,14 @@ class ResultQuerySet(models.QuerySet["Result"]):
     def shown(self) -> "ResultQuerySet":
         """The lines of a history, newest first. Voided ones are among them."""
         unpublished = Batch.objects.filter(pk=models.OuterRef("batch")).exclude(state=Batch.State.DONE)
-        return self.filter(~models.Exists(unpublished)).order_by("-run_at", "-id")
+        return self.filter(~models.Exists(unpublished), superseded=False).order_by("-run_at", "-id")
+
+    def ranked(self) -> "ResultQuerySet":
+        """The lines that make up the rankings."""
+        waiting = Batch.objects.filter(pk=models.OuterRef("batch")).exclude(
+            state=Batch.State.DONE, approved=True
+        )
+        return self.filter(~models.Exists(waiting), outranked=False, void_reason="")
 
     def standing(self) -> "ResultQuerySet":
         """The lines that make up a record."""
@@ -65,6 +73,16 @@ class Result(models.Model):
         db_index=False,
         help_text="Empty if it was run here.",
     )
+    # The versions of an imported result: see stables.imported.
+    first_id = models.BigIntegerField(null=True, blank=True, help_text="For a later version, the first.")
+    deleted = models.BooleanField(default=False, db_default=False)
+    superseded = models.BooleanField(
+        default=False, db_default=False, help_text="The history has another version."
+    )
+    outranked = models.BooleanField(
+        default=False, db_default=False, help_text="The rankings have another version."
+    )
+
     system = models.CharField(max_length=30, blank=True)
     race_class = models.CharField(max_length=10, blank=True)
     field_size = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -96,11 +114,18 @@ class Result(models.Model):
             ),
             models.Index(fields=["stable", "run_at", "id"], name="result_of_stable"),
             models.Index(fields=["batch"], name="result_of_batch", condition=models.Q(batch__isnull=False)),
+            models.Index(
+                fields=["club", "first_id"], name="result_revised", condition=models.Q(first_id__isnull=False)
+            ),
             models.Index(fields=["race_key"], name="result_of_race"),
         ]
 
     def __str__(self) -> str:
         return f"{self.race_name}: {self.position or self.out}"
+
+    @property
+    def finish(self) -> str:
+        return f"{'=' * self.dead_heat}{ordinal(self.position)}" if self.position else self.out or "out"
 
     @property
     def form_figure(self) -> str:

@@ -41,9 +41,7 @@ class Named(models.Model):
 
     club = models.ForeignKey(Club, models.CASCADE, db_index=False)
     name = models.CharField(max_length=NAME_LENGTH)
-    name_key = models.TextField(
-        editable=False, help_text="The name, less its case, spacing and Unicode form."
-    )
+    name_key = models.TextField(editable=False, help_text="See stables.names.search_key.")
     batch = models.ForeignKey(
         "stables.Batch",
         models.SET_NULL,
@@ -85,7 +83,8 @@ class Stable(Named):
     cap = models.CharField(max_length=10, choices=_choices(looks.COLOURS), default="white")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["club", "name_key"], name="one_stable_per_name")]
+        constraints = [models.UniqueConstraint(fields=["club", "name"], name="one_stable_per_name")]
+        indexes = [models.Index(fields=["club", "name_key"], name="stable_by_name")]
 
     @property
     def silks(self) -> dict[str, str]:
@@ -106,6 +105,8 @@ class Resident(Named):
 
     FIGURES: ClassVar[dict[str, tuple[str, ...]]]
     """The fields that each rule system uses."""
+    HORSEPLAY: ClassVar[tuple[str, ...]]
+    """Those that horseplay uses, which any club may roll."""
 
     stable = models.ForeignKey(Stable, models.PROTECT, related_name="%(class)ss", db_index=False)
     offered_to = models.ForeignKey(
@@ -136,7 +137,14 @@ class Resident(Named):
         return {name: getattr(self, name) for name in [*names, "healings", "stable_id"]}
 
     def figures_shown(self) -> list[tuple[str, Any]]:
-        names = [name for system, group in self.FIGURES.items() if self.club.plays(system) for name in group]
+        blank = type(self)()
+        names = [
+            name
+            for system, group in self.FIGURES.items()
+            for name in group
+            if self.club.plays(system)
+            or (name in self.HORSEPLAY and getattr(self, name) != getattr(blank, name))
+        ]
         return [(str(self._meta.get_field(name).verbose_name), getattr(self, name)) for name in names]  # type: ignore[union-attr]
 
 
@@ -145,6 +153,7 @@ class Horse(Resident):
 
     kind = "horse"
     FIGURES = {"hazard": ("body", "agility", "control", "threat", "injury_slots", "burden")}
+    HORSEPLAY = FIGURES["hazard"]
 
     species = models.CharField(max_length=40, blank=True, help_text="Leave empty for a horse.")
     shape = models.CharField(
@@ -178,6 +187,11 @@ class Horse(Resident):
     opening_season = models.ForeignKey(
         "stables.Season", models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
+    later_openings = models.JSONField(
+        default=dict,
+        blank=True,
+        help_text="By the id of a season in which bonuses started again: this horse's.",
+    )
     asked_bonus = models.IntegerField(
         null=True, blank=True, validators=BONUS_RANGE, help_text="An opening bonus that awaits a host."
     )
@@ -206,6 +220,18 @@ class Horse(Resident):
         coats = looks.BEASTS.get(shape, looks.HORSE_COATS)
         return {"shape": shape, "coat": self.coat or coats[(self.pk or 0) % len(coats)], **self.stable.silks}
 
+    @property
+    def fresh_start_id(self) -> int | None:
+        """The latest season in which bonuses started again, if that was after this horse's opening bonus."""
+        fresh = self.club.seasons.filter(carries_bonus=False, pk__gt=self.opening_season_id or 0).last()
+        return fresh.pk if fresh else None
+
+    @property
+    def present_opening(self) -> int:
+        """The opening bonus that its present bonus stems from."""
+        fresh = self.fresh_start_id if self.pk else None
+        return int(self.later_openings.get(str(fresh), 0)) if fresh else self.opening_bonus
+
     def figures(self) -> dict[str, Any]:
         return super().figures() | {"equine": self.equine}
 
@@ -229,6 +255,7 @@ class Rider(Resident):
         "hazard": ("control",),
         "busting": ("riding", "brawn"),
     }
+    HORSEPLAY = ("control",)
 
     strength = _figure("STR", 1, 999)
     intelligence = _figure("INT", 1, 999)

@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
 from dice.rules import clean_name
+from stables import looks
 from stables.models.yard import NAME_LENGTH
 
 BLANKS = {"", "-", "–", "—", "?", "n/a", "#n/a", "null", "nan", "unknown"}
@@ -22,8 +24,21 @@ OUT = {
     "did not finish": "dnf out injured",
     "disqualified": "dsq dq disq",
 }
-NOT_STARTS = {"scr", "scratched", "nr", "non-runner", "wv", "wv-a", "wd", "withdrawn", "dns"}
-PLACES = {"won": 1, "win": 1, "winner": 1} | {
+NOT_STARTS = {
+    "scr",
+    "scratched",
+    "nr",
+    "non-runner",
+    "wv",
+    "wv-a",
+    "wx",
+    "wx-a",
+    "tnp",
+    "wd",
+    "withdrawn",
+    "dns",
+}
+PLACES = {"won": 1, "win": 1, "winner": 1, "🥇": 1, "🏆": 1, "🥈": 2, "🥉": 3} | {
     word: place
     for place, word in enumerate(
         ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"], 1
@@ -31,8 +46,8 @@ PLACES = {"won": 1, "win": 1, "winner": 1} | {
 }
 _CODES = {code: why for why, codes in OUT.items() for code in (why, *codes.split())}
 _POSITION = re.compile(
-    r"(=|dh|t)?\s*(\d{1,3})(?:[.,]0+|\.|\s?(?:st|nd|rd|th|er|ère|ème|e|o|°|着)\.?)?"
-    r"\s*(=|\(?(?:dh|dead[ -]heat)\)?)?(?:\s*(?:of|/)\s*(\d{1,3}))?"
+    r"(=|dh|tied?|t)?[\s-]*(?<!^-)(\d{1,3})(?:[.,]0+|\.|\s?(?:st|nd|rd|th|er|ère|ème|e|o|°|着)\.?)?"
+    r"\s*(=|\(?(?:dh|dead[ -]heat|tied?|t)\)?)?(?:\s*(?:of|/)\s*(\d{1,3}))?"
 )
 _WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?"
 _NUMERIC_DATE = re.compile(
@@ -40,6 +55,21 @@ _NUMERIC_DATE = re.compile(
     rf"(?:,? \(?{_WEEKDAY}\)?)?(?:,?[ t]\d\d?(?:[:.]\d\d| ?[ap]m).*)?"
 )
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
+_CURRENCY = re.compile(r"^[$€£¥]\s?|\s?(?:[$€£¥]|gp|g|gold(?: pieces| coins)?|coins?|gil)\.?$")
+MOST_EARNINGS = 10**12
+SILKS = ("silk", "pattern", "trim", "cap")
+SYNONYMS = {
+    "horse": "stallion",
+    "h": "stallion",
+    "entire": "stallion",
+    "g": "gelding",
+    "c": "colt",
+    "sorrel": "chestnut",
+    "paint": "pinto",
+    "piebald": "pinto",
+    "skewbald": "pinto",
+    "buckskin": "dun",
+}
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 NO_DATE = datetime(1, 1, 2, tzinfo=UTC)
 
@@ -83,6 +113,38 @@ def whole(cell: Any) -> int:
     raise ValueError("is not a whole number")
 
 
+def within(least: int, most: int, cell: Any) -> int:
+    if not least <= (number := whole(cell)) <= most:
+        raise ValueError(f"is not from {least} to {most:,}")
+    return number
+
+
+def money(cell: Any) -> Decimal:
+    """In gold or any one currency, perhaps with a fraction."""
+    if isinstance(cell, float) and 0 <= cell <= MOST_EARNINGS:
+        return Decimal(str(cell))
+    typed = _CURRENCY.sub("", _folded(cell))
+    # Three digits after a mark are thousands, and one or two are a fraction.
+    units, fraction = found.groups() if (found := re.fullmatch(r"(.*\d)[.,](\d\d?)", typed)) else (typed, "0")
+    try:
+        return Decimal(f"{within(0, MOST_EARNINGS, units)}.{fraction}")
+    except ValueError as error:
+        raise ValueError(f"is not a sum from 0 to {MOST_EARNINGS:,}, such as 600 or 1,100 gp") from error
+
+
+def race(cell: Any) -> str:
+    if len(name := " ".join(text(cell).split())) > 200:
+        raise ValueError("is over 200 characters; look for a quote that is never closed")
+    return name
+
+
+def silks(cell: Any) -> dict[str, str] | None:
+    """As an export writes them. Any other description of silks leaves a new stable with random ones."""
+    found = dict(zip(SILKS, _folded(cell).split(), strict=False))
+    known = (found.get(part) in (looks.PATTERNS if part == "pattern" else looks.COLOURS) for part in SILKS)
+    return found if all(known) else None
+
+
 def yes_or_no(cell: Any) -> bool:
     if (typed := _folded(cell)) not in YES | NO:
         raise ValueError("is neither yes nor no")
@@ -91,7 +153,7 @@ def yes_or_no(cell: Any) -> bool:
 
 def one_of(cell: Any, choices: Iterable[str]) -> str | None:
     typed = _folded(cell).replace(" ", "-").replace("gray", "grey")
-    return typed if typed in choices else None
+    return next((choice for choice in (typed, SYNONYMS.get(typed, typed)) if choice in choices), None)
 
 
 class Finish(NamedTuple):

@@ -14,17 +14,30 @@ COLUMNS: dict[str, dict[str, str]] = {
         "position": "finish position, finishing position, final position, finish, fin, position, plc, pos, "
         "placing, result, finished, platz, place, rank",
         "field": "field, field size, runners, starters, ran",
-        "earnings": "earnings, earned, winnings, prize won, money won",
+        "earnings": "earnings, earned, winnings, prize won, money won, prize money, prize, prizes, won, gold",
         "rider": "rider name, jockey name, rider, jockey, ridden by",
-        "stable": "stable, stable name, yard, barn",
+        "stable": "stable, stable name, yard, barn, owner",
         "system": "system",
         "class": "class",
         "horse_id": "horse id",
         "rider_id": "rider id",
+        "silks": "silks",
+        "winner": "winner, winning horse, 1st, first, 1st place, first place, won by, champion, win",
+        "second": "second, 2nd, 2nd place, second place, runner-up",
+        "third": "third, 3rd, 3rd place, third place, show",
+        "fourth": "fourth, 4th, 4th place, fourth place",
+        "fifth": "fifth, 5th, 5th place, fifth place",
+        "sixth": "sixth, 6th, 6th place, sixth place",
     },
     "horses": {
         "name": "horse name, name of horse, horse, name, racer, runner, pferd, cheval, caballo",
-        "stable": "stable, stable name, yard, barn",
+        "stable": "stable, stable name, yard, barn, owner",
+        "starts": "starts, races, runs, races run, career starts",
+        "wins": "wins, won, win, 1st, 1sts, firsts",
+        "places": "places, place, 2nd, 2nds, seconds",
+        "shows": "shows, show, 3rd, 3rds, thirds",
+        "record": "record, career record, career",
+        "earnings": "earnings, career earnings, earned, winnings, prize money",
         "bonus": "bonus, opening bonus, race day bonus, current bonus",
         "species": "species, creature",
         "kind": "kind",
@@ -42,6 +55,7 @@ COLUMNS: dict[str, dict[str, str]] = {
         "burden": "burden",
         "notes": "notes, note, comments, comment, description",
         "id": "horse id, id",
+        "silks": "silks",
     },
     "riders": {
         "name": "rider name, rider, jockey name, jockey, name, character",
@@ -59,8 +73,11 @@ COLUMNS: dict[str, dict[str, str]] = {
         "busting_strength": "busting strength",
         "notes": "notes, note, comments, comment, description",
         "id": "rider id, id",
+        "silks": "silks",
     },
 }
+PODIUM = ("winner", "second", "third", "fourth", "fifth", "sixth")
+"""A sheet of results with no horse column has a row for each race, and these name its first few."""
 NEEDED = {"results": ("horse", "position"), "horses": ("name",), "riders": ("name",)}
 FIELDS = {
     "kind": "shape",
@@ -75,7 +92,7 @@ FIELDS = {
 def _plain(heading: object) -> str:
     """Letters and digits only, less any unit in brackets. “Horse #” is a number, and no name."""
     typed = unicodedata.normalize("NFKC", str(heading or "")[:80]).casefold().lstrip("#").replace("#", "no")
-    return re.sub(r"\((?:gold|gp)\)|[\W_]", "", typed)
+    return re.sub(r"\((?:gold|gp|g|coins)\)|[\W_]", "", typed)
 
 
 _NAMES = {
@@ -94,7 +111,17 @@ def recognise(kind: str, headings: Sequence[Any]) -> list[str]:
     best: dict[str, int] = {}
     for column, rank in filter(None, found):
         best[column] = min(rank, best.get(column, rank))
-    return [match[0] if match and best[match[0]] == match[1] else "" for match in found]
+    columns = [match[0] if match and best[match[0]] == match[1] else "" for match in found]
+    if "winner" not in columns or "horse" in columns:
+        return ["" if column in PODIUM else column for column in columns]
+    # Beside Win and Show, Place is the second.
+    return ["second" if column == "position" and "second" not in columns else column for column in columns]
+
+
+def needed(kind: str, columns: Sequence[str]) -> tuple[str, ...]:
+    return (
+        ("winner",) if kind == "results" and "winner" in columns and "horse" not in columns else NEEDED[kind]
+    )
 
 
 def known(kind: str, cells: Sequence[Any]) -> int:
@@ -102,7 +129,8 @@ def known(kind: str, cells: Sequence[Any]) -> int:
 
 
 def complete(kind: str, headings: Sequence[Any]) -> bool:
-    return set(NEEDED[kind]) <= set(recognise(kind, headings))
+    columns = recognise(kind, headings)
+    return set(needed(kind, columns)) <= set(columns)
 
 
 def fits(kind: str, headings: Sequence[Any]) -> bool:

@@ -12,11 +12,11 @@ from django.db.models import QuerySet
 
 from clubs.models import Club
 from stables import selectors, tallies
+from stables.identity import id_prefix
 from stables.models import Horse, Result, Rider, Stable, Tally
-from stables.sheets.cells import OUT
-from stables.sheets.columns import COLUMNS, FIELDS
+from stables.sheets.cells import OUT, SILKS
+from stables.sheets.columns import COLUMNS, FIELDS, PODIUM
 from stables.sheets.delimited import guarded
-from stables.sheets.roster import id_prefix
 
 KINDS = ("horses", "riders", "results", "rankings")
 CHUNK = 1000
@@ -91,20 +91,28 @@ def _status(one: Horse | Rider) -> str:
 
 
 def _residents(kind: str, club: Club, stable: Stable | None) -> Rows:
-    details = [column for column in COLUMNS[kind] if column not in ("name", "bonus")]
+    details = [
+        column for column in COLUMNS[kind] if column not in ("name", "bonus", "record", *tallies.COUNTS)
+    ]
     figures = ["name", *tallies.COUNTS[:4], *(["bonus"] if kind == "horses" else []), "earnings"]
     yield [*figures, *details]
     found = Horse.objects.select_related("sire", "dam") if kind == "horses" else Rider.objects.all()
     found = found.select_related("stable").filter(**{"stable": stable} if stable else {"club": club})
     for page in _pages(found):
         for one, record in selectors.with_records(page):
-            special = {"status": _status(one), "id": f"{id_prefix(club)}{one.pk}"} | {
-                name: getattr(record, name) for name in tallies.COUNTS
-            }
+            special = {
+                "status": _status(one),
+                "id": f"{id_prefix(club)}{one.pk}",
+                "silks": _silks(one.stable),
+            } | {name: getattr(record, name) for name in tallies.COUNTS}
             yield [
                 _cell(special[column] if column in special else getattr(one, FIELDS.get(column, column)))
                 for column in [*figures, *details]
             ]
+
+
+def _silks(stable: Stable) -> str:
+    return " ".join(getattr(stable, part) for part in SILKS)
 
 
 def _cell(value: Any) -> Any:
@@ -114,8 +122,8 @@ def _cell(value: Any) -> Any:
 
 
 def _results(club: Club, stable: Stable | None) -> Rows:
-    yield list(COLUMNS["results"])
-    prefix = id_prefix(club)
+    yield (columns := [column for column in COLUMNS["results"] if column not in PODIUM])
+    prefix, silks = id_prefix(club), {one.pk: _silks(one) for one in Stable.objects.filter(club=club)}
     codes = {why: codes.split()[0].upper() for why, codes in OUT.items()} | {"injured": "PU"}
     wanted = (
         "run_at",
@@ -133,11 +141,12 @@ def _results(club: Club, stable: Stable | None) -> Rows:
         "race_class",
         "horse_id",
         "rider_id",
+        "stable_id",
     )
     lines = Result.objects.standing().filter(**{"stable": stable} if stable else {"club": club})
     for page in _pages(lines.values_list("pk", *wanted, named=True)):
         for line in page:
-            day = line.run_at.date()
+            day = line.run_at.date() if line.precision else club.day_of(line.run_at)
             part = {"none": 0, "year": 4, "month": 7}.get(line.precision)
             finish = f"{line.position} DH" if line.dead_heat else line.position
             cells = {
@@ -153,18 +162,17 @@ def _results(club: Club, stable: Stable | None) -> Rows:
                 "class": line.race_class,
                 "horse_id": f"{prefix}{line.horse_id}",
                 "rider_id": line.rider_id and f"{prefix}{line.rider_id}",
+                "silks": silks.get(line.stable_id),
             }
-            yield [cells[column] for column in COLUMNS["results"]]
+            yield [cells[column] for column in columns]
 
 
 def _rankings(club: Club, stable: Stable | None, kind: str, scope: str) -> Rows:
     yield ["rank", kind, *([] if kind == "stable" else ["stable"]), *tallies.COUNTS]
-    ranking = enumerate(list(selectors.ranking(club, kind, scope, order="wins", rising=False, words="")), 1)
-    for page in batched(ranking, CHUNK):
-        records: list[tuple[Any, Tally]] = selectors.with_records(
-            selectors.in_order(kind, [pk for _, pk in page]), scope
-        )
-        for (rank, _), (one, record) in zip(page, records, strict=True):
+    ranking = selectors.ranking(club, kind, scope, order="wins", rising=False, words="")
+    for done, page in enumerate(batched(list(ranking), CHUNK)):
+        records: list[tuple[Any, Tally]] = selectors.with_records(selectors.in_order(kind, page), scope)
+        for rank, (one, record) in zip(selectors.ranks(ranking, page, done * CHUNK), records, strict=True):
             home = one if kind == "stable" else one.stable
             if stable in (None, home):
                 yield [

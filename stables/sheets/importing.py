@@ -1,19 +1,21 @@
 """The import service, which the browser and the command both call. A batch goes draft, preview, write."""
 
+from collections import Counter
 from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from clubs.models import Role
+from clubs.models import Club, Role
 from clubs.roles import OPERATOR, Person, lock, require, role_of
 from dice.errors import Refused, counted
-from stables import keeping, tallies
+from stables import imported, keeping
 from stables.models import Batch, Result, Stable, Upload
-from stables.sheets import cells, files, writing
+from stables.sheets import cells, files, undoing, writing
+from stables.sheets.outcomes import outcomes
 from stables.sheets.plan import Plan, Progress
 from stables.sheets.residents import plan_residents
 from stables.sheets.results import plan_results
@@ -54,6 +56,12 @@ def require_author(by: Person, batch: Batch) -> None:
         raise PermissionDenied("Only whoever made an import, or a host, can see to it.")
 
 
+def require_quiet(club: Club) -> None:
+    """An import that is being saved has planned on the records as they are. Hold the club's lock."""
+    if club.batches.filter(state=State.WRITING, touched_at__gte=timezone.now() - SILENCE).exists():
+        raise Refused("An import is being saved in this club. Try again when it has finished.")
+
+
 def claim(*, by: Person, batch: Batch, state: State, choices: Choices | None = None, kind: str = "") -> None:
     """Set a draft to be read for its preview, perhaps as another kind, or to be written. `work` then does it."""
     require_author(by, batch)
@@ -62,6 +70,7 @@ def claim(*, by: Person, batch: Batch, state: State, choices: Choices | None = N
     fields: dict[str, Any] = {"choices": choices.model_dump()} if choices else {}
     try:
         with transaction.atomic():
+            lock(batch.club_id)
             claimed = Batch.objects.filter(pk=batch.pk, state=State.DRAFT).update(
                 state=state,
                 kind=kind or F("kind"),
@@ -95,7 +104,7 @@ def work(batch: Batch, report: Progress = lambda stage, done, total: None) -> No
         plan = _plan(batch, progress)
         if writes:
             _refuse_if_unready(plan.sheet)
-            batch.approved = plan.stables.hosting or not plan.starts
+            batch.approved = plan.stables.hosting or not plan.touches_records
             writing.write(batch, plan, progress)
     except Refused as refusal:
         _back_to_draft(batch, str(refusal), refusal.field or "")
@@ -130,7 +139,9 @@ def _plan(batch: Batch, progress: Progress) -> Plan:
     (plan_results if batch.kind == "results" else plan_residents)(plan)
     batch.preview |= {
         "counts": plan.counts(),
-        "outcomes": plan.outcomes(),
+        "unused": sheet.unused,
+        "corrections": sorted(plan.corrections),
+        "outcomes": outcomes(plan),
         "problems": sorted(sheet.problems),
         "notes": sorted(sheet.notes),
         "questions": [
@@ -161,7 +172,7 @@ def _back_to_draft(batch: Batch, error: str, cause: str = "") -> None:
         ):
             return
         batch.state, batch.attempt = State.FAILED, batch.attempt + 1
-        writing.sweep(batch)
+        undoing.sweep(batch)
     batch.in_hand().update(
         state=State.DRAFT,
         error=error[:600],
@@ -181,36 +192,77 @@ def tidy() -> None:
         Exists(Result.objects.filter(batch=OuterRef("pk"))), state=State.UNDONE
     )
     for batch in half_undone.filter(touched_at__lt=now - SILENCE):
-        writing.sweep(batch)
+        _clear_up(batch)
     Batch.objects.filter(state=State.DRAFT, touched_at__lt=now - timedelta(days=7)).delete()
 
 
 def approve(*, by: Person, batch: Batch) -> None:
     """Let a batch's results into the club's rankings."""
     require(by, batch.club_id, Role.HOST)
-    totals = writing.totals_of(batch, +1, record=False)
     with transaction.atomic():
         lock(batch.club_id)
-        if not Batch.objects.filter(pk=batch.pk, state=State.DONE, approved=False).update(approved=True):
-            raise Refused("That import is not waiting for approval.")
-        tallies.post(totals)
+        with imported.restating(batch):
+            if not Batch.objects.filter(pk=batch.pk, state=State.DONE, approved=False).update(approved=True):
+                raise Refused("That import is not waiting for approval.")
+
+
+def needs_host_to_undo(batch: Batch) -> bool:
+    ranked = batch.rows.filter(result_id__isnull=False).exists() or batch.careers.exists()
+    return batch.state == State.DONE and batch.approved and ranked
 
 
 def undo(*, by: Person, batch: Batch) -> None:
-    """Take a batch out of the records in one step, or throw a draft away."""
+    """Take a batch out of the records in one step, or throw a draft away. `batch.undone` then says what went."""
     require_author(by, batch)
     if Batch.objects.filter(pk=batch.pk, state=State.DRAFT).delete()[0]:
         return
-    batch.refresh_from_db()
-    hosting = role_of(by, batch.club_id) >= Role.HOST
-    totals = writing.totals_of(batch, -1, rankings=batch.approved)
     with transaction.atomic():
-        lock(batch.club_id)
-        if not Batch.objects.filter(pk=batch.pk, state=State.DONE, approved=batch.approved).update(
-            state=State.UNDONE, touched_at=timezone.now()
-        ):
+        require_quiet(lock(batch.club_id))
+        batch.refresh_from_db()
+        if batch.state != State.DONE:
             raise Refused("Only an import that has been saved can be undone.")
-        tallies.post(totals)
-        writing.revert_changes(batch, None if hosting else keeping.kept_by(by, batch.club_id))
-    batch.state = State.UNDONE
-    writing.sweep(batch)
+        if needs_host_to_undo(batch) and role_of(by, batch.club_id) < Role.HOST:
+            raise PermissionDenied("A host has approved this import, so only a host can undo it.")
+        with imported.restating(batch):
+            batch.state, batch.touched_at = State.UNDONE, timezone.now()
+            batch.save(update_fields=["state", "touched_at"])
+        undoing.revert_changes(batch, _within(by, batch))
+    _clear_up(batch)
+    # What an earlier undo had to keep, it may have kept for this import alone.
+    for earlier in (
+        batch.club.batches.filter(state=State.UNDONE).exclude(pk=batch.pk).order_by("-pk").defer("preview")
+    ):
+        if earlier.undone.get("kept", True):
+            _finish(by, earlier)
+    if batch.undone["kept"]:
+        _clear_up(batch)
+
+
+def finish_undoing(*, by: Person, batch: Batch) -> None:
+    """Remove what an undone import had to keep, as far as nothing needs it any longer."""
+    require_author(by, batch)
+    if batch.state != State.UNDONE:
+        raise Refused("That import has not been undone.")
+    _finish(by, batch)
+
+
+def _finish(by: Person, batch: Batch) -> None:
+    with transaction.atomic():
+        require_quiet(lock(batch.club_id))
+        batch.refresh_from_db()
+        if batch.undone:  # Version 0.1.0 left no note of what it had put back already.
+            undoing.revert_changes(batch, _within(batch.by or by, batch))
+        else:
+            batch.changes = {}
+            batch.save(update_fields=["changes"])
+    _clear_up(batch)
+
+
+def _within(by: Person, batch: Batch) -> QuerySet[Stable] | None:
+    return None if role_of(by, batch.club_id) >= Role.HOST else keeping.kept_by(by, batch.club_id)
+
+
+def _clear_up(batch: Batch) -> None:
+    removed = Counter(batch.undone.get("removed", {})) + undoing.sweep(batch)
+    batch.undone = {"removed": dict(removed), "kept": undoing.kept(batch)}
+    Batch.objects.filter(pk=batch.pk).update(undone=batch.undone)

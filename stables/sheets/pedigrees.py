@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import batched
 from typing import Any
 
-from dice.rules import name_key
 from stables.models import Horse
+from stables.names import spelling
 from stables.sheets.plan import Plan
 from stables.sheets.roster import Subject
 
@@ -22,7 +22,7 @@ class Pedigrees:
         """Turn the parents' names among a row's values into horses."""
         for side in PARENTS:
             name, present = values.pop(side, None), self.parents[horse].get(side)
-            if not (name and horse.stable) or (present and name_key(present.name) == name_key(name)):
+            if not (name and horse.stable) or (present and present.is_called(name)):
                 continue
             found = self.plan.horses.nearest(name, horse.stable, other_than=horse)
             if len(found) > 1:
@@ -30,13 +30,19 @@ class Pedigrees:
                     number, side, f"several horses are called “{name}”, so the {side} is left unset"
                 )
             elif (found and self._descends(found[0], horse)) or (
-                not found and name_key(name) == name_key(horse.name)
+                not found and spelling(name) == spelling(horse.name)
             ):
                 self.plan.sheet.problem(number, side, f"{horse.name} cannot be its own ancestor")
             elif horse.kept:
                 parent = found[0] if found else self.plan.horses.add(name, horse.stable)
                 parent.ancestor = parent.ancestor or not found
-                self.parents[horse][side] = values[f"{side}_id"] = parent
+                if parent is not present:
+                    self.parents[horse][side] = values[f"{side}_id"] = parent
+        if "sire_id" in values or "dam_id" in values:
+            sire, dam = map(self.parents[horse].get, PARENTS)
+            if sire and sire is dam:
+                self.plan.sheet.problem(number, "dam", f"{sire.name} cannot be both the sire and the dam")
+                values.pop("dam_id" if "dam_id" in values else "sire_id")
 
     def _load(self, horses: Iterable[Subject]) -> None:
         unread = [horse for horse in horses if horse not in self.parents]
@@ -45,10 +51,9 @@ class Pedigrees:
         for ids in batched(stored, 500):
             for side in PARENTS:
                 bred = Horse.objects.filter(pk__in=ids).exclude(**{side: None})
-                for pk, parent_pk, name in bred.values_list("pk", side, f"{side}__name"):
-                    for parent in self.plan.horses.called(name):
-                        if parent.pk == parent_pk:
-                            self.parents[stored[pk]][side] = parent
+                for pk, parent_pk in bred.values_list("pk", side):
+                    if parent := self.plan.horses.get(parent_pk):
+                        self.parents[stored[pk]][side] = parent
 
     def _descends(self, horse: Subject, ancestor: Subject) -> bool:
         seen, generation = set(), {horse}

@@ -1,42 +1,63 @@
 """What an import would do. Making a plan saves nothing."""
 
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import batched
-from typing import Any, NamedTuple
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from clubs.roles import Person
-from stables import tallies
-from stables.models import Horse, Rider, Stable, Tally
-from stables.sheets.cells import Finish, When
+from stables.models import Horse, Rider, Stable
 from stables.sheets.roster import Roster, Stables, Subject
 from stables.sheets.rows import Row
-from stables.sheets.sheet import LISTED, Sheet
+from stables.sheets.sheet import LISTED, Remark, Sheet
+
+if TYPE_CHECKING:
+    from stables.sheets.lines import Line
 
 type Progress = Callable[[str, int, int], None]
 """Told the stage, the rows done and the rows in all."""
 
 
 class Start(NamedTuple):
+    line: "Line"
     horse: Subject
     stable: Subject
     rider: Subject | None
-    when: When
-    race: str
-    finish: Finish
-    field: int | None
-    earnings: int
-    system: str
-    race_class: str
+    had_it: bool = False
+    """An earlier import gave this same start to this stable."""
+    replaces: Any = None
+    """The result that it corrects."""
+
+
+class Listing(NamedTuple):
+    """A row of the sheet and what it stands for, as a `stables.models.ImportedRow` keeps it."""
+
+    key: int | None
+    subject: Subject
+    stable: Subject | None = None
+    result_id: int | None = None
+    vague: bool = False
+
+
+class Claim(NamedTuple):
+    """A horse's career totals."""
+
+    counts: list[int]
+    since: datetime
+    stable: Subject
+    changed: bool
 
 
 class Plan:
     def __init__(self, by: Person, target: Stable, sheet: Sheet, progress: Progress) -> None:
-        self.club, self.sheet, self.progress = target.club, sheet, progress
-        self.stables = Stables(by, target)
+        self.club, self.target, self.sheet, self.progress = target.club, target, sheet, progress
+        self.stables = Stables(by, target, sheet)
         self.horses = Roster(Horse, self.club, self.stables, sheet)
         self.riders = Roster(Rider, self.club, self.stables, sheet)
         self.starts: list[Start] = []
+        self.claims: dict[Subject, Claim] = {}
+        self.listings: list[Listing] = []
+        """For the rows that are not among `starts`."""
+        self.corrections: list[Remark] = []
         self.present = 0
         """Rows that the club has already."""
 
@@ -46,8 +67,22 @@ class Plan:
                 self.progress("Reading", done, len(self.sheet.rows))
             yield row
 
+    def repeat(self, listing: Listing) -> None:
+        """A result that the club has. Only its own stable's imports can keep it from being undone."""
+        self.present += 1
+        if listing.stable and listing.stable.kept:
+            self.listings.append(listing)
+
+    def offer_correction(self, start: Start, words: str) -> None:
+        if len(self.corrections) < LISTED:
+            self.corrections.append(Remark(start.line.number, start.horse.name, words))
+
+    @property
+    def touches_records(self) -> bool:
+        return bool(self.starts or self.claims or any(listing.result_id for listing in self.listings))
+
     def changed(self, roster: Roster) -> list[Subject]:
-        return [one for namesakes in roster.named.values() for one in namesakes if one.pk and one.before]
+        return [one for one in roster.stored.values() if one.before]
 
     def drop_unused_stables(self) -> None:
         """A stable that only refused rows name is not added for nothing."""
@@ -55,57 +90,22 @@ class Plan:
             one for roster in (self.horses, self.riders) for one in (*roster.new, *self.changed(roster))
         ]
         used = {one.values.get("stable_id", one.stable) for one in everyone}
-        used |= {start.stable for start in self.starts}
-        self.stables.named = {key: one for key, one in self.stables.named.items() if one.pk or one in used}
+        used |= {start.stable for start in self.starts} | {claim.stable for claim in self.claims.values()}
+        self.stables.new = [one for one in self.stables.new if one in used]
 
     def counts(self) -> dict[str, int]:
+        corrected = sum(bool(start.replaces) for start in self.starts)
+        changed = {*self.changed(self.horses), *self.changed(self.riders)}
         return {
-            "results": len(self.starts),
+            "results": len(self.starts) - corrected,
+            "corrected": corrected,
+            "totals": sum(claim.changed for claim in self.claims.values()),
             "horses": sum(not horse.ancestor for horse in self.horses.new),
             "ancestors": sum(horse.ancestor for horse in self.horses.new),
             "riders": len(self.riders.new),
             "stables": len(self.stables.new),
-            "changed": len(self.changed(self.horses)) + len(self.changed(self.riders)),
+            "changed": len(changed),
             "present": self.present,
             "skipped": self.sheet.skipped,
             "problems": self.sheet.problem_count,
         }
-
-    def outcomes(self) -> list[dict[str, Any]]:
-        """The first horses or riders of the sheet, each with the record that it will have."""
-        roster = self.riders if self.sheet.kind == "riders" else self.horses
-        shown = [one for namesakes in roster.named.values() for one in namesakes if one.in_sheet][:LISTED]
-        added: defaultdict[Subject, Counter[int | None]] = defaultdict(Counter)
-        for start in self.starts:
-            added[start.horse][start.finish.position] += 1
-        held = {
-            tally.subject_id: tally
-            for ids in batched((one.pk for one in shown if one.pk), 500)
-            for tally in Tally.objects.filter(
-                kind=roster.model.kind, scope=tallies.RECORD, subject_id__in=ids
-            )
-        }
-
-        def outcome(one: Subject) -> dict[str, Any]:
-            was, new = held.get(one.pk or 0) or Tally(), added[one]
-            record = Tally(
-                starts=was.starts + new.total(),
-                wins=was.wins + new[1],
-                places=was.places + new[2],
-                shows=was.shows + new[3],
-            )
-            values = {name: getattr(value, "name", value) for name, value in one.values.items()}
-            return {
-                "name": one.name,
-                "stable": one.stable and one.stable.name,
-                "new": one.pk is None,
-                "added": new.total(),
-                "record": str(record),
-                "changes": [
-                    f"{name.removesuffix('_id').replace('_', ' ')} {str(value)[:30]}"
-                    for name, value in values.items()
-                    if one.pk or name != "shape"
-                ],
-            }
-
-        return [outcome(one) for one in shown]

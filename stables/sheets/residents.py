@@ -1,50 +1,52 @@
 """Plans the import of a sheet of horses or of riders. An empty cell leaves a field as it is."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from functools import partial
 from itertools import batched
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import models
-from django.db.models import F
 
-from dice.rules import name_key
-from stables import bonuses, looks
+from stables import bonuses, looks, tallies
 from stables.models import Horse, Result
-from stables.sheets import cells
+from stables.names import search_key, spelling
+from stables.sheets import cells, memory
 from stables.sheets.columns import COLUMNS, FIELDS
+from stables.sheets.memory import Remembered
 from stables.sheets.pedigrees import PARENTS, Pedigrees
-from stables.sheets.plan import Plan
-from stables.sheets.roster import Roster, Subject
+from stables.sheets.plan import Listing, Plan
+from stables.sheets.roster import Mention, Roster, Subject
 from stables.sheets.sheet import BadRow
+from stables.sheets.totals import Given, plan_totals, read_totals
 
 STATUSES = ("active", "retired", "ancestor", "unbroken")
 
 
+class Described(NamedTuple):
+    """One row, before it is known who it is."""
+
+    number: int
+    key: int
+    name: str
+    ref: str
+    stable: str
+    silks: dict[str, str] | None
+    values: dict[str, Any]
+    totals: Given
+
+
 def plan_residents(plan: Plan) -> None:
     roster = plan.horses if plan.sheet.kind == "horses" else plan.riders
-    rows: dict[Subject, tuple[int, dict[str, Any]]] = {}
-    for number, row in plan.rows():
-        with suppress(BadRow):
-            subject, values = _read(plan, roster, number, row)
-            if subject not in rows:
-                rows[subject] = number, values
-            elif values == rows[subject][1]:
-                plan.sheet.skip(number, "name", f"repeats row {rows[subject][0]}")
-            else:
-                cause = (
-                    f"{subject.name} is also in row {rows[subject][0]}, with other details; "
-                    "if they are two, tell them apart with an id or stable column"
-                )
-                plan.sheet.problem(number, "name", cause)
-
+    found = _identified(plan, roster)
+    rows = {subject: (row.number, row.values) for subject, row in found.items()}
     existing = [subject.pk for subject in rows if subject.pk]
     present: dict[int | None, Any] = {
         row["id"]: row
         for ids in batched(existing, 500)
-        for row in roster.model.objects.filter(pk__in=ids).annotate(made_by=F("batch__kind")).values()
+        for row in roster.model.objects.filter(pk__in=ids).values()
     }
     raced_here = Result.objects.filter(batch=None).order_by().values_list("horse", flat=True).distinct()
     raced = (
@@ -53,11 +55,9 @@ def plan_residents(plan: Plan) -> None:
         else set()
     )
     pedigrees = Pedigrees(plan, rows) if roster.model is Horse else None
+    unchanged = []
     for subject, (number, values) in rows.items():
         was = present.get(subject.pk, {})
-        # A sheet of results knows only the stable of the day. This one says where the same id lives now.
-        if was.get("made_by") != "results":
-            values.pop("stable_id", None)
         if pedigrees:
             pedigrees.link(number, subject, values)
             _settle_horse(plan, number, subject, values, was, raced=subject.pk in raced)
@@ -74,10 +74,79 @@ def plan_residents(plan: Plan) -> None:
                 f"{subject.name} is in {subject.stable and subject.stable.name}, which you do not keep",
             )
         elif subject.pk and not changes:
-            plan.present += 1
+            unchanged.append(subject)
         else:
             subject.values, subject.before = changes, {name: was[name] for name in changes if name in was}
+    totals = {
+        horse: (row.number, row.totals, row.ref.startswith(roster.prefix))
+        for horse, row in found.items()
+        if any(figure is not None for figure in row.totals)
+    }
+    plan_totals(plan, totals)
+    plan.present += sum(not (one in plan.claims and plan.claims[one].changed) for one in unchanged)
+    plan.listings += [Listing(row.key, subject) for subject, row in found.items() if subject.kept]
     plan.drop_unused_stables()
+
+
+def _identified(plan: Plan, roster: Roster) -> dict[Subject, Described]:
+    described = []
+    for number, cells_of_row in plan.rows():
+        with suppress(BadRow):
+            described.append(_read(plan, roster, number, cells_of_row))
+    roster.sheet_ids = {row.ref for row in described}
+    remembered = memory.recall(plan.target.pk, (row.key for row in described))
+    homes = defaultdict(set)
+    for row in described:
+        homes[spelling(row.name)].add(spelling(row.stable))
+    found: dict[Subject, Described] = {}
+    for row in described:
+        with suppress(BadRow):
+            earlier = [one for one in remembered.get(row.key, ()) if one.stands]
+            subject = _who(plan, roster, row, earlier, apart=len(homes[spelling(row.name)] - {""}) > 1)
+            if (first := found.setdefault(subject, row)) is row:
+                continue
+            if (row.values, row.totals) == (first.values, first.totals):
+                plan.sheet.skip(row.number, "name", f"repeats row {first.number}")
+            elif row.ref and row.ref != first.ref:
+                plan.sheet.skip(
+                    row.number, "name", f"{row.name} has been merged with the horse in row {first.number}"
+                )
+            else:
+                cause = (
+                    f"{subject.name} is also in row {first.number}, with other details; "
+                    "if they are two, tell them apart with an id or stable column"
+                )
+                plan.sheet.problem(row.number, "name", cause)
+    return found
+
+
+def _who(
+    plan: Plan, roster: Roster, row: Described, earlier: Sequence[Remembered], *, apart: bool
+) -> Subject:
+    """Who a row is. Its values gain what follows from that: a new name, or a new home."""
+    sheet, values = plan.sheet, row.values
+    stable = plan.stables.find(row.number, row.stable, row.silks) if row.stable else None
+    home = stable or plan.stables.target
+    by_id = roster.by_id(row.ref, row.name, home) if row.ref else None
+    if known := by_id or next(filter(None, (roster.get(one.subject_id) for one in earlier)), None):
+        subject = roster.listed(known)
+    elif not home.kept and not any(roster.was_in(one, home) for one in roster.called(row.name)):
+        sheet.problem(row.number, "stable", f"you do not keep {home.name}")
+        raise BadRow
+    else:
+        under = spelling(row.stable) if apart and stable else None
+        subject = roster.find(row.number, "name", Mention(row.name, stable, row.ref, "resident", under))
+    if subject.pk is None:
+        subject.ancestor = values.get("ancestor", False)
+        return subject
+    if by_id and not subject.is_called(row.name):
+        values |= {"name": row.name, "name_key": search_key(row.name)}
+    if subject.ancestor and not values.get("ancestor") and home.kept:
+        roster.arrive(subject, home)
+        values |= subject.values
+    elif subject.made_for and stable and stable.kept and stable is not subject.stable:
+        values["stable_id"] = stable  # A sheet of results knows only the stable of the day.
+    return subject
 
 
 def _value(field: Any, cell: Any) -> Any:
@@ -100,7 +169,7 @@ def _value(field: Any, cell: Any) -> Any:
     return value
 
 
-def _read(plan: Plan, roster: Roster, number: int, row: Sequence[Any]) -> tuple[Subject, dict[str, Any]]:
+def _read(plan: Plan, roster: Roster, number: int, row: Sequence[Any]) -> Described:
     sheet = plan.sheet
     values: dict[str, Any] = {}
     optional = partial(sheet.optional, number, row)
@@ -111,7 +180,7 @@ def _read(plan: Plan, roster: Roster, number: int, row: Sequence[Any]) -> tuple[
     )
     for column in COLUMNS[sheet.kind]:
         if (
-            column in ("name", "stable", "id")
+            column in ("name", "stable", "id", "silks", "record", *tallies.COUNTS)
             or column not in sheet
             or cells.is_blank(cell := sheet.cell(row, column))
         ):
@@ -138,33 +207,24 @@ def _read(plan: Plan, roster: Roster, number: int, row: Sequence[Any]) -> tuple[
             values |= {"retired": choice == "retired"} | (
                 {"ancestor": choice == "ancestor"} if roster.model is Horse else {}
             )
-    stable = plan.stables.find(stable_name) if stable_name else None
-    if stable and not stable.kept and not roster.nearest(name, stable):
-        sheet.problem(number, "stable", f"you do not keep {stable.name}")
-        raise BadRow
-    subject = roster.find(number, "name", name, stable, ref or "", settled=True)
-    if subject.pk is None:
-        if subject.stable and not subject.stable.kept:
-            roster.new = [one for one in roster.new if one is not subject]
-            sheet.problem(number, "stable", f"you do not keep {subject.stable.name}")
-            raise BadRow
-        subject.ancestor = values.get("ancestor", False)
-    elif stable and stable.kept and stable is not subject.stable and ref and ref == subject.ref:
-        values["stable_id"] = stable
-    return subject, values
+    totals = read_totals(sheet, number, row) if roster.model is Horse else []
+    key = memory.row_key(
+        plan.target.pk, sheet.kind, spelling(name), stable_name, ref, sorted(values.items()), totals
+    )
+    return Described(
+        number, key, name, ref or "", stable_name or "", optional("silks", cells.silks), values, totals
+    )
 
 
 def _settle_horse(
     plan: Plan, number: int, horse: Subject, values: dict[str, Any], was: dict[str, Any], *, raced: bool
 ) -> None:
     """Turn what the sheet says of a horse's kind and bonus into what may be set."""
-    if was.get("ancestor"):
-        values.setdefault("ancestor", False)
     species = values.get("species", "")
     if "shape" not in values and (not was or species not in ("", was["species"])):
         options = {"horse": "Equine", "wolf": "Not equine"}
         asked = looks.shape_of(species) or plan.sheet.ask(
-            f"species:{name_key(species)}", f"Is “{species}” equine?", options, otherwise="species"
+            f"species:{spelling(species)}", f"Is “{species}” equine?", options, otherwise="species"
         )
         values["shape"] = asked or "horse"
     bonus = values.pop("opening_bonus", None)

@@ -1,150 +1,136 @@
-"""Plans the import of a sheet of past results."""
+"""Plans the import of a sheet of past results: whose each start is, and whether the club has it."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from datetime import date
-from functools import partial
-from itertools import batched
-from typing import Any
 
-from dice.rules import name_key
-from stables import divisions
-from stables.models import Result
-from stables.sheets import cells
-from stables.sheets.cells import DAY_FIRST, MONTH_FIRST
-from stables.sheets.plan import Plan, Start
-from stables.sheets.roster import Subject
-from stables.sheets.sheet import BadRow, Sheet
+from django.db.models import Count
 
-MOST_EARNINGS = 10**12
+from stables.models import ImportedRow, Result
+from stables.names import spelling
+from stables.sheets import memory
+from stables.sheets.known import sort_out
+from stables.sheets.lines import Line, read_lines
+from stables.sheets.memory import Remembered
+from stables.sheets.plan import Listing, Plan, Start
+from stables.sheets.roster import Mention
+from stables.sheets.sheet import BadRow
+
+type Memory = Mapping[int, Sequence[Remembered]]
 
 
 def plan_results(plan: Plan) -> None:
-    order, read = _date_order(plan.sheet), []
-    for number, row in plan.rows():
+    lines = read_lines(plan)
+    plan.horses.sheet_ids = {line.horse_id for line in lines}
+    plan.riders.sheet_ids = {line.rider_id for line in lines}
+    remembered = memory.recall(plan.target.pk, (line.key for line in lines))
+    fresh, taken, batches = _not_seen_before(plan, lines, remembered)
+    apart, starts = _namesakes_in_one_race(plan, lines), []
+    for line in fresh:
         with suppress(BadRow):
-            read.append((number, _start(plan, number, row, order)))
-    _drop_known(plan, read)
+            starts.append(_start(plan, line, line.horse in apart, remembered.get(line.key, ())))
+    sort_out(plan, starts, taken, batches)
+    for start in plan.starts:
+        if start.horse.ancestor:
+            plan.horses.arrive(start.horse, start.stable)
     # A horse whose every row was refused is not added for nothing.
-    used = {one for start in plan.starts for one in (start.horse, start.rider, start.stable)}
+    used = {one for start in plan.starts for one in (start.horse, start.rider)}
     for roster in (plan.horses, plan.riders):
         roster.new = [one for one in roster.new if one in used]
     plan.drop_unused_stables()
 
 
-def _date_order(sheet: Sheet) -> str:
-    """Day or month first, decided once for the whole column."""
-    dates = dict.fromkeys(sheet.cell(row, "date") for _, row in sheet.rows)
-    readings = {cell: orders for cell in dates if (orders := cells.date_orders(cell))}
-    told = {order for orders in readings.values() if len(orders) == 1 for order in orders}
-    if len(told) == 1 or not readings:
-        return next(iter(told), DAY_FIRST)
-    example = next(iter(readings))
-    text = (
-        "Some dates have the day first and some the month. Which is meant?"
-        if told
-        else f"In dates such as {example}, does the day or the month come first?"
+def _not_seen_before(
+    plan: Plan, lines: Sequence[Line], remembered: Memory
+) -> tuple[list[Line], set[int], set[int]]:
+    """Set aside each line that an import which stands has had. Also gives those results' first ids, and imports."""
+    if not remembered:
+        return list(lines), set(), set()
+    revised = Result.objects.filter(club=plan.club, first_id__isnull=False)
+    first_of: dict[int | None, int | None] = dict(revised.values_list("pk", "first_id"))
+    same_file = _same_file(lines, remembered)
+    # Backwards, so that the first is popped first.
+    left = {key: [row for row in reversed(rows) if row.stands] for key, rows in remembered.items()}
+    fresh, taken, batches = [], set(), set()
+    for line in lines:
+        rows = left.get(line.key, [])
+        for at in reversed(range(len(rows) if same_file or not line.vague else 0)):
+            row = rows[at]
+            first = first_of.get(row.result_id) or row.result_id or 0
+            if first in taken or (line.vague and row.batch_id != same_file):
+                del rows[at]
+            elif _agrees(plan, line, row) and (horse := plan.horses.get(row.subject_id)):
+                stable = plan.stables.by_pk[row.stable_id or 0]
+                plan.repeat(Listing(line.key, plan.horses.listed(horse), stable, row.result_id, line.vague))
+                taken.add(first)
+                batches.add(row.batch_id)
+                break
+        else:
+            fresh.append(line)
+    return fresh, taken, batches
+
+
+def _same_file(lines: Sequence[Line], remembered: Memory) -> int | None:
+    """The import, if any, whose rows with no date or race were just those of this sheet."""
+    wanted = Counter(line.key for line in lines if line.vague)
+    had: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for row in (row for key in wanted for row in remembered.get(key, ()) if row.stands):
+        had[row.batch_id][row.key] += 1
+    alike = ImportedRow.objects.filter(
+        batch__in=[batch for batch, keys in had.items() if keys == wanted], vague=True
     )
-    return sheet.ask("dates", text, {DAY_FIRST: "The day", MONTH_FIRST: "The month"}) or DAY_FIRST
+    sizes = alike.values_list("batch").annotate(size=Count("pk"))
+    return max((batch for batch, size in sizes if size == wanted.total()), default=None)
 
 
-def _within(least: int, most: int, cell: Any) -> int:
-    if not least <= (number := cells.whole(cell)) <= most:
-        raise ValueError(f"is not from {least} to {most:,}")
-    return number
+def _agrees(plan: Plan, line: Line, row: Remembered) -> bool:
+    """Whether the line's id and stable, which are no part of its key, fit what it meant before."""
+    stable = plan.stables.by_pk.get(row.stable_id or 0)
+    if stable is None:
+        return False
+    named = plan.horses.by_id(line.horse_id, line.horse, stable) if line.horse_id else None
+    if named and named is not plan.horses.get(row.subject_id):
+        return False
+    return not line.stable or stable in (plan.stables.readings(line.stable) or [plan.stables.target])
 
 
-def _race(cell: Any) -> str:
-    if len(name := " ".join(cells.text(cell).split())) > 200:
-        raise ValueError("is over 200 characters; look for a quote that is never closed")
-    return name
+def _namesakes_in_one_race(plan: Plan, lines: Sequence[Line]) -> set[str]:
+    """The names that ran against themselves for different stables, and so are different horses'."""
+    seen: dict[tuple[str, object, str], Line] = {}
+    spellings = {name: spelling(name) for line in lines for name in (line.horse, line.stable)}
+    apart = set()
+    for line in lines:
+        if line.race and not line.horse_id:
+            other = seen.setdefault((spellings[line.horse], line.when, line.race), line)
+            if spellings[other.stable] != spellings[line.stable] and other.stable and line.stable:
+                apart.add(spellings[line.horse])
+            elif other.finish != line.finish and line.when.precision == "day":
+                cause = f"{line.horse} is in that race in row {other.number} too; if they are two, add a stable column"
+                plan.sheet.note(line.number, "horse", cause)
+    return {name for name, key in spellings.items() if key in apart}
 
 
-def _start(plan: Plan, number: int, row: Sequence[Any], order: str) -> Start:
-    sheet = plan.sheet
-    read, optional = partial(sheet.read, number, row), partial(sheet.optional, number, row)
-    name, finish = read("horse", cells.name), read("position", cells.finish)
-    if finish is None:
-        sheet.skip(number, "position", f"{name} did not start")
-        raise BadRow
-    when, race = read("date", lambda cell: cells.when(cell, order)), read("race", _race)
-    field, earnings = (
-        optional("field", partial(_within, 1, 999)),
-        optional("earnings", partial(_within, 0, MOST_EARNINGS)),
+def _start(plan: Plan, line: Line, apart: bool, earlier: Sequence[Remembered]) -> Start:
+    named = plan.stables.find(line.number, line.stable, line.silks) if line.stable else None
+    mention = Mention(
+        line.horse, named, line.horse_id, apart=spelling(line.stable) if apart and named else None
     )
-    system, race_class = optional("system", cells.text) or "", optional("class", cells.text) or ""
-    rider_name, stable_name, ref = (
-        optional("rider", cells.name),
-        optional("stable", cells.name),
-        optional("horse_id", cells.name),
+    horse = plan.horses.find(line.number, "horse", mention)
+    # Even if that import has been undone, it knew the stable of the day.
+    before = next(
+        (
+            plan.stables.by_pk.get(row.stable_id or 0)
+            for row in earlier
+            if plan.horses.get(row.subject_id) is horse
+        ),
+        None,
     )
-
-    stable = plan.stables.find(stable_name) if stable_name else None
-    horse = plan.horses.find(number, "horse", name, stable, ref or "")
-    stable = stable or horse.stable
-    assert stable
+    if horse.ancestor:
+        stable = named or plan.stables.target
+    else:
+        day = None if line.when.precision == "none" else line.when.at.date()
+        stable = named or before or plan.horses.stable_on(horse, day)
     rider = None
-    if rider_name and (rider_ref := optional("rider_id", cells.name)):
-        rider = plan.riders.find(number, "rider", rider_name, stable, rider_ref)
-    elif rider_name:
-        known = [one for one in plan.riders.nearest(rider_name, stable) if one.kept or one.stable is stable]
-        rider = known[0] if known else plan.riders.add(rider_name, stable)
-    return Start(
-        horse,
-        stable,
-        rider,
-        when,
-        race,
-        finish,
-        field or finish.field,
-        earnings or 0,
-        *divisions.known(system, race_class),
-    )
-
-
-def _race_of(start: Start) -> tuple[Subject, date, str]:
-    return start.horse, start.when.at.date(), name_key(start.race)
-
-
-def _drop_known(plan: Plan, read: list[tuple[int, Start]]) -> None:
-    """Keep the rows that the club lacks. Each start that it has cancels one row, so two like rows are two starts."""
-    horses = {start.horse.pk: start.horse for _, start in read if start.horse.pk}
-    held: Counter[tuple[Subject, Any, str, int | None]] = Counter()
-    for ids in batched(horses, 500):
-        lines = (
-            Result.objects.shown()
-            .filter(horse__in=ids)
-            .order_by()
-            .values_list("horse", "run_at", "race_name", "position")
-        )
-        held.update(
-            (horses[horse], at.date(), name_key(race), position) for horse, at, race, position in lines
-        )
-    fresh = []
-    for number, start in read:
-        if held and held[key := (*_race_of(start), start.finish.position)]:
-            held[key] -= 1
-            plan.present += 1
-        else:
-            fresh.append((number, start))
-
-    unmatched = {key[:3]: key[3] for key, count in held.items() if count}
-    for number, start in fresh:
-        if start.rider and not start.rider.kept and start.horse.kept and start.stable.kept:
-            plan.sheet.problem(number, "rider", f"{start.rider.name} rides for a stable that you do not keep")
-        elif not (start.horse.kept and start.stable.kept):
-            whose = start.stable if start.horse.kept else start.horse.stable
-            plan.sheet.problem(
-                number,
-                "horse",
-                f"{start.horse.name} is a matter for {whose and whose.name}, which you do not keep",
-            )
-        elif unmatched and start.race and start.when.precision == "day" and _race_of(start) in unmatched:
-            cause = (
-                f"{start.horse.name} already has position {unmatched[_race_of(start)] or 'none'} in that race; "
-                "undo the earlier import to correct it"
-            )
-            plan.sheet.problem(number, "position", cause)
-        else:
-            plan.starts.append(start)
+    if line.rider:
+        rider = plan.riders.find(line.number, "rider", Mention(line.rider, stable, line.rider_id, "rider"))
+    return Start(line, horse, stable, rider, had_it=before is stable)

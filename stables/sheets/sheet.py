@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -88,7 +89,7 @@ class Sheet:
             *[""] * width,
         ][:width]
         self._place = {column: place for place, column in enumerate(self.mapping) if column}
-        self._top = list(top)
+        self._top, self._needed = list(top), columns.needed(kind, self.mapping)
 
     def _headings_in(self, rows: list[Row]) -> tuple[int, Sequence[Any]]:
         """Where the heading row is, and its cells. With no such row, the cells are none."""
@@ -137,7 +138,7 @@ class Sheet:
                 )
             if self.mapping.count(column) > 1:
                 raise Refused(f"Two columns are taken for {column}. Say which is meant.", field="columns")
-        for column in columns.NEEDED[self.kind]:
+        for column in self._needed:
             if column not in self._place:
                 seen = (
                     f"Its headings are: {', '.join(filter(None, self.headings[:12]))}."
@@ -149,6 +150,23 @@ class Sheet:
                 )
         if not self.rows:
             raise Refused("The sheet has headings, and no rows under them.")
+
+    @property
+    def unused(self) -> list[str]:
+        """The headings of the columns that hold something, and are not read."""
+        read = (
+            set(self.mapping) - ({"position"} if self._needed == ("winner",) else set(columns.PODIUM)) - {""}
+        )
+        return [
+            heading or f"column {place + 1}"
+            for place, (heading, column) in enumerate(zip(self.headings, self.mapping, strict=True))
+            if column not in read and any(cells.text(row[place]) for _, row in self.rows if place < len(row))
+        ]
+
+    def money(self, number: int, cell: Any) -> int:
+        if (amount := cells.money(cell)) != (whole := int(amount + Decimal("0.5"))):
+            self.note(number, "earnings", f"{amount} is rounded to {whole:,}")
+        return whole
 
     def __contains__(self, column: str) -> bool:
         return column in self._place
@@ -169,7 +187,7 @@ class Sheet:
             elif list(row) == self._top:  # Long sheets repeat their headings.
                 continue
             elif number == self.rows[-1][0] and _is_totals(row):
-                if cells.text(self.cell(row, columns.NEEDED[self.kind][0])).casefold().rstrip(":") in TOTALS:
+                if cells.text(self.cell(row, self._needed[0])).casefold().rstrip(":") in TOTALS:
                     self.problem(
                         number, "", "looks like a row of totals; delete it, or if it is a name, move it up"
                     )

@@ -12,13 +12,14 @@ from django_htmx.http import HttpResponseClientRefresh
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent, whole_number
 from stables import keeping, selectors
-from stables.forms import UploadForm
+from stables.forms.records import UploadForm
 from stables.models import Batch
-from stables.sheets import elsewhere, files, importing
+from stables.sheets import elsewhere, files, importing, undoing
 from stables.sheets.columns import COLUMNS, likeliest_kind
 from stables.sheets.sheet import Choices
 
 SMALL_FILE = 60_000
+NEWS = ("results", "corrected", "totals", "horses", "riders", "ancestors", "changed")
 ENCODINGS = {
     "": "Work it out",
     "utf-8": "UTF-8",
@@ -136,14 +137,16 @@ def batch(request: ClubRequest, pk: int) -> HttpResponse:
         "batch": shown,
         "likeliest": likeliest_kind(headings, shown.kind),
         "leaders": selectors.leading_horses(shown.stable)
-        if shown.kind == "results" and shown.state == Batch.State.DONE
+        if shown.kind == "results" and shown.state == Batch.State.DONE and not shown.by_hand
         else [],
         "preview": shown.preview,
         "counts": counts,
         "columns": [(column, column.replace("_", " ")) for column in COLUMNS[shown.kind]],
         "encodings": ENCODINGS,
         "unanswered": any(answer is None for *_, answer in shown.preview.get("questions", [])),
-        "adds": any(counts.get(name) for name in ("results", "horses", "riders", "ancestors", "changed")),
+        "adds": any(counts.get(name) for name in NEWS),
+        "may_undo": request.role >= Role.HOST or not importing.needs_host_to_undo(shown),
+        "removed": undoing.removed(shown),
     }
     return render(request, "stables/batch.html", context)
 
@@ -158,6 +161,9 @@ def approve(request: ClubRequest, pk: int) -> HttpResponse:
 @require_POST
 @club_page(Role.OWNER)
 def undo(request: ClubRequest, pk: int) -> HttpResponse:
-    importing.undo(by=request.user, batch=(shown := _batch(request, pk)))
-    messages.success(request, f"“{shown}” has been taken back.")
+    shown = _batch(request, pk)
+    (importing.finish_undoing if "finish" in request.POST else importing.undo)(by=request.user, batch=shown)
+    if shown.state == Batch.State.UNDONE:
+        return redirect(shown)
+    messages.success(request, f"“{shown}” has been thrown away.")
     return redirect("imports", request.club.slug)

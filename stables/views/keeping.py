@@ -13,7 +13,7 @@ from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, sent
 from dice.errors import Refused
 from stables import history, keeping, selectors
-from stables.forms import HorseForm, OfferForm, ResidentForm, SeasonForm, StableForm
+from stables.forms.keeping import HorseForm, OfferForm, ResidentForm, SeasonForm, StableForm
 from stables.looks import look_for, random_silks
 from stables.models import Horse, Injury, Rider, Stable
 

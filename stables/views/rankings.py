@@ -32,9 +32,10 @@ def rankings(request: ClubRequest) -> HttpResponse:
     order, words = sort.removeprefix("rising-"), asked.get("q", "").strip()
 
     scope = tallies.scope(season, *division.split(":"))
-    page = page_of(
-        request, selectors.ranking(club, kind, scope, order=order, rising=sort != order, words=words)
-    )
+    ranking = selectors.ranking(club, kind, scope, order=order, rising=sort != order, words=words)
+    page = page_of(request, ranking)
+    records = selectors.with_records(selectors.in_order(kind, page.rows), scope)
+    ranks = selectors.ranks(ranking, page.rows, page.offset)
     context = {
         "kind": kind,
         "kinds": list(selectors.MODELS),
@@ -48,7 +49,7 @@ def rankings(request: ClubRequest) -> HttpResponse:
         "phone_column": order if order in ("rate", "bonus") else "earnings",
         "words": words,
         "page": page,
-        "rows": selectors.with_records(selectors.in_order(kind, page.rows), scope),
+        "rows": [(*row, rank) for row, rank in zip(records, ranks, strict=True)],
     }
     return render(request, _template(request, "stables/rankings.html"), context)
 

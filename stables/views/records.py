@@ -3,12 +3,12 @@
 from typing import Any
 
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
 from clubs.pages import ClubRequest, club_page, page_of, whole_number
-from stables import charts, keeping, ledger, pedigree, selectors
+from stables import amendments, charts, identity, keeping, ledger, pedigree, selectors
 from stables.models import Horse, Result, Stable
 
 RIVALS_OFFERED = 8
@@ -21,14 +21,19 @@ def _subject(request: ClubRequest, kind: str, pk: int) -> Any:
 @require_safe
 @club_page()
 def subject(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    shown = _subject(request, kind, pk)
+    try:
+        shown = _subject(request, kind, pk)
+    except Http404:
+        if kind == "horse" and (heir := identity.merged_into(request.club, pk)):
+            return redirect(heir)
+        raise
     recent = list(Result.objects.standing().filter(**{kind: shown})[: charts.RECENT])
     context = {
         "subject": shown,
         "record": selectors.with_records([shown])[0][1],
         "form": recent[:6][::-1],
         "charts": charts.charts(recent, with_bonus=kind == "horse"),
-        "page": page_of(request, selectors.lines_of(shown)),
+        **_performances(request, shown),
         "keeper": keeping.keeps(request.user, shown if isinstance(shown, Stable) else shown.stable),
     }
     if isinstance(shown, Stable):
@@ -49,8 +54,20 @@ def subject(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 @club_page()
 def performances(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
     shown = _subject(request, kind, pk)
-    context = {"subject": shown, "page": page_of(request, selectors.lines_of(shown))}
-    return render(request, "stables/parts.html#performances", context)
+    return render(
+        request, "stables/parts.html#performances", {"subject": shown, **_performances(request, shown)}
+    )
+
+
+def _performances(request: ClubRequest, shown: Any) -> dict[str, Any]:
+    """With the stables whose imported results the viewer may change, on the page of a horse that is theirs to."""
+    page, amendable = page_of(request, selectors.lines_of(shown)), set()
+    if isinstance(shown, Horse) and request.role and not shown.ancestor:
+        concerned = {shown.stable_id, *(line.stable_id for line in page.rows)}
+        open_to = amendments.stables_open_to(request.user, shown.club_id).filter(pk__in=concerned)
+        amendable = set(open_to.values_list("pk", flat=True))
+        amendable = amendable if shown.stable_id in amendable else set()
+    return {"page": page, "amendable": amendable, "earlier": selectors.earlier_record(shown)}
 
 
 def _roster(request: ClubRequest, stable: Stable, kind: str) -> dict[str, Any]:

@@ -54,6 +54,11 @@ for (const input of document.querySelectorAll("input[data-zoned]")) {
   zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
+for (const input of document.querySelectorAll("[data-own-zone]")) input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+// An answer that arrives below the button may be below a phone's screen too.
+document.addEventListener("htmx:load", ({ target }) => target.querySelector?.("[data-in-view]")?.scrollIntoView({ block: "nearest" }));
+
 // The silks designer redraws as the owner chooses.
 document.querySelector("form[data-silks]")?.addEventListener("input", ({ target: { name, value, form } }) => {
   if (!["silk", "trim", "cap", "pattern"].includes(name)) return;

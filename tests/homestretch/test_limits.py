@@ -89,13 +89,23 @@ def sign_in(name, password, address):
     return "_auth_user_id" in client.session
 
 
-def test_five_wrong_passwords_lock_one_account_from_any_address(db):
+def test_five_wrong_passwords_lock_one_account_at_that_place_alone(db):
     for name in ("ash", "elm"):
         User.objects.create_user(name, password=PASSWORD)
     for attempt_number in range(5):
-        assert not sign_in("ash", "a guess", f"192.0.2.{attempt_number}")
-    assert not sign_in("ash", PASSWORD, "192.0.2.99")
-    assert sign_in("elm", PASSWORD, "192.0.2.1")
+        assert not sign_in("ash", "a guess", f"2001:db8::{attempt_number}")
+    assert not sign_in("Ash", PASSWORD, "2001:db8::99")
+    assert sign_in("elm", PASSWORD, "2001:db8::1")
+    assert sign_in("ash", PASSWORD, "192.0.2.1")
+
+
+def test_guesses_from_many_places_are_bounded_and_spare_a_place_that_has_signed_in(db):
+    User.objects.create_user("ash", password=PASSWORD)
+    assert sign_in("ash", PASSWORD, "198.51.100.1")
+    for number in range(100):
+        assert not sign_in("ash", "a guess", f"192.0.2.{number}")
+    assert not sign_in("ash", PASSWORD, "192.0.2.200")
+    assert sign_in("ash", PASSWORD, "198.51.100.1")
 
 
 def test_thirty_failures_lock_one_address_and_a_club_signing_in_does_not(db):

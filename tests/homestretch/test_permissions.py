@@ -92,6 +92,8 @@ TABLE = [
     form("/clubs/new/", SIGNED_IN, {"name": "New Downs", "systems": "race-day"}),
     get("/join/?key={invitation_key}", ANYONE),
     post("/join/", SIGNED_IN, status=422),
+    get("/accounts/delete/", SIGNED_IN),
+    post("/accounts/delete/", SIGNED_IN, status=422),
 
     get("/accounts/login/", ANYONE),
     get("/accounts/logout/", ANYONE),
@@ -115,6 +117,7 @@ TABLE = [
 
     get(C + "/", READERS),
     form(C + "/settings/", STEWARD, {"name": "Renamed", "systems": "race-day"}),
+    form(C + "/delete/", STEWARD, {"name": "Willow Downs"}),
     form(C + "/seasons/new/", STEWARD, {"name": "Spring"}),
     form(C + "/discord/", STEWARD, {"address": discord.new_address()}),
     post(C + "/discord/test/", STEWARD),
@@ -148,6 +151,12 @@ TABLE = [
     get(C + "/horses/{horse}/versus/?rival={spare}", READERS),
     get(C + "/horses/{horse}/picture/", READERS),
     get(C + "/horses/{horse}/ledger/", READERS),
+    form(C + "/horses/{horse}/results/new/", KEEPERS | HOSTS, {"position": 1, "stable": "{stable}"}),
+    form(C + "/horses/{old_timer}/results/{old_result}/", KEEPERS | HOSTS, {"position": 2, "stable": "{stable}"}),
+    post(C + "/horses/{old_timer}/results/{old_result}/", KEEPERS | HOSTS, {"delete": ""}),
+    form(C + "/horses/{horse}/earlier/", KEEPERS | HOSTS, {"starts": 3}),
+    get(C + "/horses/{horse}/merge/", STEWARD),
+    form(C + "/horses/{horse}/merge/?twin={old_timer}", STEWARD, {"twin": "{old_timer}"}),
     form(C + "/horses/{horse}/edit/", KEEPERS, {"name": "Renamed"}),
     post(C + "/riders/{rider}/edit/", KEEPERS, {"name": "Renamed"}),
     post(C + "/horses/{horse}/retire/", KEEPERS),
@@ -234,6 +243,7 @@ TABLE = [
     post(C + "/horses/{stray}/fetch/", KEEPERS | HOSTS),
     post("/watch/{fall}/rest/", HOSTS, {"version": "{fall_version}", "minutes": 60}),
     post("/watch/{fall}/reveal/", HOSTS),
+    post("/watch/{fall}/close/", HOSTS),
     post("/watch/{fall}/again/", HOSTS | RIDER_LINK | {"owner"}),
     get("/watch/{fall}/record.json", HOSTS),
     post("/watch/{quick_fall}/rest/", HOST_LINK, {"version": "{quick_fall_version}", "minutes": 60}),
@@ -322,7 +332,9 @@ def scene(public):
         "rival_stable": guild.rival_stable,
         "invitation": invitation,
         "draft": draft(guild, "horses", "name\nNewcomer"),
-        "imported": bring(guild, "results", "horse,position\nOld Timer,1"),
+        "imported": (imported := bring(guild, "results", "horse,position\nOld Timer,1")),
+        "old_result": imported.results.get(),
+        "old_timer": imported.results.get().horse,
         "horse": horse,
         "spare": spare,
         "rider": rider,
@@ -418,6 +430,8 @@ def attempt(row, names, client, token):
 def fault(row, allowed, response, writes):
     status = response.status_code
     refused = status in (401, 403) or response.get("Location", "").startswith("/accounts/login/")
+    if "private" not in response.get("Cache-Control", ""):
+        return "may be kept by a shared cache"
     if not allowed:
         return f"got {status}" if not refused else f"wrote {writes}" if writes else None
     if refused or (status != row.status if row.status else status >= 400):

@@ -5,7 +5,8 @@ from django.core.exceptions import PermissionDenied
 from PIL import Image
 
 from dice.errors import Refused
-from stables import forms, keeping, pedigree, pictures
+from stables import keeping, pedigree, pictures
+from stables.forms import keeping as forms
 from stables.models import Horse, Picture
 from tests.support.clubs import Guild, client_of, fresh, picture, record_of
 
@@ -17,9 +18,9 @@ def edit(guild, horse, **values):
 def test_a_horse_needs_only_a_name_and_is_asked_only_for_what_the_club_plays(db):
     guild = Guild(systems=["race-day"])
     client, url = client_of(guild.owner), guild.url("add-resident", guild.stable.pk, "horse")
-    fields = client.get(url).context["form"].fields
-    assert "opening_bonus" in fields
-    assert "threat" not in fields
+    form = client.get(url).context["form"]
+    assert [field.name for field in form.figures] == ["opening_bonus"]
+    assert "threat" in [field.name for field in form.horseplay]
     client.post(url, {"name": "Ember"})
     assert Horse.objects.get().equine
 

@@ -106,4 +106,4 @@ def test_rankings_sort_filter_and_search(guild, monkeypatch, few, query, names):
     guild.run([ash, oak])
     guild.run([ash, oak])
     guild.run([elm, oak], purse=100)
-    assert [str(horse) for horse, _ in page(guild, "rankings", **query).context["rows"]] == names
+    assert [str(horse) for horse, *_ in page(guild, "rankings", **query).context["rows"]] == names

@@ -5,10 +5,8 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from dice.rules import name_key
 from homestretch.management.base import InstallationCommand
-from stables import selectors, tallies
-from stables.models import Stable
+from stables import identity, selectors, tallies
 from stables.sheets import exporting
 
 
@@ -42,7 +40,7 @@ class Command(InstallationCommand):
         **options: Any,
     ) -> None:
         found = self.club(club)
-        only = Stable.objects.filter(club=found, name_key=name_key(stable)).first() if stable else None
+        only = identity.stable_called(found, stable) if stable else None
         if stable and not only:
             raise CommandError(f"{found} has no stable called “{stable}”.")
         rows = exporting.rows_of(kind, found, only, ranked=of, scope=scope)

@@ -9,10 +9,9 @@ from tqdm import tqdm
 from clubs.roles import OPERATOR
 from clubs.services import find_club, found_club
 from dice.errors import counted
-from dice.rules import name_key
 from homestretch.management.base import InstallationCommand
-from stables import keeping
-from stables.models import Batch, Stable
+from stables import identity, keeping
+from stables.models import Batch
 from stables.sheets import files, importing
 from stables.sheets.cells import DAY_FIRST, MONTH_FIRST
 from stables.sheets.columns import COLUMNS
@@ -79,7 +78,7 @@ class Command(InstallationCommand):
         with ExitStack() as unmake:
             if not (home := find_club(club)):
                 unmake.callback((home := found_club(by=OPERATOR, name=club)).delete)
-            if not (target := Stable.objects.filter(club=home, name_key=name_key(stable)).first()):
+            if not (target := identity.stable_called(home, stable)):
                 unmake.callback(
                     (target := keeping.save_stable(by=OPERATOR, club=home, values={"name": stable})).delete
                 )
@@ -107,6 +106,14 @@ class Command(InstallationCommand):
 
     def tell(self, batch: Batch) -> None:
         preview = batch.preview
+        if "unused" in preview:
+            used = (
+                f"{heading} as {column}" for heading, column, _ in preview["columns"] if column and heading
+            )
+            self.stdout.write(f"Columns read: {', '.join(used) or 'as given'}.")
+            self.stdout.write(f"Columns not used: {', '.join(preview['unused']) or 'none'}.")
+        for correction in preview.get("corrections", [])[:SHOWN]:
+            self.stdout.write(_remark(*correction))
         for key, text, options, answer in preview.get("questions", [])[:SHOWN]:
             if answer is None:
                 flags = [
@@ -122,14 +129,19 @@ class Command(InstallationCommand):
             raise CommandError(batch.error + hints.get(preview["cause"], ""))
         for note in preview["notes"][:SHOWN]:
             self.stdout.write(_remark(*note))
+        for one in preview["outcomes"][:SHOWN]:
+            self.stdout.write(
+                f"{one['name']} of {one['stable']}: {one['record']}, earnings {one['earnings']:,}"
+            )
         counts = preview["counts"]
         added = ", ".join(
             counted(counts[f"{noun}s"], noun)
             for noun in ("result", "horse", "ancestor", "rider", "stable")
             if counts[f"{noun}s"]
         )
+        changed = counts["changed"] + counts["corrected"] + counts["totals"]
         self.stdout.write(
             f"{'Added' if batch.state == Batch.State.DONE else 'Would add'} {added or 'nothing'}. "
-            f"Changed {counts['changed']:,}, already there {counts['present']:,}, "
+            f"Changed {changed:,}, already there {counts['present']:,}, "
             f"skipped {counts['skipped'] + counts['problems']:,}."
         )

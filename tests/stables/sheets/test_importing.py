@@ -151,12 +151,12 @@ def test_like_rows_are_two_starts_and_the_same_file_again_adds_nothing(guild):
     before = visible()
     assert bring(guild, "results", RESULTS.replace("Ash", " ASH ")).preview["counts"]["present"] == 5
     assert visible() == before
-    bring(guild, "results", RESULTS + ",,Ash,3,,,\n")
+    bring(guild, "results", RESULTS + ",,Ash,3,,,\n", answers={"undated": "same"})
     assert record_of(horse("Ash")) == "5: 1-0-3"
 
 
 def test_one_problem_stops_it_all_unless_problems_are_left_out(guild):
-    sheet, before = "Horse,Pos,Stable\nAsh,1,\nElm,soon,Lost Yard", stored()
+    sheet, before = "Horse,Pos,Stable\nAsh,1,\nElm,1.5,Lost Yard", stored()
     batch = attempt(guild, "results", sheet, by=guild.steward)
     assert ([problem[:2] for problem in batch.preview["problems"]], stored()) == ([[3, "Pos"]], before)
     bring(guild, "results", sheet, by=guild.steward, skip_problems=True)

@@ -171,7 +171,7 @@ def test_several_tabs_that_would_do(load):
 
 REFUSED = {
     "looks like a sheet of horses": "name,bonus,sex\nAsh,1,mare\n",
-    "table of rankings": "rank,horse,stable,starts,wins\n1,Ash,Home,9,4\n",
+    "Import it as horses": "rank,horse,stable,starts,wins\n1,Ash,Home,9,4\n",
     "has no horse column": "date,race,position\n2025,Cup,1\n",
     "is a picture": picture().read(),
     "old .xls": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600),
@@ -180,7 +180,7 @@ REFUSED = {
     "no rows under them": "horse,position\n",
     "Row 3, horse: cannot be empty": "horse,position\nAsh,1\n,2\n",
     "“?” is not a name": "horse,position\n?,2\n",
-    "Row 2, Place: “Ascot” is not a position": "Horse,Place\nAsh,Ascot\n",
+    "What does the position “Ascot” mean?": "Horse,Place\nAsh,Ascot\n",
     "Two columns are taken for horse": "horse,horse,position\nAsh,Elm,1\n",
     "more cells than there are headings": "position,horse\n1,Ash, the Bold\n",
     "Row 2 cannot be read (unexpected end": 'horse,position,remark\nAsh,1,"easily\nElm,2,\n',
@@ -225,7 +225,7 @@ def test_the_command(tmp_path):
     refused = run("--columns", "date,horse,position")
     assert refused.returncode == 1
     assert "Add --day-first or --month-first." in refused.stderr
-    assert "Row 3, position: “lost” is not a position" in refused.stderr
+    assert "--answer code:lost=out" in refused.stderr
     done = run("--columns", "date,horse,position", "--day-first", "--skip-problems")
     assert "Row 2, position: Ash did not start." in done.stdout
     assert "Added 1 result, 1 horse. Changed 0, already there 0, skipped 2." in done.stdout

@@ -1,0 +1,128 @@
+"""The other shapes that guilds keep their records in, changing them by hand, and taking an import back."""
+
+import pytest
+from django.core.exceptions import PermissionDenied
+
+from stables import selectors
+from stables.models import Horse, Result, Stable
+from stables.sheets import importing
+from tests.support.clubs import Guild, client_of, fresh, record_of
+from tests.support.forms import form_at
+from tests.support.sheets import bring, exported
+
+TOTALS = "Horse,Starts,Wins,Places,Shows,Colour,Sex\nAsh,12,4,2,1,Brown,Horse\n"
+RESULTS = "date,race,horse,position\n2020-05-01,Plate,Ash,1\n2020-06-01,Cup,Ash,5\n"
+
+
+def records(club):
+    return {
+        horse.name: (str(tally), tally.earnings)
+        for horse, tally in selectors.with_records(club.horse_set.all())
+    }
+
+
+@pytest.mark.parametrize(
+    ("sheet", "expected"),
+    [
+        ("Year,Race,Winner\n2024,Derby,Ash\n2025,Derby,Ash", {"Ash": ("2: 2-0-0", 0)}),
+        ("Race,1st,2nd,Prize\nCup,Ash,Elm,600 gp", {"Ash": ("1: 1-0-0", 600), "Elm": ("1: 0-1-0", 0)}),
+        ("Race,Horse,Place,Prize\nA,Ash,T-1,7079.65\nB,Ash,3rd (tie),1 gold", {"Ash": ("2: 1-0-1", 7081)}),
+    ],
+)
+def test_winners_podiums_and_prizes(guild, sheet, expected):
+    bring(guild, "results", sheet)
+    assert records(guild.club) == expected
+
+
+def test_namesakes_in_one_race_are_two_horses(guild):
+    bring(guild, "results", "Race,Horse,Stable,Pos\nCup,Ash,East,1\nCup,Ash,West,2", by=guild.steward)
+    assert {horse.stable.name: record_of(horse) for horse in Horse.objects.all()} == {
+        "East": "1: 1-0-0",
+        "West": "1: 0-1-0",
+    }
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_totals_cover_earlier_results_in_either_order_and_later_ones_add(guild, order):
+    for kind, sheet in [("horses", TOTALS), ("results", RESULTS)][::order]:
+        bring(guild, kind, sheet)
+    ash = Horse.objects.get()
+    assert (record_of(ash), str(selectors.earlier_record(ash))) == ("12: 4-2-1", "10: 3-2-1")
+    guild.run([ash, guild.horse("Elm")])
+    bring(guild, "horses", TOTALS)
+    assert record_of(ash) == "13: 5-2-1"
+
+    other = Guild("Afar")
+    for kind in ("horses", "results")[::order] * 2:
+        for target in (guild, other):
+            bring(target, kind, exported(guild.club, kind), by=target.steward)
+    assert records(other.club) == records(guild.club) == {"Ash": ("13: 5-2-1", 0), "Elm": ("1: 0-1-0", 0)}
+
+
+def test_an_earlier_record_is_never_negative(guild):
+    bring(guild, "results", RESULTS)
+    bring(guild, "horses", "Horse,Starts,Wins\nAsh,1,0")
+    assert (record_of(ash := Horse.objects.get()), selectors.earlier_record(ash)) == ("2: 1-0-0", None)
+
+
+def ranked(guild):
+    return [str(tally) for _, tally in client_of(guild.owner).get(guild.url("club")).context["leaders"]]
+
+
+def test_an_owner_adds_edits_and_deletes_by_hand_and_the_rankings_wait_for_a_host(guild):
+    bring(guild, "results", RESULTS, by=guild.steward)
+    ash, client = Horse.objects.get(), client_of(guild.owner)
+
+    def edit(race, **changes):
+        line = ash.results.shown().get(race_name=race)
+        return form_at(client, guild.url("edit-result", ash.pk, line.pk), "position").send(client, **changes)
+
+    edit("Plate")
+    assert guild.club.batches.count() == 1
+    assert "Write the month" in edit("Cup", date="3/4/2020").text
+    edit("Cup", position="2nd")
+    edit("Plate", delete="")
+    form_at(client, guild.url("add-result", ash.pk), "position").send(client, position="=3", date="2019")
+    form_at(client, guild.url("earlier-record", ash.pk), "starts").send(client, starts=5, wins=2)
+    assert (record_of(ash), ranked(guild)) == ("7: 2-1-1", ["2: 1-0-0"])
+    for change in guild.club.batches.filter(approved=False):
+        importing.approve(by=guild.host, batch=change)
+    assert ranked(guild) == ["7: 2-1-1"]
+    assert all(
+        client.get(change.get_absolute_url()).status_code == 200
+        for change in guild.club.batches.filter(by=guild.owner)
+    )
+    form_at(client, guild.url("earlier-record", ash.pk), "starts").send(client, delete="")
+    assert record_of(ash) == "2: 0-1-1"
+
+
+def test_undo_keeps_what_a_longer_sheet_lists_too_and_says_so(guild):
+    first = bring(guild, "results", RESULTS + "2020-06-01,Cup,Elm,2\n")
+    bring(guild, "results", RESULTS + "2020-07-01,Mile,Ash,3\n")
+    page = client_of(guild.owner).post(guild.url("undo-batch", first.pk), follow=True).text
+    assert records(guild.club) == {"Ash": ("3: 1-0-1", 0)}
+    assert "1 result, 1 horse." in page
+    assert "2 results, which “results.csv” lists too" in page
+
+
+def test_what_undo_had_to_keep_goes_once_nothing_needs_it(guild):
+    horses = bring(guild, "horses", "name,stable\nAsh,East\nElm,East", by=guild.steward)
+    results = bring(guild, "results", "horse,stable,position\nAsh,East,1", by=guild.steward)
+    race = guild.race([Horse.objects.get(name="Elm")])
+    importing.undo(by=guild.steward, batch=horses)
+    assert "The horse Ash, which has other results" in horses.undone["kept"]
+    importing.undo(by=guild.steward, batch=results)
+    assert [horse.name for horse in Horse.objects.all()] == ["Elm"]
+    race.delete()
+    client_of(guild.steward).post(guild.url("undo-batch", horses.pk), {"finish": ""})
+    assert (Horse.objects.count(), Stable.objects.count(), fresh(horses).undone["kept"]) == (0, 2, [])
+
+
+def test_only_a_host_undoes_an_approved_import(guild):
+    batch = bring(guild, "results", RESULTS)
+    importing.approve(by=guild.host, batch=batch)
+    assert "Undo this" not in client_of(guild.owner).get(batch.get_absolute_url()).text
+    with pytest.raises(PermissionDenied, match="only a host"):
+        importing.undo(by=guild.owner, batch=batch)
+    importing.undo(by=guild.host, batch=batch)
+    assert not Result.objects.exists()
