@@ -137,7 +137,7 @@ class Result(Schema):
 
 
 class Ranked(Linked):
-    rank: int = Field(description="Its place in the list as asked for.")
+    rank: int = Field(description="Its place in the list as asked for. Equal records share one.")
     record: Record = Field(description="Within the season and division asked for.")
     bonus: int | None = None
 

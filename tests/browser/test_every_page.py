@@ -31,13 +31,13 @@ TOURS = {
     ]),
     "account": ("steward", [
         "/home/", "/clubs/new/", "/tokens/",
-        *under("/accounts/", "logout/", "password/set/", "reauthenticate/", "3rdparty/"),
+        *under("/accounts/", "delete/", "logout/", "password/set/", "reauthenticate/", "3rdparty/"),
     ]),
     "club": ("steward", [
         "{new_club}/",
-        *under("{club}/", "", "settings/", "seasons/new/", "discord/", "members/", "directory/?kind=horse"),
+        *under("{club}/", "", "settings/", "delete/", "seasons/new/", "discord/", "members/", "directory/?kind=horse"),
         *under("{club}/rankings/", "", "?kind=stable"),
-        *under("{club}/imports/", "", "{preview}/", "{imported}/"),
+        *under("{club}/imports/", "", "{preview}/", "{imported}/", "{undone}/"),
         *under("{club}/corral/", "", "new/"), "{club}/rides/{fall}/void/",
     ]),
     "stables": ("steward", [
@@ -45,6 +45,8 @@ TOURS = {
         *under("{club}/stables/{solid_stable}/", "horses/new/", "riders/new/"),
         *under("{club}/horses/", "{horse}/", "{asking}/", "{bronc}/", "{bronc}/mount/"),
         *under("{club}/horses/{solid_horse}/", "", "edit/", "offer/", "horseplay/", "injure/"),
+        *under("{club}/horses/{old}/", "", "results/new/", "results/{old_result}/", "earlier/"),
+        *under("{club}/horses/{old}/merge/", "", "?twin={twin}"),
         *under("{club}/riders/{rider}/", "", "edit/"),
     ]),
     "cards": ("steward", [

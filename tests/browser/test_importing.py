@@ -4,12 +4,12 @@ import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
-from tests.browser.steps import found_club, open_stable, sign_up
+from tests.browser.steps import fill, found_club, open_stable, sign_up
 
 SHEET = """Date,Race,Horse,Pos
 03/04/2024,Spring Plate,Ember Lane,1st
 05/06/2024,Summer Cup,Ember Lane,2
-05/06/2024,Summer Cup,Salt Marsh,soon
+05/06/2024,Summer Cup,Salt Marsh,1.5
 07/08/2024,Harvest Stakes,Salt Marsh,SCR
 """
 
@@ -56,7 +56,7 @@ def test_an_owner_imports_a_host_approves_and_it_is_undone(server, visitor, look
     look(page, f"import-question-{size}")
     page.get_by_label("The month").check()
     press(page, "Use these answers")
-    expect(page.locator(".remarks tbody tr").first).to_contain_text("4Pos“soon” is not a position")
+    expect(page.locator(".remarks tbody tr").first).to_contain_text("4Pos“1.5” is not a position")
     expect(page.get_by_role("listitem").filter(has_text="Ember Lane")).to_contain_text("2: 1-1-0")
     look(page, f"import-preview-{size}")
     audit(page)
@@ -92,9 +92,10 @@ def test_an_owner_imports_a_host_approves_and_it_is_undone(server, visitor, look
     page.get_by_role("link", name="See the stable").click()
     expect(page.get_by_role("link", name="Quiet Thunder")).to_be_visible()
 
-    page.goto(batch)
-    press(page, "Undo this import")
-    expect(page.get_by_text("has been taken back")).to_be_visible()
+    host.goto(batch)
+    press(host, "Undo this import")
+    expect(host.locator("#undone")).to_contain_text("Removed: 2 results, 1 horse.")
+    page.goto(f"{club}imports/")
     assert "Ember Lane" not in download(page, "horses as csv").read_text("utf-8")
 
 
@@ -113,3 +114,71 @@ def test_a_large_sheet_shows_progress_and_comes_back_whole(visitor, look):
     assert [",".join(line.split(",")[:4]) for line in lines[1:]] == rows
     with download(page, "results as xlsx").open("rb") as file:
         assert load_workbook(file, read_only=True).active.max_row == len(rows) + 1
+
+
+@pytest.mark.parametrize("size", ["desktop", "phone"])
+def test_a_steward_corrects_merges_and_at_last_deletes_everything(visitor, look, audit, size):
+    name = f"mender-{size}"
+    page, club = steward_of(visitor, name, phone=size == "phone", timezone_id="America/Los_Angeles")
+
+    def see(title):
+        look(page, f"{title}-{size}")
+        audit(page)
+
+    sheet = "Date,Race,Horse,Pos,Prize,Jockey,Going\n2024-03-14,Spring Plate,Comet,1,600 gp,Ada Wren,soft\n"
+    upload(page, club, sheet + "2024-04-14,April Cup,Commet,2,200 gp,Ada Wren,good")
+    expect(page.locator("#unused")).to_contain_text("Columns not used: Going")
+    press(page, "Import it")
+    first = page.url
+    upload(page, club, sheet.replace("600", "6000"))
+    expect(page.get_by_text("earnings 600 → 6000")).to_be_visible()
+    see("correction")
+    page.get_by_label("Correct the results").check()
+    press(page, "Use these answers")
+    press(page, "Import it")
+
+    page.get_by_role("link", name="Comet").click()
+    page.get_by_role("link", name="Merge").click()
+    page.get_by_role("searchbox").fill("comm")
+    press(page, "Search")
+    see("merge-search")
+    page.get_by_role("link", name="Preview with Commet").click()
+    expect(page.locator("#merged")).to_contain_text("2: 1-1-0earned 6,200")
+    see("merge-preview")
+    press(page, "Merge them")
+    page.get_by_role("link", name="Edit April Cup").click()
+    fill(page, {"Position": "3rd"})
+    see("edit-result")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Add an earlier record").click()
+    fill(page, {"Starts": 10, "Wins": 3})
+    see("earlier-record")
+    press(page, "Save")
+    expect(page.locator(".profile")).to_contain_text("12: 4-0-1")
+    for words in ("Ada Wren", "6,000"):
+        expect(page.locator("#performances").get_by_text(words).locator("visible=true").first).to_be_visible()
+    see("mended-horse")
+
+    page.get_by_role("link", name="Saves and load").click()
+    fill(page, {"Score": 10})
+    press(page, "Roll the save")
+    expect(page.locator("#trial [role=status]")).to_be_in_viewport()
+    page.goto(first)
+    press(page, "Undo this import")
+    see("undone")
+
+    page.goto("/accounts/delete/")
+    see("delete-account")
+    page.get_by_role("link", name="delete the club").click()
+    see("delete-club")
+    page.goto(f"{club}settings/")
+    expect(page.get_by_label("Time zone")).to_have_value("America/Los_Angeles")
+    see("settings")
+    page.get_by_role("link", name="Delete the club").click()
+    page.get_by_label("To go ahead").fill(f"Club of {name}")
+    press(page, "Delete the club for good")
+    page.get_by_role("link", name="Delete account").click()
+    page.get_by_label("To go ahead").fill(name)
+    page.get_by_label("Your password").fill("a long password")
+    press(page, "Delete my account for good")
+    expect(page.get_by_text("Your account has been deleted.")).to_be_visible()

@@ -126,7 +126,6 @@ def test_dice_typed_for_one_rider_never_go_to_the_next(visitor, server, look):
     assert dice_of(server, race) == [4, 6, 1, 1, 9, 9]
 
 
-@pytest.mark.parametrize("phone", [False, True], ids=["desktop", "phone"])
 def test_dice_typed_ahead_of_a_slow_answer_follow_it_and_never_join(visitor, server):
     race = server.race(system="flat", entries=field_of(RIDER), dice="typed")
     host, held = seated(visitor, race), []
@@ -141,6 +140,7 @@ def test_dice_typed_ahead_of_a_slow_answer_follow_it_and_never_join(visitor, ser
     assert dice_of(server, race) == [1, 10, 2, 3, 4, 5]
 
 
+@pytest.mark.parametrize("phone", [False, True], ids=["desktop", "phone"])
 def test_a_host_pastes_from_chat_says_who_is_who_and_corrects_a_die(visitor, server, look, audit, phone):
     host = seated(visitor, race := server.race(NAMES, dice="typed"), phone=phone)
     expect(host.get_by_label("Out of the gate: 3 dice")).to_be_visible()

@@ -47,8 +47,12 @@ def opened(request, tmp_path):
             yield server
 
 
-def test_its_database_and_backup_open_whole(opened):
+def test_its_database_and_backup_open_whole(opened, tmp_path):
     http, club = opened.http, "/c/frozen-downs"
+    (sheet := tmp_path / "again.csv").write_text("date,race,horse,position\n2024,Old Mile,Ember Lane,PU\n")
+    stable = next(csv.DictReader(http.get(f"{club}/export/horses.csv").text.splitlines()))["stable"]
+    again = opened.run("import", "results", sheet, "--club", "Frozen Downs", "--stable", stable)
+    assert "Added nothing. Changed 0, already there 1" in again.stdout
     rows = csv.DictReader(http.get(f"{club}/export/horses.csv").content.decode("utf-8-sig").splitlines())
     figures = ("starts", "wins", "places", "shows", "bonus", "earnings")
     assert {row["name"]: tuple(row[name] for name in figures) for row in rows} == RECORDS

@@ -124,10 +124,20 @@ def imports(guild):
     preview = draft(guild, "results", f"{sheet}\n{solid(60)},,{solid(60)},never,x", by=guild.steward)
     importing.claim(by=guild.steward, batch=preview, state=Batch.State.READING)
     importing.work(preview)
-    for batch in (done, preview):
+    undone = bring(guild, "results", sheet, by=guild.steward, stable=guild.rival_stable)
+    importing.undo(by=guild.steward, batch=undone)
+    result, other = done.results.order_by("pk")[:2]
+    for batch in (done, preview, undone):
         batch.name = solid(196) + ".csv"
         batch.save(update_fields=["name"])
-    return {"imported": done.pk, "preview": preview.pk}
+    return {
+        "imported": done.pk,
+        "preview": preview.pk,
+        "undone": undone.pk,
+        "old": result.horse_id,
+        "old_result": result.pk,
+        "twin": other.horse_id,
+    }
 
 
 def main():
