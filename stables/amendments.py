@@ -116,7 +116,9 @@ def set_earlier_record(*, by: Person, horse: Horse, counts: Sequence[int]) -> Ba
     require_amender(by, horse, stable)
     if sum(counts[1:4]) > counts[0]:
         raise Refused("The wins, seconds and thirds add up to more than the starts.", field="starts")
-    on_file = careers.covered(club, {horse.pk: now})[horse.pk] if any(counts) else [0] * len(counts)
+    on_file = (
+        careers.covered(club, {horse.pk: careers.Span(now)})[horse.pk] if any(counts) else [0] * len(counts)
+    )
     totals = {name: known + more for name, known, more in zip(tallies.COUNTS, on_file, counts, strict=True)}
     shown = "{}: {}-{}-{}".format(*counts) + (f", {counts[4]:,}" if counts[4] else "")
     return _amend(

@@ -6,8 +6,9 @@ run here has its hour, so one that is run later that day adds to them.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from itertools import batched
+from typing import NamedTuple
 
 from clubs.models import Club
 from stables import tallies
@@ -19,8 +20,21 @@ type Counts = list[int]
 ALL_TIME = tallies.scope()
 
 
-def covers(club: Club, since: datetime, run_at: datetime, precision: str) -> bool:
-    return run_at.date() <= club.day_of(since) if precision else run_at <= since
+class Span(NamedTuple):
+    """Which results some totals cover."""
+
+    since: datetime
+    up_to: date | None = None
+    """An export says so if it counts results that are dated later, as by a game world's calendar."""
+
+    def covers(self, club: Club, run_at: datetime, precision: str) -> bool:
+        if not precision:
+            return run_at <= self.since
+        return run_at.date() <= max(club.day_of(self.since), self.up_to or date.min)
+
+
+def span_of(career: Career) -> Span:
+    return Span(career.since, career.up_to)
 
 
 def unaccounted(claimed: Sequence[int], covered: Sequence[int]) -> Counts:
@@ -40,16 +54,16 @@ def claims(horse_ids: Iterable[int]) -> dict[int, list[Career]]:
     return dict(found)
 
 
-def covered(club: Club, since: Mapping[int, datetime], *, ranked: bool = False) -> dict[int, Counts]:
-    """For each horse, the results that totals of that time cover."""
-    sums = {horse: [0] * len(tallies.COUNTS) for horse in since}
+def covered(club: Club, spans: Mapping[int, Span], *, ranked: bool = False) -> dict[int, Counts]:
+    """For each horse, the results that its totals cover."""
+    sums = {horse: [0] * len(tallies.COUNTS) for horse in spans}
     lines = Result.objects.ranked() if ranked else Result.objects.standing()
-    for ids in batched(since, 500):
+    for ids in batched(spans, 500):
         found = lines.filter(horse__in=ids).order_by()
         for horse, at, precision, position, earnings in found.values_list(
             "horse", "run_at", "precision", "position", "earnings"
         ):
-            if covers(club, since[horse], at, precision):
+            if spans[horse].covers(club, at, precision):
                 tallies.count(sums[horse], position, 1, earnings)
     return sums
 
@@ -66,7 +80,7 @@ def recompute(club: Club, horse_ids: Iterable[int]) -> None:
                 for career in own
                 if career.batch.approved or not ranked
             }
-            known = covered(club, {horse: career.since for horse, career in latest.items()}, ranked=ranked)
+            known = covered(club, {horse: span_of(career) for horse, career in latest.items()}, ranked=ranked)
             for horse, career in latest.items():
                 if any(counts := unaccounted(career.counts, known[horse])):
                     figures = dict(zip(tallies.COUNTS, counts, strict=True))

@@ -82,7 +82,7 @@ def restating(batch: Batch, *, but_new: bool = False) -> Iterator[None]:
     with recounting(batch.club, lines):
         yield
         rehome(Result.objects.filter(pk__in=listed))
-        _choose_among(versions)
+        choose_among(versions)
     careers.recompute(batch.club, list(batch.careers.values_list("horse", flat=True)))
 
 
@@ -94,7 +94,7 @@ def rehome(lines: QuerySet[Result]) -> None:
     lines.filter(Exists(listing)).update(batch=Subquery(best))
 
 
-def _choose_among(versions: QuerySet[Result]) -> None:
+def choose_among(versions: QuerySet[Result]) -> None:
     of_line: defaultdict[int, list[Any]] = defaultdict(list)
     fields = ("pk", "first_id", "deleted", "batch__state", "batch__approved", "superseded", "outranked")
     for version in versions.order_by("pk").values_list(*fields, named=True):

@@ -1,18 +1,18 @@
 """Two records of one horse made into one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from clubs.models import Club, Role
 from clubs.roles import Person, lock, require
 from dice.errors import Refused
 from stables import bonuses, careers, identity, imported, pedigree
-from stables.models import Alias, EarlierRecord, Horse, ImportedRow, Move, Picture, Result, Tally
+from stables.models import Alias, Batch, EarlierRecord, Horse, ImportedRow, Move, Picture, Result, Tally
 from stables.names import spelling
 from stables.selectors import with_records
 from stables.sheets.importing import require_quiet
@@ -71,15 +71,18 @@ def merge(*, by: Person, keep: Horse, twin: Horse, undated: bool = True) -> Merg
     if pedigree.descends(keep, twin) or pedigree.descends(twin, keep):
         raise Refused("One of them is in the other's pedigree. Put that right first.")
 
-    pairs, clashes = _doubles(club, keep, twin, undated=undated)
+    pairs, clashes = _doubles(club, keep.results.shown(), twin.results.shown(), undated=undated)
+    # A double that has been deleted by hand must not come back if the deletion is undone.
+    paired, buried = [line.pk for pair in pairs for line in pair], []
+    for one, other in ((keep, twin), (twin, keep)):
+        if deleted := other.results.filter(deleted=True, batch__state=Batch.State.DONE):
+            single = [line for line in one.results.shown() if line.pk not in paired]
+            buried += _doubles(club, single, deleted, undated=undated)[0]
     with imported.recounting(club, Result.objects.filter(horse__in=[keep.pk, twin.pk])):
-        for stays, goes in pairs:
-            first = goes.first_id or goes.pk
-            versions = Result.objects.filter(Q(pk=first) | Q(club=club, first_id=first))
-            ImportedRow.objects.filter(result_id__in=versions.values("pk")).update(result_id=stays.pk)
-            versions.delete()
+        for stays, goes in pairs + buried:
+            _count_once(stays, goes)
+        _put_fuller_totals_last(keep, twin)
         _repoint(twin, keep)
-        imported.rehome(Result.objects.filter(pk__in=[stays.pk for stays, _ in pairs], first_id=None))
     careers.recompute(club, [keep.pk, twin.pk])
     _take_over(club, keep, twin)
     bonuses.recompute(club, [keep.pk])
@@ -87,8 +90,39 @@ def merge(*, by: Person, keep: Horse, twin: Horse, undated: bool = True) -> Merg
     return Merged(keep, with_records([keep])[0][1], [stays for stays, _ in pairs], clashes)
 
 
+def _versions(line: Result) -> QuerySet[Result]:
+    first = line.first_id or line.pk
+    return Result.objects.filter(Q(pk=first) | Q(club_id=line.club_id, first_id=first))
+
+
+def _count_once(stays: Result, goes: Result) -> None:
+    """The imports that listed one now list the other, which takes any detail that it lacked."""
+    own, theirs = _versions(stays), _versions(goes)
+    like = own.filter(position=goes.position, earnings=goes.earnings, deleted=False).first() or stays
+    ImportedRow.objects.filter(result_id__in=theirs.filter(deleted=True).values("pk")).delete()
+    ImportedRow.objects.filter(result_id__in=theirs.values("pk")).update(result_id=like.pk)
+    theirs.delete()
+    if stays.batch_id:
+        details = {
+            name: getattr(stays, name) or getattr(goes, name)
+            for name in ("earnings", "rider_id", "field_size")
+        }
+        own.filter(pk=stays.pk).update(**details)
+        imported.rehome(own)
+        if stays.first_id:
+            imported.choose_among(own)
+
+
+def _put_fuller_totals_last(keep: Horse, twin: Horse) -> None:
+    """The latest totals hold, and of two horses' that should be those with more starts."""
+    claimed = list(careers.claims([keep.pk, twin.pk]).values())
+    for career in max(claimed, key=lambda own: own[-1].counts) if len(claimed) == 2 else ():
+        career.delete()
+        career.save()
+
+
 def _doubles(
-    club: Club, keep: Horse, twin: Horse, *, undated: bool
+    club: Club, kept: Iterable[Result], others: Iterable[Result], *, undated: bool
 ) -> tuple[list[tuple[Result, Result]], list[Result]]:
     """Each start that both have, as the result that stays and the imported one that goes."""
 
@@ -97,11 +131,11 @@ def _doubles(
         return {line.run_at.date()} | ({club.day_of(line.run_at)} if not line.precision else set())
 
     own: defaultdict[tuple[date, str], list[Result]] = defaultdict(list)
-    for line in keep.results.shown():
+    for line in kept:
         for day in days(line):
             own[day, spelling(line.race_name)].append(line)
     pairs, clashes, taken = [], [], set()
-    for line in twin.results.shown():
+    for line in others:
         if _is_vague(line) and not undated:
             continue
         alike = [

@@ -44,6 +44,12 @@ class Migration(migrations.Migration):
                 ("shows", models.PositiveIntegerField(default=0)),
                 ("earnings", models.PositiveBigIntegerField(default=0)),
                 ("since", models.DateTimeField(help_text="When these same totals were first imported.")),
+                (
+                    "up_to",
+                    models.DateField(
+                        blank=True, help_text="They cover results up to this day, if it is later.", null=True
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
@@ -85,7 +91,12 @@ class Migration(migrations.Migration):
                 ),
                 ("stable_id", models.BigIntegerField(null=True)),
                 ("result_id", models.BigIntegerField(db_index=True, null=True)),
-                ("vague", models.BooleanField(default=False, help_text="It had no date or race.")),
+                (
+                    "vague",
+                    models.BooleanField(
+                        default=False, help_text="It had no date, or only part of one and no race."
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(

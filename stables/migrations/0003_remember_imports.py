@@ -38,7 +38,7 @@ def remember_rows(apps: Any, editor: Any) -> None:
                     subject_id=horse,
                     stable_id=stable,
                     result_id=pk,
-                    vague=not race and precision != "day",
+                    vague=precision == "none" or (not race and precision != "day"),
                 )
                 for pk, horse, stable, name, at, race, rider, precision, *figures in some
             )

@@ -84,7 +84,7 @@ class ImportedRow(models.Model):
     subject_id = models.BigIntegerField(help_text="The horse, or in a sheet of riders the rider.")
     stable_id = models.BigIntegerField(null=True)
     result_id = models.BigIntegerField(null=True, db_index=True)
-    vague = models.BooleanField(default=False, help_text="It had no date or race.")
+    vague = models.BooleanField(default=False, help_text="It had no date, or only part of one and no race.")
 
     def __str__(self) -> str:
         return f"A row of import {self.batch_id}"

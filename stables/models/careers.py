@@ -31,6 +31,9 @@ class Career(Totals):
     horse = models.ForeignKey(Horse, models.CASCADE, related_name="careers")
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="careers")
     since = models.DateTimeField(help_text="When these same totals were first imported.")
+    up_to = models.DateField(
+        null=True, blank=True, help_text="They cover results up to this day, if it is later."
+    )
 
 
 class EarlierRecord(Totals):

@@ -56,6 +56,7 @@ COLUMNS: dict[str, dict[str, str]] = {
         "notes": "notes, note, comments, comment, description",
         "id": "horse id, id",
         "silks": "silks",
+        "up_to": "up to",
     },
     "riders": {
         "name": "rider name, rider, jockey name, jockey, name, character",

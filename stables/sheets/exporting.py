@@ -4,11 +4,12 @@ import csv
 import io
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from itertools import batched
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
+from django.utils import timezone
 
 from clubs.models import Club
 from stables import selectors, tallies
@@ -98,12 +99,17 @@ def _residents(kind: str, club: Club, stable: Stable | None) -> Rows:
     yield [*figures, *details]
     found = Horse.objects.select_related("sire", "dam") if kind == "horses" else Rider.objects.all()
     found = found.select_related("stable").filter(**{"stable": stable} if stable else {"club": club})
+    # Wherever on Earth the file is imported, its totals cover the results of two days ago.
+    late = Result.objects.standing().filter(run_at__gt=timezone.now() - timedelta(days=2)).order_by()
     for page in _pages(found):
+        of_page = late.filter(horse__in=page if kind == "horses" else [])
+        latest = dict(of_page.values_list("horse").annotate(Max("run_at")))
         for one, record in selectors.with_records(page):
             special = {
                 "status": _status(one),
                 "id": f"{id_prefix(club)}{one.pk}",
                 "silks": _silks(one.stable),
+                "up_to": max(at.date(), club.day_of(at)) if (at := latest.get(one.pk)) else None,
             } | {name: getattr(record, name) for name in tallies.COUNTS}
             yield [
                 _cell(special[column] if column in special else getattr(one, FIELDS.get(column, column)))

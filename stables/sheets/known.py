@@ -1,80 +1,14 @@
 """Tells a sheet's new starts from those that the club has, as they are or with a cell changed."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from datetime import date, timedelta
-from functools import lru_cache
-from itertools import batched
+from collections.abc import Sequence
 from typing import Any
 
 from dice.errors import counted
 from stables.models import ImportedRow, Result
 from stables.names import spelling
+from stables.sheets.cells import When
+from stables.sheets.pairing import DAY, HORSE, POSITION, RACE, Pairing, Pairs, known_parts
 from stables.sheets.plan import Listing, Plan, Start
-
-type Pairs = list[tuple[Start, Any]]
-"""A start of the sheet, and the club's result that it is."""
-
-FIELDS = (
-    *("pk", "first_id", "batch_id", "horse_id", "stable_id", "rider_id", "run_at", "precision", "race_name"),
-    *("position", "dead_heat", "out", "field_size", "earnings", "system", "race_class"),
-)
-HORSE, DAY, RACE, POSITION = range(4)
-_spelling = lru_cache(8192)(spelling)
-
-
-class Pairing:
-    """The starts and results that are not yet paired. Each result cancels one row, so two like rows are two starts."""
-
-    def __init__(self, plan: Plan, starts: Sequence[Start], taken: set[int]) -> None:
-        self.plan, self.starts, self.taken = plan, list(starts), taken
-        self.results: dict[int, Any] = {}
-        for ids in batched({start.horse.pk for start in starts if start.horse.pk}, 500):
-            self.load(horse__in=ids)
-
-    def load(self, **which: object) -> None:
-        for result in Result.objects.shown().filter(**which).reverse().values_list(*FIELDS, named=True):
-            if (result.first_id or result.pk) not in self.taken:
-                self.results[result.pk] = result
-
-    def facts(self, result: Any) -> tuple[Hashable, ...]:
-        day = result.run_at.date() if result.precision else self.plan.club.day_of(result.run_at)
-        return result.horse_id, (day, result.precision or "day"), _spelling(result.race_name), result.position
-
-    def pair(
-        self,
-        *,
-        but: int | None = None,
-        days: int = 0,
-        starts: Callable[[Start], object] = bool,
-        results: Callable[[Any], object] = bool,
-    ) -> Pairs:
-        """Pair those that agree in horse, day, race and position, `but` for one of them."""
-
-        def key(facts: Iterable[Hashable]) -> tuple[Hashable, ...]:
-            return tuple(fact for at, fact in enumerate(facts) if at != but)
-
-        waiting: defaultdict[Hashable, deque[Any]] = defaultdict(deque)
-        for result in filter(results, self.results.values()):
-            waiting[key(self.facts(result))].append(result)
-        if not waiting:
-            return []
-        pairs, left = [], []
-        for start in self.starts:
-            line = start.line
-            day = line.when.at.date()
-            day += timedelta(days if date.min < day < date.max else 0)
-            facts = (start.horse.pk, (day, line.when.precision), _spelling(line.race), line.finish.position)
-            if starts(start) and (alike := waiting.get(key(facts))):
-                # Of like results, the one with the same prize needs no correcting.
-                result = next((one for one in alike if one.earnings == (line.earnings or 0)), alike[0])
-                alike.remove(result)
-                self.taken.add(self.results.pop(result.pk).first_id or result.pk)
-                pairs.append((start, result))
-            else:
-                left.append(start)
-        self.starts = left
-        return pairs
 
 
 def sort_out(plan: Plan, starts: Sequence[Start], taken: set[int], batches: set[int]) -> None:
@@ -84,49 +18,60 @@ def sort_out(plan: Plan, starts: Sequence[Start], taken: set[int], batches: set[
     def exported_here(start: Start) -> bool:
         return start.line.horse_id.startswith(plan.horses.prefix)
 
-    def dated(start: Start) -> bool:
-        return not start.line.vague
-
-    same = pairing.pair(starts=lambda start: dated(start) or exported_here(start))
-    for days in (
-        -1,
-        1,
-    ):  # Version 0.1.0 exported a race under its day in UTC, and a club may change its zone.
-        same += pairing.pair(days=days, starts=exported_here, results=lambda result: not result.precision)
-    alike = pairing.pair()
-    if alike and _are_the_same(plan, alike):
-        same += alike
-    else:
-        pairing.starts += [start for start, _ in alike]
+    def placed(start: Start) -> bool:
+        return bool(start.line.race) or start.line.when.precision == "day"
 
     def named(start: Start) -> bool:
-        return bool(start.line.race) and start.line.when.precision == "day"
+        return bool(start.line.race) and start.line.when.precision != "none"
 
-    changed = pairing.pair(but=POSITION, starts=named, results=lambda result: not result.batch_id)
-    changed += pairing.pair(but=POSITION, starts=dated, results=lambda result: result.batch_id)
+    same = pairing.pair(starts=lambda start: not start.line.vague or exported_here(start))
+    # Version 0.1.0 exported a race under its day in UTC, and a club may change its zone.
+    for days in (-1, 1):
+        same += pairing.pair(days=days, starts=exported_here, results=lambda result: not result.precision)
+    changed, alike = pairing.pair_revised(), pairing.pair()
+    changed += pairing.pair(but=POSITION, starts=named, results=lambda result: not result.batch_id)
+    changed += pairing.pair(but=POSITION, starts=placed, results=lambda result: result.batch_id)
+    if _repeat_whole_imports(alike + changed):
+        same, alike = same + alike, []
+    alike += pairing.pair_loosely()
+    if alike and _are_the_same(plan, alike):
+        same, alike = same + alike, []
     # In a new version of a sheet, a row that has gone and one that has come may be one row with a slip mended.
     if pairing.starts and (batches := batches | {result.batch_id for _, result in same} - {None}):
         listed = ImportedRow.objects.filter(batch__in=batches).values("result_id")
         pairing.results.clear()
         pairing.load(pk__in=listed, batch__isnull=False)
         for fact in (DAY, RACE, HORSE):
-            changed += pairing.pair(but=fact, starts=named if fact == HORSE else dated)
+            changed += pairing.pair(but=fact, starts=named if fact == HORSE else placed)
 
-    corrections = _offer(plan, same + changed)
-    for start in sorted([*pairing.starts, *corrections], key=lambda start: start.line.number):
-        if _allowed(plan, start):
-            plan.starts.append(start)
+    written = [*pairing.starts, *(start for start, _ in alike), *_offer(plan, same + changed)]
+    plan.starts += [
+        start for start in sorted(written, key=lambda start: start.line.number) if _allowed(plan, start)
+    ]
+
+
+def _repeat_whole_imports(pairs: Pairs) -> bool:
+    """Whether the sheet has every undated race of the imports that it shares one with, as a sheet that grows does."""
+    undated = [result for start, result in pairs if start.line.vague]
+    theirs = Result.objects.shown().filter(
+        batch__in={result.batch_id for result in undated}, precision="none"
+    )
+    return bool(undated) and all(result.race_name for result in undated) and theirs.count() == len(undated)
 
 
 def _are_the_same(plan: Plan, alike: Pairs) -> bool:
     start = alike[0][0]
     answer = plan.sheet.ask(
         "undated",
-        f"{counted(len(alike), 'row')} with no date or race, such as row {start.line.number} ({start.horse.name}), "
-        "cannot be told from results that the club has. Which are they?",
+        f"{counted(len(alike), 'row')}, such as row {start.line.number} ({start.horse.name}), cannot be told from "
+        "results that the club has, for want of a sure date or race. Which are they?",
         {"same": "The same starts, so count them once", "new": "Other starts, so add them"},
     )
     return answer != "new"
+
+
+def _date_of(when: When) -> str:
+    return "-".join(f"{part:02}" for part in known_parts(when.at.date(), when.precision))
 
 
 def _differences(plan: Plan, start: Start, result: Any) -> dict[str, tuple[object, object]]:
@@ -137,12 +82,13 @@ def _differences(plan: Plan, start: Start, result: Any) -> dict[str, tuple[objec
     if not result.batch_id:
         return {} if was.position == now.position else {"position": (was.finish, now.finish)}
     horse, rider = plan.horses.get(result.horse_id), result.rider_id and plan.riders.get(result.rider_id)
+    old_date, new_date = _date_of(When(result.run_at, result.precision)), _date_of(line.when)
     found: dict[str, tuple[Any, Any]] = {
         "horse": (horse, start.horse),
-        "date": (result.run_at, line.when.at),
+        "date": (old_date, None if old_date.startswith(new_date) else new_date),
         "race": (
             result.race_name,
-            line.race if _spelling(line.race) != _spelling(result.race_name) else None,
+            line.race if spelling(line.race) != spelling(result.race_name) else None,
         ),
         "position": (was.finish, now.finish),
         "earnings": (result.earnings, line.earnings),
@@ -156,7 +102,7 @@ def _differences(plan: Plan, start: Start, result: Any) -> dict[str, tuple[objec
     }
 
     def shown(value: Any) -> object:
-        return value.date() if hasattr(value, "tzinfo") else getattr(value, "name", value)
+        return getattr(value, "name", value)
 
     return {
         name: (shown(old), shown(new)) for name, (old, new) in found.items() if new not in (old, None, "")
@@ -202,7 +148,9 @@ def _offer(plan: Plan, pairs: Pairs) -> list[Start]:
 
 
 def _repeat(plan: Plan, start: Start, result: Any, key: int | None) -> None:
-    if result.batch_id and (horse := plan.horses.get(result.horse_id)):
+    # A race that was run here needs remembering only if the row took a question to place.
+    unsure = start.line.vague or not start.line.race or start.line.when.precision != "day"
+    if (result.batch_id or unsure) and (horse := plan.horses.get(result.horse_id)):
         plan.repeat(Listing(key, horse, plan.stables.by_pk[result.stable_id], result.pk, start.line.vague))
     else:
         plan.present += 1
@@ -212,6 +160,7 @@ def _correcting(plan: Plan, start: Start, result: Any, differences: dict[str, An
     """The result's next version: the row, with what it leaves empty taken from the result."""
     line = start.line._replace(
         race=start.line.race or result.race_name,
+        when=start.line.when if "date" in differences else When(result.run_at, result.precision),
         earnings=result.earnings if start.line.earnings is None else start.line.earnings,
         field=start.line.field or result.field_size,
         **({} if start.line.system else {"system": result.system, "race_class": result.race_class}),

@@ -47,7 +47,7 @@ class Line(NamedTuple):
     @property
     def vague(self) -> bool:
         """It cannot be told from another start with the same finish."""
-        return not self.race and self.when.precision != "day"
+        return self.when.precision == "none" or (not self.race and self.when.precision != "day")
 
 
 def read_lines(plan: Plan) -> list[Line]:

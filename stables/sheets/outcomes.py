@@ -5,7 +5,7 @@ from typing import Any
 
 from stables import careers, tallies
 from stables.models import EarlierRecord, Tally
-from stables.sheets.plan import Plan
+from stables.sheets.plan import Claim, Plan
 from stables.sheets.roster import Subject
 from stables.sheets.sheet import LISTED
 
@@ -41,15 +41,18 @@ def outcomes(plan: Plan) -> list[dict[str, Any]]:
 
 def _follow_the_sheet(plan: Plan, records: dict[Subject, list[int]], stored: dict[int, Subject]) -> None:
     """Add the sheet's starts, and work out each earlier record again."""
-    claims: dict[Subject, Any] = {stored[pk]: own[-1] for pk, own in careers.claims(stored).items()}
+    claims: dict[Subject, Claim] = {
+        stored[pk]: Claim(own[-1].counts, careers.span_of(own[-1]), plan.stables.target, False)
+        for pk, own in careers.claims(stored).items()
+    }
     claims |= {one: claim for one, claim in plan.claims.items() if one in records}
-    on_file = careers.covered(plan.club, {one.pk: claim.since for one, claim in claims.items() if one.pk})
+    on_file = careers.covered(plan.club, {one.pk: claim.span for one, claim in claims.items() if one.pk})
     covered = {one: on_file.get(one.pk or 0) or [0] * len(tallies.COUNTS) for one in claims}
 
     def count(horse: Subject | None, sign: int, position: int | None, earnings: int, *when: Any) -> None:
         if horse in records:
             tallies.count(records[horse], position, sign, sign * earnings)
-            if horse in claims and careers.covers(plan.club, claims[horse].since, *when):
+            if horse in claims and claims[horse].span.covers(plan.club, *when):
                 tallies.count(covered[horse], position, sign, sign * earnings)
 
     for start in plan.starts:

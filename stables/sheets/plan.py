@@ -1,10 +1,10 @@
 """What an import would do. Making a plan saves nothing."""
 
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from clubs.roles import Person
+from stables.careers import Span
 from stables.models import Horse, Rider, Stable
 from stables.sheets.roster import Roster, Stables, Subject
 from stables.sheets.rows import Row
@@ -23,7 +23,9 @@ class Start(NamedTuple):
     stable: Subject
     rider: Subject | None
     had_it: bool = False
-    """An earlier import gave this same start to this stable."""
+    """An import that has been undone gave this same start to this stable."""
+    once_was: tuple[int | None, ...] = ()
+    """The results that this row has stood for."""
     replaces: Any = None
     """The result that it corrects."""
 
@@ -42,7 +44,7 @@ class Claim(NamedTuple):
     """A horse's career totals."""
 
     counts: list[int]
-    since: datetime
+    span: Span
     stable: Subject
     changed: bool
 

@@ -20,7 +20,7 @@ from stables.sheets.pedigrees import PARENTS, Pedigrees
 from stables.sheets.plan import Listing, Plan
 from stables.sheets.roster import Mention, Roster, Subject
 from stables.sheets.sheet import BadRow
-from stables.sheets.totals import Given, plan_totals, read_totals
+from stables.sheets.totals import Given, Totals, plan_totals, read_totals
 
 STATUSES = ("active", "retired", "ancestor", "unbroken")
 
@@ -36,6 +36,7 @@ class Described(NamedTuple):
     silks: dict[str, str] | None
     values: dict[str, Any]
     totals: Given
+    up_to: date | None
 
 
 def plan_residents(plan: Plan) -> None:
@@ -78,7 +79,13 @@ def plan_residents(plan: Plan) -> None:
         else:
             subject.values, subject.before = changes, {name: was[name] for name in changes if name in was}
     totals = {
-        horse: (row.number, row.totals, row.ref.startswith(roster.prefix))
+        horse: Totals(
+            row.number,
+            row.totals,
+            row.up_to,
+            row.ref.startswith(roster.prefix),
+            plan.stables.find(row.number, row.stable) if row.stable else None,
+        )
         for horse, row in found.items()
         if any(figure is not None for figure in row.totals)
     }
@@ -146,6 +153,12 @@ def _who(
         values |= subject.values
     elif subject.made_for and stable and stable.kept and stable is not subject.stable:
         values["stable_id"] = stable  # A sheet of results knows only the stable of the day.
+    elif stable and subject.stable and stable is not subject.stable:
+        sheet.note(
+            row.number,
+            "stable",
+            f"{subject.name} stays in {subject.stable.name}, since only a transfer moves it",
+        )
     return subject
 
 
@@ -180,7 +193,7 @@ def _read(plan: Plan, roster: Roster, number: int, row: Sequence[Any]) -> Descri
     )
     for column in COLUMNS[sheet.kind]:
         if (
-            column in ("name", "stable", "id", "silks", "record", *tallies.COUNTS)
+            column in ("name", "stable", "id", "silks", "record", "up_to", *tallies.COUNTS)
             or column not in sheet
             or cells.is_blank(cell := sheet.cell(row, column))
         ):
@@ -212,7 +225,15 @@ def _read(plan: Plan, roster: Roster, number: int, row: Sequence[Any]) -> Descri
         plan.target.pk, sheet.kind, spelling(name), stable_name, ref, sorted(values.items()), totals
     )
     return Described(
-        number, key, name, ref or "", stable_name or "", optional("silks", cells.silks), values, totals
+        number,
+        key,
+        name,
+        ref or "",
+        stable_name or "",
+        optional("silks", cells.silks),
+        values,
+        totals,
+        optional("up_to", lambda cell: cells.when(cell, cells.DAY_FIRST).at.date()),
     )
 
 

@@ -297,7 +297,7 @@ class Roster:
             return one.ancestor or one.kept
         if mention.role == "resident":  # Its results did not say where it lives.
             return one.stable is self.stables.by_pk.get(one.made_for or 0)
-        return bool(one.pk) and one.stable is self.stables.target
+        return bool(one.pk) and one.stable is self.stables.target and not mention.stable.pk
 
     def _ask(self, mention: Mention, likely: Sequence[Subject], home: Subject) -> Subject | None:
         def described(one: Subject) -> str:

@@ -5,13 +5,13 @@ from itertools import batched
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from clubs.roles import lock
 from dice.errors import counted
 from stables import bonuses, pedigree
-from stables.models import Batch, Horse, ImportedRow, Result, Rider, Stable
+from stables.models import Batch, Career, Horse, ImportedRow, Result, Rider, Stable
 from stables.sheets.columns import FIELDS
 from stables.sheets.sheet import LISTED
 from stables.sheets.writing import CHUNK, in_turns
@@ -44,8 +44,10 @@ def revert_changes(batch: Batch, within: QuerySet[Stable] | None) -> None:
                 if row := found.get(pk):
                     unchanged = {name for name in after if getattr(row, name) == after[name]}
                     held = unchanged & stated.get(pk, set())
-                    if before.get("ancestor") and row.results.shown().exists():
-                        held |= unchanged & {"ancestor", "stable_id"}
+                    if before.get("ancestor") and "ancestor" in unchanged:
+                        edited = {"batch_id"} & after.keys() - unchanged
+                        if edited or _has_been_used(row):
+                            held |= edited | (unchanged & {"ancestor", "stable_id"})
                     back = {
                         name: before[name] for name in unchanged - held if _can_be(row, name, before[name])
                     }
@@ -59,6 +61,15 @@ def revert_changes(batch: Batch, within: QuerySet[Stable] | None) -> None:
         batch.changes[model.kind] = waiting
     batch.save(update_fields=["changes"])
     bonuses.recompute(batch.club, opened)
+
+
+def _has_been_used(horse: Horse) -> bool:
+    """For more than a name in pedigrees."""
+    counted_in = horse.results.shown().exists() or horse.careers.filter(batch__state=DONE).exists()
+    others = (use for use in _uses(Horse) if use.related_model not in (Horse, Result, Career))
+    return counted_in or any(
+        use.related_model._base_manager.filter(**{use.field.name: horse}).exists() for use in others
+    )
 
 
 def _stated_later(batch: Batch, model: type[Horse] | type[Rider]) -> dict[int, set[str]]:
@@ -84,6 +95,11 @@ def _can_be(row: Any, name: str, value: Any) -> bool:
 
 def sweep(batch: Batch) -> Counter[str]:
     """Delete the rows of a batch that is not published, and count them. What has since been put to use stays."""
+    # A correction that goes, or a result whose correction stays, is no start the fewer.
+    _delete(
+        batch,
+        batch.results.filter(Q(first_id__isnull=False) | Q(pk__in=_corrections(batch).values("first_id"))),
+    )
     removed = Counter(
         {"result": _delete(batch, batch.results.all()), "total": _delete(batch, batch.careers.all())}
     )
@@ -93,6 +109,11 @@ def sweep(batch: Batch) -> Counter[str]:
         while gone := _delete(batch, _unused(batch, model._base_manager.filter(batch=batch))):
             removed[model.kind] += gone  # Foals go before their parents.
     return removed
+
+
+def _corrections(batch: Batch) -> QuerySet[Result]:
+    """The later versions that stand of the results that this import listed."""
+    return Result.objects.shown().filter(club_id=batch.club_id, first_id__in=batch.rows.values("result_id"))
 
 
 def _uses(model: Any) -> list[Any]:
@@ -142,6 +163,8 @@ def kept(batch: Batch) -> list[str]:
         f"{count:,} result{'s' * (count > 1)}, which “{name}” lists too"
         for name, count in Counter(others.values_list("batch__name", flat=True)).items()
     ]
+    if corrected := _corrections(batch).count():
+        lines.append(f"{counted(corrected, 'result')} that someone has since corrected")
     for model in MODELS:
         added = batch.changes.get("added", {}).get(model.kind, [])
         left = [
@@ -155,13 +178,16 @@ def kept(batch: Batch) -> list[str]:
     for model in (Horse, Rider):
         changes = {pk: after for pk, _, after in batch.changes.get(model.kind, [])[:LISTED]}
         for row in model.objects.filter(pk__in=changes):
-            fields = ", ".join(name.removesuffix("_id").replace("_", " ") for name in changes[row.pk])
-            lines.append(f"The changes to {row} ({fields}), which another import has too")
+            fields = ", ".join(
+                name.removesuffix("_id").replace("_", " ") for name in changes[row.pk] if name != "batch_id"
+            )
+            lines.append(f"The changes to {row} ({fields}), which a later import or use relies on")
     return lines
 
 
 def _why_kept(batch: Batch, row: Any) -> str:
     words = {"result": "has other results", "entry": "is entered in a race", "horse": "is in a pedigree"}
+    words |= dict.fromkeys(("career", "earlierrecord"), "has career totals")
     if isinstance(row, Stable):
         words |= {"horse": "has horses", "rider": "has riders", "batch": "has had imports of its own"}
     for relation in _uses(type(row)):

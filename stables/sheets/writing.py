@@ -119,7 +119,7 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
                     batch=batch,
                     horse_id=horse.pk or 0,
                     stable_id=claim.stable.pk or 0,
-                    since=claim.since,
+                    **claim.span._asdict(),
                     **dict(zip(tallies.COUNTS, claim.counts, strict=True)),
                 )
                 for horse, claim in claims
@@ -194,7 +194,9 @@ def _edit(model: Any, edits: dict[int | None, dict[str, Any]], batch: Batch) -> 
     for ids in batched(edits, CHUNK):
         for row in list(model.objects.filter(pk__in=ids).values()):
             # The row passes to this batch, so that undoing the one that added it leaves it be.
-            after = edits[row["id"]] | ({"batch_id": batch.pk} if row["batch_id"] else {})
+            after = edits[row["id"]] | (
+                {"batch_id": batch.pk} if row["batch_id"] or row.get("ancestor") else {}
+            )
             model.objects.filter(pk=row["id"]).update(**after)
             changes.append([row["id"], {name: row[name] for name in after}, after])
     return changes

@@ -129,7 +129,7 @@ def test_dice_typed_for_one_rider_never_go_to_the_next(visitor, server, look):
 def test_dice_typed_ahead_of_a_slow_answer_follow_it_and_never_join(visitor, server):
     race = server.race(system="flat", entries=field_of(RIDER), dice="typed")
     host, held = seated(visitor, race), []
-    host.route("**/roll/", lambda route: held.append(route), times=1)
+    host.route("**/advance/", lambda route: held.append(route), times=1)
     host.locator("#dice").focus()
     host.keyboard.type("1\n0\n")
     expect(host.locator("#dice")).to_have_value("1 0 ")
@@ -289,7 +289,7 @@ def test_pages_keep_up_without_disturbing_what_is_being_typed(visitor, server):
     entry.locator("li", has_text="Elm").get_by_role("button", name="Scratch").click()
     expect(host.locator("#field li", has_text="Elm")).to_contain_text("scratched")
 
-    directory = visitor(f"{club}directory/", **same)
+    directory = visitor(f"{club}directory/?kind=horse", **same)
     directory.get_by_role("searchbox").fill("a")
     expect(directory.locator("#results")).not_to_contain_text("Elm")
     home.get_by_role("link", name="Watch Yard").click()

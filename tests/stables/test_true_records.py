@@ -114,7 +114,10 @@ class Story:
         text = f"Horse,Stable,Starts,Wins,Places,Shows,Earnings\n{horse},{horse.stable},{','.join(map(str, counts))}"
         same = [claim for claim in self.claims(number % HORSES) if claim["counts"] == counts]
         races = same[0]["races"] if same else len(self.raced)
-        self.bring("horses", text, {"horse": number % HORSES, "counts": counts, "races": races})
+        replaced = same and self.claims(number % HORSES)[-1] is not same[-1]
+        self.bring(
+            "horses", text, [] if replaced else {"horse": number % HORSES, "counts": counts, "races": races}
+        )
 
     def claims(self, horse):
         return [said for said in self.standing.values() if isinstance(said, dict) and said["horse"] == horse]

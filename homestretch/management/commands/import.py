@@ -1,5 +1,7 @@
 import shlex
+import sys
 from contextlib import ExitStack
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -105,6 +107,8 @@ class Command(InstallationCommand):
             )
 
     def tell(self, batch: Batch) -> None:
+        if isinstance(sys.stdout, TextIOWrapper):  # On Windows, a pipe's encoding lacks most names' letters.
+            sys.stdout.reconfigure(errors="replace")
         preview = batch.preview
         if "unused" in preview:
             used = (

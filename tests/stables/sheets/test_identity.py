@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from dice.errors import Refused
-from stables import history, keeping, merging, pedigree
+from stables import amendments, history, keeping, merging, pedigree
 from stables.models import Horse, Result, Rider, Stable
 from stables.sheets import importing
 from tests.support.clubs import Guild, client_of, fresh, record_of
@@ -172,3 +172,91 @@ def test_two_horses_that_met_here_cannot_be_merged(guild):
     with pytest.raises(Refused, match="both in one race"):
         merging.merge(by=guild.steward, keep=pair[0], twin=pair[1])
     assert [record_of(one) for one in pair] == ["1: 1-0-0", "1: 0-1-0"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "less",
+    [
+        "race,horse,position\nPlate,Comet,1\nCup,Comet,2",
+        "date,horse,position\n2020-05-01,Comet,1\n2020-06-01,Comet,2",
+        "horse,position\nComet,1\nComet,2",
+        "year,race,winner\n2020,Plate,Comet",
+    ],
+)
+def test_the_same_starts_in_more_or_less_detail_are_asked_about_and_keep_the_detail(guild, less, order):
+    first, second = [less, RESULTS][::order]
+    bring(guild, "results", first)
+    assert "undated" in questions(attempt(guild, "results", second))
+    bring(guild, "results", second, answers={"undated": "same", "corrections": "correct"})
+    bring(guild, "results", second)
+    lines = Result.objects.shown().values_list("race_name", "run_at__month", "earnings")
+    assert list(lines) == [("Cup", 6, 0), ("Plate", 5, 600)]
+
+
+def test_an_undated_race_is_asked_about_unless_the_sheet_has_only_grown(guild):
+    sheet = "race,horse,position\nRace 1,Comet,1\nRace 2,Elm,3\n"
+    bring(guild, "results", sheet)
+    bring(guild, "results", sheet + "Race 3,Oak,1")
+    assert questions(attempt(guild, "results", "race,horse,position\nRace 1,Comet,1\nRace 1,Yew,2")) == [
+        "undated"
+    ]
+
+
+def test_a_sheet_from_before_a_merge_brings_no_double_back(guild):
+    twins = RESULTS + RESULTS.partition("\n")[2].replace("Comet", "Commet").replace(
+        "Commet,2,", "Commet,2,200"
+    )
+    bring(guild, "results", twins)
+    bring(guild, "horses", "horse,starts,wins\nComet,12,4")
+    bring(guild, "horses", "horse,starts\nCommet,3")
+    export = exported(guild.club, "results")
+    deletion = amendments.delete_result(by=guild.owner, result=horse("Commet").results.get(position=1))
+    merging.merge(by=guild.steward, keep=horse("Comet"), twin=horse("Commet"))
+    importing.undo(by=guild.owner, batch=deletion)
+    for sheet in (twins, export):
+        bring(guild, "results", sheet, answers={"corrections": "keep"})
+    assert list(Result.objects.shown().values_list("earnings", flat=True)) == [200, 600]
+    assert record_of(horse("Comet")) == "12: 4-1-0"
+
+
+def test_a_seller_adds_nothing_to_a_sold_horse_by_repeating_a_row(guild):
+    bring(guild, "results", RESULTS)
+    guild.transfer(horse("Comet"), guild.rival_stable)
+    assert attempt(guild, "results", RESULTS + RESULTS.splitlines()[1]).preview["counts"]["problems"] == 1
+
+
+def test_a_result_that_was_edited_by_hand_outlives_an_undo_and_is_known_again(guild):
+    batch = bring(guild, "results", RESULTS)
+    plate = Result.objects.get(position=1)
+    amendments.save_result(
+        by=guild.owner, horse=plate.horse, result=plate, values={"race_name": "Spring Plate"}
+    )
+    assert "since been corrected" in str((again := bring(guild, "results", RESULTS)).preview["notes"])
+    for done in (again, batch):
+        importing.undo(by=guild.owner, batch=done)
+    assert batch.undone["removed"] == {"result": 1}
+    bring(guild, "results", RESULTS, answers={"corrections": "keep"})
+    assert record_of(plate.horse) == "2: 1-1-0"
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_undo_makes_a_sire_a_mere_name_again_only_if_nothing_has_been_done_with_him(guild, edited):
+    guild.horse("Foal", sire="Thunder")
+    batch = bring(guild, "horses", "name\nThunder", by=guild.rival, stable=guild.rival_stable)
+    if edited:
+        keeping.save_horse(by=guild.rival, horse=horse("Thunder"), values={"notes": "Ours"})
+    importing.undo(by=guild.rival, batch=batch)
+    assert (horse("Thunder").ancestor, horse("Thunder").stable) == (
+        not edited,
+        guild.rival_stable if edited else guild.stable,
+    )
+
+
+def test_two_horses_are_not_made_one_unasked(guild):
+    keeping.save_horse(by=guild.owner, horse=guild.horse("Comet"), values={"name": "Meteor"})
+    assert "are one horse here" in str(
+        attempt(guild, "results", "race,1st,2nd\nCup,Meteor,Comet").preview["problems"]
+    )
+    elsewhere = f"race,horse,stable,position\nCup,Meteor,{guild.rival_stable},1"
+    assert len(questions(attempt(guild, "results", elsewhere, by=guild.steward))) == 1

@@ -8,7 +8,7 @@ from stables.models import Horse, Result, Stable
 from stables.sheets import importing
 from tests.support.clubs import Guild, client_of, fresh, record_of
 from tests.support.forms import form_at
-from tests.support.sheets import bring, exported
+from tests.support.sheets import attempt, bring, exported
 
 TOTALS = "Horse,Starts,Wins,Places,Shows,Colour,Sex\nAsh,12,4,2,1,Brown,Horse\n"
 RESULTS = "date,race,horse,position\n2020-05-01,Plate,Ash,1\n2020-06-01,Cup,Ash,5\n"
@@ -126,3 +126,34 @@ def test_only_a_host_undoes_an_approved_import(guild):
         importing.undo(by=guild.owner, batch=batch)
     importing.undo(by=guild.host, batch=batch)
     assert not Result.objects.exists()
+
+
+def test_an_old_export_brings_no_void_win_back_unasked(guild):
+    race = guild.run([ash := guild.horse("Ash"), guild.horse("Elm")])
+    export = exported(guild.club, "horses")
+    guild.void(race)
+    assert "question" in attempt(guild, "horses", export).error
+    bring(guild, "horses", export, answers={"totals": "club"})
+    assert record_of(ash) == "0: 0-0-0"
+
+
+def test_old_totals_replace_no_newer_ones_and_one_new_cell_swallows_no_race(guild):
+    for sheet in (TOTALS, TOTALS.replace("12,4", "14,6"), TOTALS):
+        bring(guild, "horses", sheet)
+    guild.run([ash := Horse.objects.get(), guild.horse()])
+    bring(guild, "horses", "Horse,Earnings\nAsh,500")
+    assert records(guild.club)[ash.name] == ("15: 7-2-1", 500)
+
+
+def test_totals_from_before_a_sale_go_to_the_seller(guild):
+    guild.transfer(guild.horse("Ash"), guild.rival_stable)
+    bring(guild, "horses", TOTALS, by=guild.steward)
+    assert (record_of(guild.stable), record_of(guild.rival_stable)) == ("12: 4-2-1", "0: 0-0-0")
+
+
+def test_a_round_trip_doubles_no_result_of_a_game_worlds_future(guild):
+    bring(guild, "results", RESULTS.replace("2020", "2140"))
+    other = Guild("Afar")
+    for kind in ("horses", "results"):
+        bring(other, kind, exported(guild.club, kind), by=other.steward)
+    assert records(other.club) == {"Ash": ("2: 1-0-0", 0)}
