@@ -109,7 +109,8 @@ def _once_each(plan: Plan, seen: Sequence[tuple[Line, Subject]], starts: Sequenc
             return True
         name, race = line.horse_id or spelling(line.horse), (horse, line.when, spelling(line.race))
         other = in_race.setdefault(race, line)
-        if line.race and other.finish != line.finish and spelling(other.horse) != spelling(line.horse):
+        one_race = line.race and line.when.precision == "day"
+        if one_race and other.finish != line.finish and spelling(other.horse) != spelling(line.horse):
             cause = f"{line.horse} and {other.horse}, in row {other.number}, are one horse here"
             plan.sheet.problem(line.number, "horse", f"{cause}; if they are two, add the other first")
             return False

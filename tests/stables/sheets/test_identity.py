@@ -232,7 +232,8 @@ def test_a_result_that_was_edited_by_hand_outlives_an_undo_and_is_known_again(gu
     amendments.save_result(
         by=guild.owner, horse=plate.horse, result=plate, values={"race_name": "Spring Plate"}
     )
-    assert "since been corrected" in str((again := bring(guild, "results", RESULTS)).preview["notes"])
+    again = bring(guild, "results", RESULTS)
+    assert "since been corrected" in str(again.preview["notes"])
     for done in (again, batch):
         importing.undo(by=guild.owner, batch=done)
     assert batch.undone["removed"] == {"result": 1}
@@ -256,7 +257,7 @@ def test_undo_makes_a_sire_a_mere_name_again_only_if_nothing_has_been_done_with_
 def test_two_horses_are_not_made_one_unasked(guild):
     keeping.save_horse(by=guild.owner, horse=guild.horse("Comet"), values={"name": "Meteor"})
     assert "are one horse here" in str(
-        attempt(guild, "results", "race,1st,2nd\nCup,Meteor,Comet").preview["problems"]
+        attempt(guild, "results", "date,race,1st,2nd\n2020-05-01,Cup,Meteor,Comet").preview["problems"]
     )
     elsewhere = f"race,horse,stable,position\nCup,Meteor,{guild.rival_stable},1"
     assert len(questions(attempt(guild, "results", elsewhere, by=guild.steward))) == 1
