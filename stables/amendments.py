@@ -14,7 +14,6 @@ from dice.errors import Refused
 from stables import careers, history, imported, keeping, tallies
 from stables.models import Batch, Career, Horse, Result, Stable
 from stables.sheets.importing import require_quiet
-from stables.sheets.writing import race_key
 
 
 def stables_open_to(by: Person, club_id: int) -> QuerySet[Stable]:
@@ -60,7 +59,7 @@ def _amend(by: Person, horse: Horse, kind: str, what: str, write: Callable[[Batc
 def _write(batch: Batch, line: Result) -> None:
     line.pk, line.batch = None, batch
     line.season_id = imported.season_of(imported.openings(batch.club), line.run_at.date(), line.precision)
-    line.race_key = race_key(batch, 0, line.run_at.date(), line.precision, line.race_name)
+    line.race_key = imported.race_key(batch, 0, line.run_at.date(), line.precision, line.race_name)
     line.save(force_insert=True)
     batch.rows.create(subject_id=line.horse_id, result_id=line.pk)
 

@@ -5,6 +5,7 @@ there is any. A correction is a later version of a result, and a deletion is a v
 latest version that stands, and the rankings the latest that a host has approved.
 """
 
+import hashlib
 from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,7 @@ from django.db.models import Case, Count, Exists, F, Min, OuterRef, Q, QuerySet,
 from clubs.models import Club
 from stables import careers, tallies
 from stables.models import Batch, ImportedRow, Result
+from stables.names import spelling
 
 DONE = Batch.State.DONE
 
@@ -39,6 +41,21 @@ def season_of(opened: Openings, first: date, precision: str) -> int | None:
     elif precision == "year":
         last = first.replace(month=12, day=31)
     return next((season if day <= first else None for day, season in opened if day <= last), None)
+
+
+def shared_race_key(club_id: int, day: date, race: str) -> str:
+    """Rows with the same day and race are one race, also across imports, so that horses meet head to head."""
+    return _digest(f"{club_id} {day} {spelling(race)}")
+
+
+def race_key(batch: Batch, number: int, day: date, precision: str, race: str) -> str:
+    if race and precision == "day":
+        return shared_race_key(batch.club_id, day, race)
+    return _digest(f"{batch.club_id} {batch.pk} {number}")
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 """Tells a sheet's new starts from those that the club has, as they are or with a cell changed."""
 
 from collections.abc import Sequence
+from itertools import batched
 from typing import Any
 
 from dice.errors import counted
-from stables.models import ImportedRow, Result
+from stables import careers, imported, tallies
+from stables.models import Batch, Career, EarlierRecord, ImportedRow, Result
 from stables.names import spelling
 from stables.sheets.cells import When
 from stables.sheets.pairing import DAY, HORSE, POSITION, RACE, Pairing, Pairs, known_parts
@@ -44,10 +46,30 @@ def sort_out(plan: Plan, starts: Sequence[Start], taken: set[int], batches: set[
         for fact in (DAY, RACE, HORSE):
             changed += pairing.pair(but=fact, starts=named if fact == HORSE else placed)
 
+    changed += _respelt(plan, pairing)
+
     written = [*pairing.starts, *(start for start, _ in alike), *_offer(plan, same + changed)]
+    sellers = _sellers_totals(plan, written)
     plan.starts += [
-        start for start in sorted(written, key=lambda start: start.line.number) if _allowed(plan, start)
+        start
+        for start in sorted(written, key=lambda start: start.line.number)
+        if _allowed(plan, start, sellers.get(start.horse.pk or 0))
     ]
+
+
+def _respelt(plan: Plan, pairing: Pairing) -> Pairs:
+    """A new horse that has the very finish which this stable's imports gave to another may be that one, respelt."""
+
+    def is_new(start: Start) -> bool:
+        return not (start.horse.pk or start.line.finish.dead_heat) and bool(start.line.finish.position)
+
+    if not Batch.objects.filter(stable=plan.target, kind="results", state=Batch.State.DONE).exists():
+        return []
+    races = {(start.line.when.at.date(), start.line.race) for start in filter(is_new, pairing.starts)}
+    pairing.results.clear()
+    for keys in batched((imported.shared_race_key(plan.club.pk, *race) for race in races), 500):
+        pairing.load(race_key__in=keys, batch__stable=plan.target)
+    return pairing.pair(but=HORSE, starts=is_new)
 
 
 def _repeat_whole_imports(pairs: Pairs) -> bool:
@@ -170,7 +192,21 @@ def _correcting(plan: Plan, start: Start, result: Any, differences: dict[str, An
     return Start(line, start.horse, stable, rider, replaces=result)
 
 
-def _allowed(plan: Plan, start: Start) -> bool:
+def _sellers_totals(plan: Plan, starts: Sequence[Start]) -> dict[int, Career]:
+    """For each horse that has an earlier record with a stable which is not the importer's, its totals."""
+    others = {pk for pk, stable in plan.stables.by_pk.items() if not (stable.kept or plan.stables.hosting)}
+    held = EarlierRecord.objects.filter(scope=tallies.RECORD).values_list("horse", "stable")
+    horses = {start.horse.pk for start in starts if start.horse.pk} if others else ()
+    sold = [
+        horse
+        for ids in batched(horses, 500)
+        for horse, stable in held.filter(horse__in=ids)
+        if stable in others
+    ]
+    return {horse: own[-1] for horse, own in careers.claims(sold).items()}
+
+
+def _allowed(plan: Plan, start: Start, sellers: Career | None) -> bool:
     """A seller may bring back the results of their day, but add no others to a horse that is no longer theirs."""
     number, old = start.line.number, start.replaces
     horses = [start.horse, *([plan.horses.get(old.horse_id)] if old else [])]
@@ -178,6 +214,10 @@ def _allowed(plan: Plan, start: Start) -> bool:
     stables += [
         horse.stable for horse in horses if horse and horse.stable and not (horse.ancestor or start.had_it)
     ]
+    if sellers and careers.span_of(sellers).covers(
+        plan.club, *start.line.when
+    ):  # It would come out of those.
+        stables.append(plan.stables.by_pk[sellers.stable_id])
     if other := next((stable for stable in stables if not stable.kept), None):
         plan.sheet.problem(
             number, "horse", f"{start.horse.name} is a matter for {other.name}, which you do not keep"

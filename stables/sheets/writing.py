@@ -1,11 +1,9 @@
 """Writes a plan in short chunks under a hidden batch, then publishes it in one step."""
 
-import hashlib
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from datetime import date
 from itertools import batched
 from typing import Any
 
@@ -16,7 +14,7 @@ from clubs.roles import lock
 from dice.errors import Refused
 from stables import bonuses, careers, history, imported, looks, tallies
 from stables.models import Alias, Batch, Career, Horse, ImportedRow, Result, Rider, Season, Stable, Upload
-from stables.names import search_key, spelling
+from stables.names import search_key
 from stables.sheets.cells import SILKS
 from stables.sheets.plan import Listing, Plan, Progress, Start
 from stables.sheets.roster import Subject
@@ -202,12 +200,6 @@ def _edit(model: Any, edits: dict[int | None, dict[str, Any]], batch: Batch) -> 
     return changes
 
 
-def race_key(batch: Batch, number: int, day: date, precision: str, race: str) -> str:
-    """Rows with the same day and race are one race, also across imports, so that horses meet head to head."""
-    name = f"{day} {spelling(race)}" if race and precision == "day" else f"{batch.pk} {number}"
-    return hashlib.blake2b(f"{batch.club_id} {name}".encode(), digest_size=8).hexdigest()
-
-
 def _result(batch: Batch, number: int, start: Start, seasons: imported.Openings) -> Result:
     line, old = start.line, start.replaces
     day, precision = line.when.at.date(), line.when.precision
@@ -219,7 +211,7 @@ def _result(batch: Batch, number: int, start: Start, seasons: imported.Openings)
         stable_id=start.stable.pk or 0,
         rider_id=start.rider.pk if start.rider else None,
         season_id=imported.season_of(seasons, day, precision),
-        race_key=race_key(batch, number, day, precision, line.race),
+        race_key=imported.race_key(batch, number, day, precision, line.race),
         race_name=line.race,
         run_at=line.when.at,
         precision=precision,

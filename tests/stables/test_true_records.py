@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stables import keeping, merging, tallies
-from stables.models import Horse, Result, Stable, Tally
+from stables.models import EarlierRecord, Horse, Result, Stable, Tally
 from stables.sheets import importing
 from tests.support.clubs import Guild, fresh
 from tests.support.sheets import bring, exported
@@ -49,9 +49,16 @@ class Story:
         self.names = [[horse.name] for horse in self.horses]
         self.sheets, self.standing, self.raced, self.serial = [], {}, [], 0
 
-    def bring(self, kind, text, said, by=None):
+    def bring(self, kind, text, said, by=None, **answers):
         """`said` is a sheet's starts, or a horse and its totals."""
-        batch = bring(self.guild, kind, text, by=by or self.guild.steward, stable=fresh(self.guild.stable))
+        batch = bring(
+            self.guild,
+            kind,
+            text,
+            by=by or self.guild.steward,
+            stable=fresh(self.guild.stable),
+            answers=answers,
+        )
         self.standing[batch] = said
         return batch
 
@@ -72,6 +79,7 @@ class Story:
         text = self.text_of(starts, name_of, self.guild.stable.name if names_stable else "")
         self.sheets.append((text, starts))
         unsold = all(fresh(self.horses[start[0]]).stable == self.guild.stable for start in starts)
+        unsold = unsold and not EarlierRecord.objects.exclude(stable=self.guild.stable).exists()
         self.bring("results", text, starts, self.guild.owner if unsold else None)
 
     def again(self, number):
@@ -105,7 +113,7 @@ class Story:
         horse, slip = starts[0][0], f"Slip {self.serial}"
         starts = [start for start in starts if start[0] == horse]
         self.sheets.append((self.text_of(starts, lambda _: slip), starts))
-        self.again(-1)
+        self.bring("results", *self.sheets[-1], corrections="add")
         if twin := Horse.objects.filter(name=slip).first():
             merging.merge(by=self.guild.steward, keep=self.horses[horse], twin=twin)
 

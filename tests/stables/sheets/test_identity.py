@@ -156,7 +156,12 @@ def test_an_export_brings_the_silks_to_a_new_club(guild):
 
 def test_a_steward_previews_a_merge_and_the_twins_address_leads_on(guild):
     bring(guild, "results", RESULTS)
-    bring(guild, "results", RESULTS.replace("Comet", "Commet") + "2020-07-01,Mile,Commet,1,,\n")
+    bring(
+        guild,
+        "results",
+        RESULTS.replace("Comet", "Commet") + "2020-07-01,Mile,Commet,1,,\n",
+        answers={"corrections": "add"},
+    )
     comet, twin, client = horse("Comet"), horse("Commet"), client_of(guild.steward)
     foal, url = guild.horse(sire="Commet"), f"{guild.url('merge', comet.pk)}?twin={twin.pk}"
     page = client.get(url)
@@ -261,3 +266,9 @@ def test_two_horses_are_not_made_one_unasked(guild):
     )
     elsewhere = f"race,horse,stable,position\nCup,Meteor,{guild.rival_stable},1"
     assert len(questions(attempt(guild, "results", elsewhere, by=guild.steward))) == 1
+
+
+def test_a_name_that_is_respelt_in_every_row_is_offered_as_a_correction(guild):
+    bring(guild, "results", RESULTS.replace("Comet", "Commet"))
+    asked = attempt(guild, "results", RESULTS)
+    assert [words for _, _, words in asked.preview["corrections"]] == ["horse Commet → Comet"] * 2

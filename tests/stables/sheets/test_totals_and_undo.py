@@ -157,3 +157,11 @@ def test_a_round_trip_doubles_no_result_of_a_game_worlds_future(guild):
     for kind in ("horses", "results"):
         bring(other, kind, exported(guild.club, kind), by=other.steward)
     assert records(other.club) == {"Ash": ("2: 1-0-0", 0)}
+
+
+def test_a_buyers_undated_rows_take_no_wins_from_the_sellers_totals(guild):
+    bring(guild, "horses", TOTALS)
+    guild.transfer(Horse.objects.get(), guild.rival_stable)
+    refused = attempt(guild, "results", "horse,position\nAsh,1", by=guild.rival, stable=guild.rival_stable)
+    assert f"a matter for {guild.stable}" in str(refused.preview["problems"])
+    assert record_of(guild.stable) == "12: 4-2-1"
