@@ -67,7 +67,7 @@ def test_each_page_makes_the_same_queries_for_5_rows_as_for_500(guild):
     finished = guild.run([horse, rival, *others], riders=[rider], name="The Cup")
     live, waiting = guild.race(others), guild.race([horse, rival], name="The Cup")
     guild.start(live)
-    imported = bring(guild, "results", f"horse,position\n{horse},1")
+    imported = bring(guild, "results", f"horse,position\n{horse},9")
     subjects = {"horse": horse.pk, "rider": rider.pk, "stable": guild.stable.pk}
     pages = [
         "/home/",
