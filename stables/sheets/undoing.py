@@ -151,7 +151,8 @@ def _delete(batch: Batch, rows: QuerySet[Any]) -> int:
 def removed(batch: Batch) -> str:
     nouns = {"total": ("horse’s totals", "horses’ totals")}
     gone = batch.undone.get("removed", {})
-    return ", ".join(counted(count, *nouns.get(kind, (kind,))) for kind, count in gone.items()) or "nothing"
+    kinds = [kind for kind in ("result", "total", "horse", "rider", "stable") if kind in gone]
+    return ", ".join(counted(gone[kind], *nouns.get(kind, (kind,))) for kind in kinds) or "nothing"
 
 
 def kept(batch: Batch) -> list[str]:

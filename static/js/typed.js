@@ -54,7 +54,7 @@ export function keepTyped() {
   });
   // Dice that were entered while the last was on its way follow it.
   document.addEventListener("htmx:afterSettle", ({ detail: { target, xhr } }) => {
-    if (target.id !== "panel" || !waiting || diceBox()?.form.matches(".htmx-request")) return;
+    if (!waiting || target?.id !== "panel" || diceBox()?.form.matches(".htmx-request")) return;
     waiting = false;
     if (xhr.status === 200 && /\S $/.test(diceBox()?.value ?? "")) diceBox().form.requestSubmit();
   });

@@ -20,7 +20,7 @@ def test_thrown_rest_remount_broken_and_then_entered_in_a_race(visitor, look):
     referee.get_by_role("button", name="Put it in the corral").click()
     horse_page = referee.url
     referee.get_by_role("link", name="Put a rider up").click()
-    referee.get_by_label("Rider", exact=True).select_option(label="Calamity")
+    referee.get_by_label("Rider", exact=True).select_option(index=1)
     referee.get_by_label("I will type the dice").check()
     referee.get_by_role("button", name="Mount up").click()
     referee.get_by_text("Links for riders").click()

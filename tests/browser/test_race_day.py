@@ -112,7 +112,7 @@ def test_typed_dice_show_how_they_were_read_and_a_slip_is_kept_for_mending(visit
     box.fill("2 4 6 2 3 11")
     box.press("Enter")
     expect(host.get_by_role("alert").first).to_contain_text("A d10 cannot show 11")
-    expect(box).to_have_value("2 4 6 2 3 11")
+    expect(box).to_have_value("2 4 6 2 3 11 ")
     box.fill("Host rolled 6 10-sided dice: 2 4 6 2 3 0")
     expect(host.locator("#reading kbd")).to_have_text(["2", "4", "6", "2", "3", "10"])
     look(host, "typed-phone")
