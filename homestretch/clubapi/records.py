@@ -189,7 +189,8 @@ def list_ranking(request: HttpRequest, slug: str, kind: Kind, asked: Query[Ranki
 
     def ranked(ids: Sequence[int]) -> list[Any]:
         subjects = _with_records(selectors.in_order(kind, ids), scope)
-        for rank, subject in zip(selectors.ranks(ranking, ids, asked.offset), subjects, strict=True):
+        records = [(subject, subject.record) for subject in subjects]
+        for rank, subject in zip(selectors.ranks(ranking, records, asked.offset), subjects, strict=True):
             subject.rank = rank
         return subjects
 

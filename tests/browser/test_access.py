@@ -19,7 +19,8 @@ FULL_HD = {"width": 1920, "height": 1080}
 
 def new_game(server, system, runners=4):
     if system == "ride":
-        body = {"name": "Dynamite", "rider": "Slim", "riding": 12}
+        # Too strong to be broken, so that the ride ends with a remount on offer.
+        body = {"name": "Dynamite", "rider": "Slim", "riding": 12, "strength": 25}
         return server.http.post("/api/v1/rides", json=body).raise_for_status().json()
     options = {"aids": True, "jumps": [None, 5]} if system == "flat" else {}
     return server.race(system=system, entries=named(runners, **GAMES[system]), options=options)
