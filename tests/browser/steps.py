@@ -87,6 +87,8 @@ def tap_face(phone, face):
 
 def settle(*pages):
     """Wait until every panel has caught up with the game."""
+    for page in pages:  # A press that is still on its way would move the game on.
+        expect(page.locator("#panel .htmx-request:is(form, button)")).to_have_count(0)
     state = pages[0].request.get(pages[0].url.replace("/watch/", "/api/v1/races/").rstrip("/")).json()
     for page in pages:
         expect(page.locator("#panel")).to_have_attribute("data-version", str(state["version"]))
