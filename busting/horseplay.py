@@ -78,11 +78,6 @@ def _in_charge[Kept: Resident](by: Person, resident: Kept) -> Kept:
     return resident
 
 
-def _require_unridden(horse: Horse) -> None:
-    if under_way := Attempt.objects.filter(bronc__horse=horse, outcome="").first():
-        raise Refused(f"{under_way.rider} is still on {horse}. That ride must end first.")
-
-
 def _slots_full(horse: Horse) -> bool:
     return bool(horse.injuries.filter(healed_at=None).count() >= horse.injury_slots)
 
@@ -96,7 +91,7 @@ def resolve(*, by: Person, trial: Trial, die: int | None = None) -> Save:
     )
     if horse.fled:
         raise Refused(f"{horse} has fled. Fetch it first.")
-    _require_unridden(horse)
+    Attempt.objects.filter(bronc__horse=horse).require_ended()
     if isinstance(at_risk, Horse) and _slots_full(at_risk):
         raise Refused(f"{at_risk} has every injury slot filled, so no further injury could be recorded.")
     save = trial.roll(die)
@@ -132,7 +127,7 @@ def set_load(*, by: Person, horse: Horse, load: Load) -> None:
     horse = _in_charge(by, horse)
     if load.burden != horse.burden:
         raise Refused(f"{horse} carries {horse.burden} slots. Edit the horse to change that.")
-    _require_unridden(horse)
+    Attempt.objects.filter(bronc__horse=horse).require_ended()
     LoadSheet.objects.update_or_create(horse=horse, defaults={"load": load.model_dump(exclude={"burden"})})
     horse.hauling = bool(load.cart)
     horse.save(update_fields=["hauling"])

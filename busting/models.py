@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from busting.rules.wounds import Health
 from clubs.models import Club
+from dice.errors import Refused
 from live.models import Game, new_key
 from stables.models import Horse, Rider, Stable
 
@@ -37,6 +38,10 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
     def ridden(self) -> "AttemptQuerySet":
         """Without those that were called off before the first turn."""
         return self.exclude(outcome="abandoned", turns=0)
+
+    def require_ended(self) -> None:
+        if under_way := self.filter(outcome="").first():
+            raise Refused(f"{under_way.rider} is still on {under_way.bronc}. That ride must end first.")
 
 
 class Attempt(models.Model):

@@ -150,9 +150,8 @@ def _require_room(horse: Horse) -> None:
 
 
 def _require_free(bronc: Bronc, rider: Rider) -> None:
-    for attempts in (bronc.attempts, rider.attempts):
-        if under_way := attempts.filter(outcome="").first():
-            raise Refused(f"{under_way.rider} is still on {under_way.bronc}. That ride must end first.")
+    bronc.attempts.require_ended()
+    rider.attempts.require_ended()
 
 
 def remount(game: Game, by_referee: bool) -> Game:

@@ -13,6 +13,7 @@ from clubs.roles import Person, lock, require
 from dice.errors import Refused
 from live.chat.models import Webhook
 from live.models import Event, Game, new_id
+from races.courses import user_keeper
 from races.models import Course, Entry
 from stables.models import (
     Batch,
@@ -45,7 +46,7 @@ def delete_account(user: User) -> None:
         raise Refused(
             f"You are the only steward of {clubs[0]}. Make someone else one, or delete the club, first."
         )
-    Course.objects.filter(keeper=f"user:{user.pk}").delete()
+    Course.objects.filter(keeper=user_keeper(user)).delete()
     Batch.objects.filter(by=user, state=Batch.State.DRAFT).delete()
     # The operator's log names the accounts and memberships that it changed.
     kind_of = ContentType.objects.get_for_model

@@ -18,16 +18,20 @@ from races.systems.discipline import Discipline
 MOST_SAVED = 100
 
 
+def user_keeper(user: AbstractBaseUser) -> str:
+    return f"user:{user.pk}"
+
+
 def keeper(request: HttpRequest) -> str:
     if request.user.is_authenticated:
-        return f"user:{request.user.pk}"
+        return user_keeper(request.user)
     return f"guest:{request.session.setdefault('guest', new_id())}"
 
 
 def adopt(request: HttpRequest | None, user: AbstractBaseUser, **signal: object) -> None:
     """A guest who signs up or in brings their courses along. One whose name is taken gets a number."""
     guest = request.session.pop("guest", None) if request else None
-    own = f"user:{user.pk}"
+    own = user_keeper(user)
     for course in Course.objects.filter(keeper=f"guest:{guest}") if guest else ():
         theirs = dict(Course.objects.filter(keeper=own, system=course.system).values_list("name", "options"))
         names = (f"{course.name[:55]} {number}" if number > 1 else course.name for number in count(1))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet, Sum, Value
 from django.db.models.functions import Coalesce, StrIndex
 from django.db.models.lookups import GreaterThan
+from django.shortcuts import get_object_or_404
 
 from clubs.models import Club
 from stables import tallies
@@ -31,6 +32,10 @@ def subjects(club: Club, kind: str) -> QuerySet[Any]:
         .objects.filter(club=club)
         .select_related("club", "owner" if kind == "stable" else "stable")
     )
+
+
+def subject_or_404(club: Club, kind: str, pk: int) -> Any:
+    return get_object_or_404(subjects(club, kind), pk=pk)
 
 
 def in_order(kind: str, ids: Sequence[int]) -> list[Any]:

@@ -96,13 +96,14 @@ def club_home(request: ClubRequest) -> HttpResponse:
     return render(request, "clubs/club.html", context)
 
 
-@cache
-def _zones() -> set[str]:
-    return {
-        name
-        for name in available_timezones()
-        if name == "UTC" or ("/" in name and not name.startswith("Etc"))
+_known_zones = cache(available_timezones)  # Each call reads every zone's file.
+
+
+def _zone_choices(present: str) -> list[tuple[str, str]]:
+    places = {
+        name for name in _known_zones() if name == "UTC" or ("/" in name and not name.startswith("Etc"))
     }
+    return [(name, name.replace("_", " ")) for name in sorted({*places, present})]
 
 
 class ClubForm(forms.ModelForm[Club]):
@@ -125,10 +126,9 @@ class ClubForm(forms.ModelForm[Club]):
         )
         zone = self.fields["time_zone"]
         zone.required = False
-        zone.widget = forms.Select(
-            choices=[(name, name.replace("_", " ")) for name in sorted({*_zones(), self.instance.time_zone})]
-        )
-        if not self.instance.pk:
+        if self.instance.pk:
+            zone.widget = forms.Select(choices=_zone_choices(self.instance.time_zone))
+        else:
             zone.widget = forms.HiddenInput({"data-own-zone": True})
             del self.fields["bonus_ceiling"]
             self.fields["name"].widget.attrs["autofocus"] = not self.is_bound
@@ -136,7 +136,7 @@ class ClubForm(forms.ModelForm[Club]):
     def clean_time_zone(self) -> str:
         """A founder cannot mend what their browser says, so a zone that is unknown here does not stop them."""
         name: str = self.cleaned_data["time_zone"] or self.instance.time_zone
-        return name if self.instance.pk or name in available_timezones() else "UTC"
+        return name if self.instance.pk or name in _known_zones() else "UTC"
 
 
 @login_required

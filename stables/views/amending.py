@@ -11,15 +11,10 @@ from clubs.pages import ClubRequest, club_page, form_page, sent, whole_number
 from dice.errors import Refused
 from stables import amendments, merging, selectors, tallies
 from stables.forms.records import EarlierRecordForm, ResultForm
-from stables.models import Batch, Horse, Result
+from stables.models import Batch, Result
 
 TWINS_OFFERED = 12
 NO_RECORD = [0] * len(tallies.COUNTS)
-
-
-def _horse(request: ClubRequest, pk: int) -> Horse:
-    horse: Horse = get_object_or_404(selectors.subjects(request.club, "horse"), pk=pk)
-    return horse
 
 
 def _tell(request: ClubRequest, change: Batch) -> None:
@@ -29,7 +24,7 @@ def _tell(request: ClubRequest, change: Batch) -> None:
 
 @club_page(Role.OWNER)
 def result(request: ClubRequest, pk: int, result_id: int | None = None) -> HttpResponse:
-    horse = _horse(request, pk)
+    horse = selectors.subject_or_404(request.club, "horse", pk)
     line = get_object_or_404(Result, horse=horse, pk=result_id, batch__isnull=False) if result_id else None
     amendments.require_amender(request.user, horse, line.stable if line else None)
     if line and "delete" in request.POST:
@@ -50,14 +45,14 @@ def result(request: ClubRequest, pk: int, result_id: int | None = None) -> HttpR
 
 @club_page(Role.OWNER)
 def earlier_record(request: ClubRequest, pk: int) -> HttpResponse:
-    horse = _horse(request, pk)
+    horse = selectors.subject_or_404(request.club, "horse", pk)
     held = horse.earlier_records.filter(scope=tallies.RECORD).first()
     amendments.require_amender(request.user, horse, held.stable if held else None)
     form = EarlierRecordForm(
         initial=dict(zip(tallies.COUNTS, held.counts, strict=True)) if held else {}, **sent(request)
     )
 
-    def save(counts: list[int]) -> Horse:
+    def save(counts: list[int]) -> Any:
         if counts != (held.counts if held else NO_RECORD):
             _tell(request, amendments.set_earlier_record(by=request.user, horse=horse, counts=counts))
         return horse
@@ -77,10 +72,10 @@ def earlier_record(request: ClubRequest, pk: int) -> HttpResponse:
 
 @club_page(Role.STEWARD)
 def merge(request: ClubRequest, pk: int) -> HttpResponse:
-    keep, asked = _horse(request, pk), request.POST or request.GET
+    keep, asked = selectors.subject_or_404(request.club, "horse", pk), request.POST or request.GET
     context: dict[str, Any] = {"keep": keep, "undated": "apart" not in asked}
     if twin_id := whole_number(asked.get("twin")):
-        twin = _horse(request, twin_id)
+        twin = selectors.subject_or_404(request.club, "horse", twin_id)
         if request.method == "POST":
             merging.merge(by=request.user, keep=keep, twin=twin, undated=context["undated"])
             messages.success(request, f"{twin} of {twin.stable} has been merged into this record.")

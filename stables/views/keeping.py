@@ -18,13 +18,9 @@ from stables.looks import look_for, random_silks
 from stables.models import Horse, Injury, Rider, Stable
 
 
-def _resident(request: ClubRequest, kind: str, pk: int) -> Any:
-    return get_object_or_404(selectors.subjects(request.club, kind), pk=pk)
-
-
 @club_page(Role.OWNER)
 def edit_stable(request: ClubRequest, pk: int | None = None) -> HttpResponse:
-    stable = _resident(request, "stable", pk) if pk else None
+    stable = selectors.subject_or_404(request.club, "stable", pk) if pk else None
     if stable:
         keeping.require_keeper(request.user, stable)
     initial = {} if stable else random_silks(random.SystemRandom())
@@ -44,13 +40,13 @@ def edit_stable(request: ClubRequest, pk: int | None = None) -> HttpResponse:
 
 @club_page(Role.OWNER)
 def add_resident(request: ClubRequest, pk: int, kind: str) -> HttpResponse:
-    stable: Stable = _resident(request, "stable", pk)
+    stable: Stable = selectors.subject_or_404(request.club, "stable", pk)
     return _resident_form(request, (Horse if kind == "horse" else Rider)(club=request.club, stable=stable))
 
 
 @club_page(Role.OWNER)
 def edit_resident(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    return _resident_form(request, _resident(request, kind, pk))
+    return _resident_form(request, selectors.subject_or_404(request.club, kind, pk))
 
 
 def _resident_form(request: ClubRequest, resident: Horse | Rider) -> HttpResponse:
@@ -84,7 +80,7 @@ def _resident_form(request: ClubRequest, resident: Horse | Rider) -> HttpRespons
 @require_POST
 @club_page(Role.OWNER)
 def retire(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    resident = _resident(request, kind, pk)
+    resident = selectors.subject_or_404(request.club, kind, pk)
     keeping.retire(by=request.user, resident=resident, retired="return" not in request.POST)
     return redirect(resident)
 
@@ -92,7 +88,7 @@ def retire(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 @require_POST
 @club_page(Role.OWNER)
 def delete(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    resident = _resident(request, kind, pk)
+    resident = selectors.subject_or_404(request.club, kind, pk)
     keeping.delete(by=request.user, resident=resident)
     messages.success(request, f"{resident} has been deleted.")
     return redirect(resident.stable)
@@ -100,7 +96,7 @@ def delete(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 
 @club_page(Role.OWNER)
 def offer(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    resident = _resident(request, kind, pk)
+    resident = selectors.subject_or_404(request.club, kind, pk)
     keeping.require_keeper(request.user, resident.stable)
     if "cancel" in request.POST:
         keeping.offer(by=request.user, resident=resident, to=None)
@@ -117,7 +113,7 @@ def offer(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 @require_POST
 @club_page(Role.OWNER)
 def answer_offer(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    resident = _resident(request, kind, pk)
+    resident = selectors.subject_or_404(request.club, kind, pk)
     keeping.answer_offer(by=request.user, resident=resident, accept="accept" in request.POST)
     return redirect(resident)
 
@@ -125,7 +121,7 @@ def answer_offer(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 @require_POST
 @club_page(Role.OWNER)
 def heal(request: ClubRequest, kind: str, pk: int, injury_id: int) -> HttpResponse:
-    resident = _resident(request, kind, pk)
+    resident = selectors.subject_or_404(request.club, kind, pk)
     keeping.heal(by=request.user, injury=get_object_or_404(Injury, pk=injury_id, **{kind: resident}))
     return redirect(resident)
 
@@ -133,7 +129,7 @@ def heal(request: ClubRequest, kind: str, pk: int, injury_id: int) -> HttpRespon
 @require_POST
 @club_page(Role.HOST)
 def decide_bonus(request: ClubRequest, pk: int) -> HttpResponse:
-    horse = _resident(request, "horse", pk)
+    horse = selectors.subject_or_404(request.club, "horse", pk)
     try:
         seen = int(request.POST.get("seen", "")[:9])
     except ValueError as error:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
@@ -14,15 +14,11 @@ from stables.models import Horse, Result, Stable
 RIVALS_OFFERED = 8
 
 
-def _subject(request: ClubRequest, kind: str, pk: int) -> Any:
-    return get_object_or_404(selectors.subjects(request.club, kind), pk=pk)
-
-
 @require_safe
 @club_page()
 def subject(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
     try:
-        shown = _subject(request, kind, pk)
+        shown = selectors.subject_or_404(request.club, kind, pk)
     except Http404:
         if kind == "horse" and (heir := identity.merged_into(request.club, pk)):
             return redirect(heir)
@@ -53,7 +49,7 @@ def subject(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 @require_safe
 @club_page()
 def performances(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    shown = _subject(request, kind, pk)
+    shown = selectors.subject_or_404(request.club, kind, pk)
     return render(
         request, "stables/parts.html#performances", {"subject": shown, **_performances(request, shown)}
     )
@@ -79,7 +75,7 @@ def _roster(request: ClubRequest, stable: Stable, kind: str) -> dict[str, Any]:
 @require_safe
 @club_page()
 def roster(request: ClubRequest, pk: int, kind: str) -> HttpResponse:
-    stable = _subject(request, "stable", pk)
+    stable = selectors.subject_or_404(request.club, "stable", pk)
     return render(
         request, "stables/parts.html#roster", {"subject": stable, "roster": _roster(request, stable, kind)}
     )
@@ -104,17 +100,17 @@ def _ledger(request: ClubRequest, horse: Horse) -> dict[str, Any]:
 @require_safe
 @club_page()
 def bonus_ledger(request: ClubRequest, pk: int) -> HttpResponse:
-    horse = _subject(request, "horse", pk)
+    horse = selectors.subject_or_404(request.club, "horse", pk)
     return render(request, "stables/parts.html#ledger", {"subject": horse, "ledger": _ledger(request, horse)})
 
 
 @require_safe
 @club_page()
 def head_to_head(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    shown = _subject(request, kind, pk)
+    shown = selectors.subject_or_404(request.club, kind, pk)
     context: dict[str, Any] = {"subject": shown}
     if rival_id := whole_number(request.GET.get("rival")):
-        context["rival"] = rival = _subject(request, kind, rival_id)
+        context["rival"] = rival = selectors.subject_or_404(request.club, kind, rival_id)
         context |= selectors.head_to_head(shown, rival)
     elif words := request.GET.get("q", "").strip():
         found = selectors.named(request.club, kind, words).exclude(pk=pk).order_by("name_key")
@@ -128,7 +124,7 @@ def head_to_head(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 @require_safe
 @club_page()
 def picture(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    stored = _subject(request, kind, pk).picture
+    stored = selectors.subject_or_404(request.club, kind, pk).picture
     if stored is None:
         raise Http404
     response = HttpResponse(bytes(stored.webp), content_type="image/webp")
