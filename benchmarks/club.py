@@ -10,16 +10,17 @@ from typing import Any
 
 from django.db import connection, models, transaction
 
+from clubs.access import OPERATOR
 from clubs.models import Club
-from clubs.roles import OPERATOR
-from clubs.services import found_club
+from clubs.services.clubs import found_club
 from dice.rules import name_key
 from races.models import Race
 from races.rules.purse import payouts
 from races.rules.race_day import bonus_change
-from stables import keeping, tallies
+from stables import tallies
 from stables.limits import LOWEST_BONUS
 from stables.models import Horse, Result, Rider, Season, Stable, Tally
+from stables.services.stables import save_stable
 
 FIELD = 10
 CARD = 8
@@ -47,7 +48,7 @@ def race_key(club: Club, number: int) -> str:
 
 
 def build(*, name: str, results: int, horses: int) -> Club:
-    return fill(found_club(by=OPERATOR, name=name, public=True), results=results, horses=horses)
+    return fill(found_club(actor=OPERATOR, name=name, public=True), results=results, horses=horses)
 
 
 def fill(club: Club, *, results: int, horses: int) -> Club:
@@ -57,7 +58,7 @@ def fill(club: Club, *, results: int, horses: int) -> Club:
     with transaction.atomic(), _indexed_afterwards(Result), _indexed_afterwards(Tally):
         seasons = [Season.objects.create(club=club, name=f"Season {at + 1}").pk for at in range(SEASONS)]
         stables = [
-            keeping.save_stable(by=OPERATOR, club=club, values={"name": f"Yard {at + 1}"}).pk
+            save_stable(actor=OPERATOR, club=club, values={"name": f"Yard {at + 1}"}).pk
             for at in range(STABLES)
         ]
         lot = random.Random(1)

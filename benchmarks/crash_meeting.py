@@ -18,15 +18,18 @@ from django.db import connection
 from django.utils import timezone
 
 from benchmarks.machine import HOST, free_port
-from clubs import services, tokens
+from clubs.access import Actor
 from clubs.models import User
+from clubs.services import accounts, clubs
 from homestretch.installation import prepare
+from live.engine.session import GameSession
 from live.models import Event, Game
-from live.table import Table
-from races.cards import entries, programme, running
 from races.models import Race
-from stables import keeping, tallies
+from races.services import entries, programme, running
+from stables import tallies
 from stables.models import Horse, Result, Tally
+from stables.services import stables
+from stables.services.horses import save_horse
 
 HOSTS, RUNNERS, ROUNDS = 3, 6, 6
 PATIENCE_SECONDS = 60
@@ -72,28 +75,32 @@ class Meeting:
         import_module("homestretch.urls")
         self.random, self.kills = random, 0
         self.steward = User.objects.create(username="steward")
-        self.token = tokens.issue(user=self.steward, name="crashes")
-        self.club = services.found_club(by=self.steward, name="Willow Downs")
-        self.stable = keeping.save_stable(by=self.steward, club=self.club, values={"name": "The Yard"})
+        self.token = accounts.issue_token(user=self.steward, name="crashes")
+        self.club = clubs.found_club(actor=Actor(self.steward), name="Willow Downs")
+        self.stable = stables.save_stable(
+            actor=Actor(self.steward), club=self.club, values={"name": "The Yard"}
+        )
         self.hosts = [
             Host([self._horse(f"Horse {host}-{post}") for post in range(RUNNERS)]) for host in range(HOSTS)
         ]
 
     def _horse(self, name: str) -> Horse:
         horse = Horse(club=self.club, stable=self.stable)
-        return keeping.save_horse(by=self.steward, horse=horse, values={"name": name})
+        return save_horse(actor=Actor(self.steward), horse=horse, values={"name": name})
 
     def _start_race(self, host: Host) -> None:
         by, club = self.steward, self.club
-        card = programme.save_card(by=by, club=club, values={"name": "Races", "post_time": timezone.now()})
+        card = programme.save_card(
+            actor=Actor(by), club=club, values={"name": "Races", "post_time": timezone.now()}
+        )
         race = programme.save_race(
-            by=by,
+            actor=Actor(by),
             race=Race(club=club, card=card, system="race-day"),
             values={"sealed": True, "options": {"ties": "dead-heat"}},
         )
         for horse in host.horses:
-            entries.enter(by=by, race=race, horse=Horse.objects.get(pk=horse.pk))
-        game = running.start(by=by, race=race)
+            entries.enter(actor=Actor(by), race=race, horse=Horse.objects.get(pk=horse.pk))
+        game = running.start(actor=Actor(by), race=race)
         host.game_id, host.version, host.round = game.id, game.version, 0
 
     def play_until_killed(self) -> None:
@@ -129,7 +136,7 @@ class Meeting:
         results = list(Result.objects.order_by("run_at", "id"))
         for host in self.hosts:
             game = Game.objects.get(pk=host.game_id)
-            standing = Table(game).standing
+            standing = GameSession(game).standing
             assert standing.round - host.round in (0, 1)
             assert standing.round == sum(game_id == game.id for game_id, _ in rounds)
             assert game.over == (standing.round == ROUNDS)

@@ -27,7 +27,7 @@ def main() -> None:
 
     django.setup()
     from homestretch import cli
-    from live.hub import hub
+    from live.realtime.hub import hub
 
     noted, post = notes(Path(os.environ[VARIABLE])), hub.post
 

@@ -34,7 +34,7 @@ def _fill(data: str, results: int) -> dict[str, str]:
     call_command("migrate", verbosity=0)
     from benchmarks.club import build, horse_name
     from stables.models import Horse
-    from stables.models.history import ORDERS
+    from stables.models.results import ORDERS
 
     club = build(name="Long Acre", results=results, horses=results // STARTS_PER_HORSE)
     horse = Horse.objects.get(club=club, name=horse_name(123))

@@ -36,14 +36,13 @@ def _rows(results: int) -> Iterator[tuple[datetime, str, int, int, int]]:
 
 
 def _load(results: int, bare: bool) -> float:
-    from clubs.roles import OPERATOR
-    from clubs.services import found_club
-    from stables import keeping
+    from clubs.access import OPERATOR
+    from clubs.services.clubs import found_club
     from stables.models import Batch, Horse, Result
-    from stables.sheets import importing
+    from stables.services import importing, stables
 
-    club = found_club(by=OPERATOR, name="Long Acre")
-    stable = keeping.save_stable(by=OPERATOR, club=club, values={"name": "Yard"})
+    club = found_club(actor=OPERATOR, name="Long Acre")
+    stable = stables.save_stable(actor=OPERATOR, club=club, values={"name": "Yard"})
     if bare:
         named = range(results // STARTS_PER_HORSE)
         horses = Horse.objects.bulk_create(
@@ -67,8 +66,8 @@ def _load(results: int, bare: bool) -> float:
         lines = (f"{day:%F},{race},Horse {at},{place},{won}" for day, race, at, place, won in _rows(results))
         data = "\n".join(["date,race,horse,position,earnings", *lines]).encode()
         start = time.perf_counter()
-        batch = importing.begin(by=OPERATOR, stable=stable, kind="results", name="results.csv", data=data)
-        importing.claim(by=OPERATOR, batch=batch, state=Batch.State.WRITING)
+        batch = importing.begin(actor=OPERATOR, stable=stable, kind="results", name="results.csv", data=data)
+        importing.claim(actor=OPERATOR, batch=batch, state=Batch.State.WRITING)
         importing.work(batch)
     seconds = time.perf_counter() - start
     if Result.objects.shown().count() != results:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from busting.rules.ride import THROWN, Ride
-from live.announcer import announce
-from live.systems import Scene
+from live.engine.commentary import announce
+from live.engine.systems import CommentaryInput
 
 LINES: dict[str, tuple[str, ...]] = {
     "roll": (
@@ -65,6 +65,6 @@ def pose(ride: Ride) -> str:
     return happened(ride).replace(" ", "-")
 
 
-def call(scene: Scene) -> tuple[str, dict[str, Any]]:
-    (bronc,) = scene.setup.entries
-    return announce(scene, LINES, [(happened(scene.after), {"horse": bronc.name, "rider": bronc.rider})])
+def call(given: CommentaryInput) -> tuple[str, dict[str, Any]]:
+    (bronc,) = given.setup.entries
+    return announce(given, LINES, [(happened(given.after), {"horse": bronc.name, "rider": bronc.rider})])

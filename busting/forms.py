@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from busting import horseplay
+from busting import trials
 from busting.models import GUEST_STRENGTH, HIGHEST_PRICE
 from busting.rules import ride
 from busting.rules.horseplay import TESTS, Load
@@ -10,8 +10,8 @@ from clubs.models import Club
 from dice.errors import Refused
 from dice.rules import parse
 from live.forms import DiceField, fields_for, figures_from
-from stables import identity
 from stables.models import Horse, Injury, Rider, Stable
+from stables.selectors import identity
 
 
 def _strength_field() -> forms.Field:
@@ -145,9 +145,9 @@ class TrialForm(forms.Form):
             for name in ("score", "dv"):
                 self.fields[name].widget.attrs["placeholder"] = "from the records"
 
-    def trial(self) -> horseplay.Trial:
+    def trial(self) -> trials.Trial:
         typed = self.cleaned_data
-        return horseplay.trial_for(
+        return trials.trial_for(
             kind=typed["kind"], horse=self.horse, other=self._other(), score=typed["score"], dv=typed["dv"]
         )
 

@@ -96,7 +96,7 @@ class Condition(models.Model):
     out_for = models.PositiveSmallIntegerField(default=0)
     rested = models.PositiveSmallIntegerField(default=0)
     last_fall = models.JSONField(
-        null=True, blank=True, help_text="A busting.health.Fall, so that it can be corrected."
+        null=True, blank=True, help_text="A busting.services.health.Fall, so that it can be corrected."
     )
 
     class Meta:

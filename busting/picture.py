@@ -3,8 +3,7 @@
 from busting.call import pose
 from busting.rules.ride import BROKEN, DISMOUNTED, THROWN, TURNS, WINDED, Ride
 from dice.errors import counted
-from live.public import View
-from live.systems import Caption, Picture
+from live.engine.systems import AnyPublicGame, Caption, Picture
 
 ENDINGS = {
     BROKEN: "{rider} broke {horse} in {turns}.",
@@ -14,12 +13,12 @@ ENDINGS = {
 }
 
 
-def describe(view: View) -> str:
+def describe(view: AnyPublicGame) -> str:
     (bronc,) = view.setup.entries
     return _told(view, bronc.rider, bronc.name)
 
 
-def picture(view: View) -> Picture:
+def picture(view: AnyPublicGame) -> Picture:
     now: Ride = view.standing
     context = {
         "look": view.runners[0].look,
@@ -31,7 +30,7 @@ def picture(view: View) -> Picture:
     return Picture("busting/picture.svg", context, heading, [Caption(describe(view), plain)])
 
 
-def _told(view: View, rider: str, horse: str) -> str:
+def _told(view: AnyPublicGame, rider: str, horse: str) -> str:
     now: Ride = view.standing
     so_far = "{rider} stayed on {horse} for {turns}." if view.over else "{rider} is on {horse} after {turns}."
     unfinished = so_far if now.round or view.over else "{rider} is about to ride {horse}."

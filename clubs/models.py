@@ -115,7 +115,7 @@ class Invitation(models.Model):
 
 
 class PersonalToken(models.Model):
-    """Lets a program use the API as its user. See `clubs.tokens`."""
+    """Lets a program use the API as its user. See `clubs.services.accounts`."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=60)

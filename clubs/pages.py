@@ -13,15 +13,16 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from clubs import edits
+from clubs import stale_forms
+from clubs.access import Actor, require, role_of
 from clubs.models import Club, Role
-from clubs.roles import require, role_of
 from dice.errors import Refused
 
 PAGE_SIZE = 25
 
 
 class ClubRequest(HttpRequest):
+    actor: Actor
     club: Club
     role: int
 
@@ -35,9 +36,10 @@ def club_page(
         @wraps(view)
         def guarded(request: ClubRequest, slug: str, **arguments: Any) -> HttpResponseBase:
             club = get_object_or_404(Club, slug=slug.replace("\0", "?"))  # PostgreSQL rejects a NUL.
-            role = role_of(request.user, club.pk)
+            actor = Actor.of(request)
+            role = role_of(actor, club.pk)
             if not role and (least or not club.public):
-                if not request.user.is_authenticated:
+                if actor.user is None:
                     if "HX-Request" in request.headers:  # The sign-in page would land inside another.
                         return HttpResponseClientRefresh()
                     return redirect_to_login(request.get_full_path())
@@ -45,10 +47,10 @@ def club_page(
                     "This is for the club's members. Ask its steward for an invitation link."
                 )
             if least and role < least:
-                require(request.user, club.pk, least)
+                require(actor, club.pk, least)
             if any(isinstance(part, int) and part >= 2**63 for part in arguments.values()):
                 raise Http404  # SQLite cannot be asked about an id so large.
-            request.club, request.role = club, role
+            request.actor, request.club, request.role = actor, club, role
             return view(request, **arguments)
 
         return guarded
@@ -78,13 +80,13 @@ def confirmed(request: HttpRequest) -> bool:
     return "confirmed" in request.POST or "HX-Request" not in request.headers
 
 
-def harmless[View: Callable[..., HttpResponseBase]](view: View) -> View:
-    """Marks a view whose POST keeps nothing, and so needs no receipt: see `homestretch.receipts`."""
-    view.harmless = True  # type: ignore[attr-defined]
+def needs_no_receipt[View: Callable[..., HttpResponseBase]](view: View) -> View:
+    """Marks a view whose POST keeps nothing, and so needs no receipt: see `homestretch.middleware.receipts`."""
+    view.needs_no_receipt = True  # type: ignore[attr-defined]
     return view
 
 
-def blame(form: forms.BaseForm, error: Refused | ValidationError) -> None:
+def add_refusal(form: forms.BaseForm, error: Refused | ValidationError) -> None:
     """Put a service's refusal beside the field that caused it."""
     if isinstance(error, Refused):
         causes: dict[Any, list[str]] = {error.field: [str(error)]}
@@ -109,13 +111,13 @@ def form_page(
     `editing` is for a form whose initial values are stored ones, which someone else may change meanwhile.
     """
     if editing:
-        context["seen"] = edits.merge(form)
+        context["seen"] = stale_forms.merge(form)
     if form.is_valid():
         try:
             saved = save()
             return saved if isinstance(saved, HttpResponse) else redirect(saved)
         except (Refused, ValidationError) as error:
-            blame(form, error)
+            add_refusal(form, error)
     return render(request, template, {"form": form, **context}, status=422 if form.is_bound else 200)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import cast
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -13,10 +12,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from clubs import services, tokens
+from clubs.access import Actor
+from clubs.forms import TokenForm
 from clubs.links import link_to
 from clubs.models import Invitation, PersonalToken, Role, User
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent, whole_number
+from clubs.services import accounts, clubs
 from dice.errors import Refused
 
 
@@ -41,7 +42,7 @@ def join(request: HttpRequest) -> HttpResponse:
         if not request.user.is_authenticated:
             return redirect_to_login(request.path)
         # The page says which invitation it showed, since another tab may have opened another since.
-        club = services.join(user=request.user, token=request.POST.get("key", token).replace("\0", ""))
+        club = clubs.join(user=request.user, token=request.POST.get("key", token).replace("\0", ""))
         if request.POST.get("key", token) == token:
             request.session.pop("invitation", None)
         messages.success(request, f"Welcome to {club}.")
@@ -76,15 +77,15 @@ def _role(request: HttpRequest) -> Role:
 @club_page(Role.STEWARD)
 def invite(request: ClubRequest) -> HttpResponse:
     role = _role(request) if "role" in request.POST else Role.OWNER
-    services.invite(by=request.user, club=request.club, role=role)
+    clubs.invite(actor=request.actor, club=request.club, role=role)
     return redirect("members", request.club.slug)
 
 
 @require_POST
 @club_page(Role.STEWARD)
 def withdraw_invitation(request: ClubRequest, pk: int) -> HttpResponse:
-    services.withdraw_invitation(
-        by=request.user, invitation=get_object_or_404(request.club.invitations, pk=pk)
+    clubs.withdraw_invitation(
+        actor=request.actor, invitation=get_object_or_404(request.club.invitations, pk=pk)
     )
     messages.success(request, "That link no longer works.")
     return redirect("members", request.club.slug)
@@ -95,16 +96,12 @@ def withdraw_invitation(request: ClubRequest, pk: int) -> HttpResponse:
 def set_role(request: ClubRequest, pk: int) -> HttpResponse:
     membership = get_object_or_404(request.club.memberships, pk=pk)
     role = None if "remove" in request.POST else _role(request)
-    services.set_role(by=request.user, membership=membership, role=role)
+    clubs.set_role(actor=request.actor, membership=membership, role=role)
     return (
         redirect("home")
         if role is None and membership.user_id == request.user.pk
         else redirect("members", request.club.slug)
     )
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(max_length=60, help_text="What will use it, such as “Discord bot”.")
 
 
 @never_cache
@@ -115,7 +112,7 @@ def personal_tokens(request: HttpRequest) -> HttpResponse:
 
     def save() -> HttpResponse:
         # Shown in this answer, since a redirect would have to store it.
-        secret = tokens.issue(user=user, name=form.cleaned_data["name"])
+        secret = accounts.issue_token(user=user, name=form.cleaned_data["name"])
         return render(request, "clubs/tokens.html", {"form": TokenForm(), "tokens": held, "secret": secret})
 
     return form_page(request, form, save, "clubs/tokens.html", tokens=held)
@@ -124,6 +121,6 @@ def personal_tokens(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    tokens.revoke(by=request.user, token=get_object_or_404(PersonalToken, pk=pk))
+    accounts.revoke_token(actor=Actor.of(request), token=get_object_or_404(PersonalToken, pk=pk))
     messages.success(request, "That token no longer works.")
     return redirect("tokens")

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from dice.errors import Refused, counted
-from dice.rules import AnyRules, AnySetup, Figures, parse
-from dice.runner import Supply, run_round
+from dice.rules import AnyRules, AnySetup, StrictModel, parse
+from dice.runner import AnswerSource, run_round
 from dice.sealed import commitment, figures_commitment, sealed_die
 
 FORMAT = 1
@@ -17,23 +17,23 @@ ABANDON = "abandon"
 Hex = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
-class RecordEvent(Figures):
+class RecordEvent(StrictModel):
     round: int = Field(ge=0, description="How many whole rounds had been run when it happened.")
     kind: str
     post: int | None = None
 
 
-class Seal(Figures):
+class Seal(StrictModel):
     sha256: Hex
     seed: Hex | None = None
 
 
-class SecretSeal(Figures):
+class SecretSeal(StrictModel):
     sha256: Hex
     salt: str = Field(pattern="^[0-9a-f]{1,64}$")
 
 
-class Record(Figures):
+class Record(StrictModel):
     format: int
     system: str
     options: dict[str, Any] = Field(default_factory=dict)
@@ -76,13 +76,14 @@ def find_rules(rulebook: Mapping[str, AnyRules], key: str) -> AnyRules:
 def replay(given: object, rulebook: Mapping[str, AnyRules]) -> Replayed:
     record = parse(Record, given, "The record")
     rules = find_rules(rulebook, record.system)
-    if record.rules not in (None, rules.version):
-        raise Refused(f"The record needs version {record.rules} of {rules.name}; this is {rules.version}.")
+    since = 1 if record.rules is None else record.rules
+    options = rules.upgraded("options", record.options, since=since)
+    entries = [rules.upgraded("entry", entry, since=since) for entry in record.entries]
     seed = record.seal.seed if record.seal else None
     if record.seal and seed and commitment(seed) != record.seal.sha256:
         raise Refused("The seal is broken: the seed's SHA-256 is not the one that was shown.")
 
-    setup = rules.setup(record.options, record.entries)
+    setup = rules.setup(options, entries)
     if (secret := record.secret_seal) and figures_commitment(
         secret.salt, rules.secret_figures(setup)
     ) != secret.sha256:
@@ -90,7 +91,7 @@ def replay(given: object, rulebook: Mapping[str, AnyRules]) -> Replayed:
             f"The seal is broken: this is not the {' or '.join(rules.secrets) or 'figure'} that was committed to."
         )
     standing = rules.start(setup)
-    supply = Supply(dice=record.dice, choices=record.choices, defaults=True)
+    source = AnswerSource(dice=record.dice, choices=record.choices, defaults=True)
     events = deque(sorted(record.events, key=lambda event: event.round))
     abandoned = False
     while not (abandoned or standing.finished):
@@ -100,7 +101,7 @@ def replay(given: object, rulebook: Mapping[str, AnyRules]) -> Replayed:
             if not abandoned:
                 standing = rules.apply(setup, standing, event.kind, _post(event, setup))
             continue
-        progress = run_round(rules, setup, standing, {}, supply)
+        progress = run_round(rules, setup, standing, {}, source)
         for slot, faces, face in progress.dice if seed else ():
             if face != (due := sealed_die(str(seed), slot, faces)):
                 raise Refused(f"The seal is broken: die {slot} is {face}, but the seed gives {due}.")
@@ -109,7 +110,7 @@ def replay(given: object, rulebook: Mapping[str, AnyRules]) -> Replayed:
         standing = progress.standing
 
     stop = f"the game stops after {counted(standing.round, 'round')}"
-    supply.refuse_leftovers(stop)
+    source.refuse_leftovers(stop)
     if events:
         raise Refused(f"The {events[0].kind} after round {events[0].round} cannot happen: {stop}.")
     seal = "verified" if seed else "unopened" if record.seal else None

@@ -1,10 +1,10 @@
-"""What a rule system is: its figures, and pure functions from one standing to the next."""
+"""What a rule system is: its options, its entries, and pure functions from one standing to the next."""
 
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, TypeAdapter, ValidationError
 
@@ -34,18 +34,18 @@ def clean_name(name: str) -> str:
 Name = Annotated[str, AfterValidator(clean_name)]
 
 
-class Figures(BaseModel):
+class StrictModel(BaseModel):
     """Options or an entry, as a race record spells them."""
 
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid", serialize_by_alias=True)
 
 
-class Entry(Figures):
+class Entry(StrictModel):
     name: Name
 
 
 @dataclass(frozen=True, slots=True)
-class Setup[Options: Figures, Entrant: Entry]:
+class Setup[Options: StrictModel, Entrant: Entry]:
     options: Options
     entries: Sequence[Entrant]
 
@@ -61,11 +61,25 @@ class Standing:
     finished: bool = False
 
 
+type Stored = dict[str, Any]
+"""Options, an entry or a standing, as JSON."""
+
+
 @dataclass(frozen=True, kw_only=True)
-class Rules[Options: Figures, Entrant: Entry, State: Standing]:
+class Upgrade:
+    """Turns what one version of the rules stored into what the next expects. The same dice must then play alike."""
+
+    options: Callable[[Stored], Stored] = dict
+    entry: Callable[[Stored], Stored] = dict
+    standing: Callable[[Stored], Stored] = dict
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules[Options: StrictModel, Entrant: Entry, State: Standing]:
     key: str
     name: str
-    version: int = 1
+    upgrades: Sequence[Upgrade] = ()
+    """From version 1 to 2, from 2 to 3, and so on."""
     options: type[Options]
     entry: type[Entrant]
     standing: type[State]
@@ -82,6 +96,23 @@ class Rules[Options: Figures, Entrant: Entry, State: Standing]:
     winners: Callable[[State], Sequence[int]]
     """The posts that won a finished game."""
     summary: Callable[[State], dict[str, Any]]
+
+    @property
+    def version(self) -> int:
+        return len(self.upgrades) + 1
+
+    def upgraded(self, part: Literal["options", "entry", "standing"], stored: Any, *, since: int) -> Any:
+        """What version `since` stored, as this version has it."""
+        if not 1 <= since <= self.version:
+            raise Refused(f"This game needs version {since} of {self.name}; this is {self.version}.")
+        try:
+            for upgrade in self.upgrades[since - 1 :]:
+                stored = getattr(upgrade, part)(stored)
+        except (LookupError, TypeError, ValueError) as error:
+            raise Refused(
+                f"Version {since} of {self.name} cannot have stored this {part}: {error!r}."
+            ) from error
+        return stored
 
     def setup(self, options: object, entries: Sequence[object]) -> Setup[Options, Entrant]:
         least, most = self.field_size

@@ -1,4 +1,4 @@
-"""The one runner: it answers a round from what is already known, then from a supply."""
+"""The one runner: it answers a round from what is already known, then from a source of answers."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -24,7 +24,7 @@ def whose(key: str) -> tuple[int, int, str]:
     return int(number), int(post), purpose
 
 
-class Supply:
+class AnswerSource:
     """Where new answers come from: a seed or typed dice, and listed or default choices."""
 
     def __init__(
@@ -73,12 +73,12 @@ class Supply:
             raise Refused(f"{counted(len(self.choices), 'choice')} too many: {since}.", field="choices")
 
 
-class LookAhead(Supply):
+class LookAhead(AnswerSource):
     """Finds the slots of dice that came before their turn, by playing on as if every other die were a 1."""
 
-    def __init__(self, supply: Supply) -> None:
+    def __init__(self, source: AnswerSource) -> None:
         super().__init__(defaults=True)
-        self.named, self.earlier = supply.named, supply.earlier
+        self.named, self.earlier = source.named, source.earlier
 
     def answer(self, slot: Slot, name: str) -> Pick | None:
         answer = super().answer(slot, name)
@@ -131,7 +131,7 @@ class Progress:
 
 
 def run_round(
-    rules: AnyRules, setup: AnySetup, standing: Standing, given: Mapping[str, Pick], supply: Supply
+    rules: AnyRules, setup: AnySetup, standing: Standing, given: Mapping[str, Pick], source: AnswerSource
 ) -> Progress:
     progress = Progress(standing, dict(given))
     play = rules.play_round(setup, standing)
@@ -154,7 +154,7 @@ def run_round(
             slots.append(slot := Slot(f"{stem}:{ordinals[stem]}", question))
             answer = given.get(slot.key)
             if answer is None:
-                answer = supply.answer(slot, setup.name(question.post))
+                answer = source.answer(slot, setup.name(question.post))
             if answer is not None:
                 progress.given[slot.key] = answer
                 answers.append(answer)

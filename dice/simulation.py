@@ -1,17 +1,14 @@
 """Estimates chances by playing a game out many times through its real rules, with dice that owe nothing to its seed."""
 
-import os
 import random
-import signal
 import time
-from contextlib import suppress
+from collections.abc import Sequence
 from math import sqrt
-from multiprocessing.connection import Connection
 from pkgutil import resolve_name
 from typing import Any
 
 from dice.asks import Choose, Roll
-from dice.rules import AnyRules, AnySetup
+from dice.rules import AnyRules, AnySetup, Stored
 
 MARGIN = 0.02
 """The aim: each chance within this of the truth, 19 times in 20."""
@@ -60,13 +57,9 @@ def estimate(
             return [won / games for won in wins], margin
 
 
-def work(pipe: Connection) -> None:
-    """Answer requests in a process of its own, until the server's end of the pipe closes, however it does."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(10)
-    with suppress(EOFError, OSError):
-        while True:
-            module, options, entries, standing, seconds = pipe.recv()
-            rules: AnyRules = resolve_name(f"{module}:RULES")
-            pipe.send(estimate(rules, rules.setup(options, entries), rules.load(standing), seconds=seconds))
+def estimate_stored(
+    module: str, options: Stored, entries: Sequence[Stored], standing: Stored, seconds: float
+) -> tuple[list[float], float]:
+    """For another process, which is sent plain data and the module that holds the `RULES`."""
+    rules: AnyRules = resolve_name(f"{module}:RULES")
+    return estimate(rules, rules.setup(options, entries), rules.load(standing), seconds=seconds)

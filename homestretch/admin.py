@@ -15,14 +15,14 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from busting.models import Attempt, Bronc
-from clubs import services, tokens
+from clubs.access import OPERATOR, Actor
 from clubs.models import Club, Invitation, Membership, PersonalToken, Role, User
-from clubs.roles import OPERATOR
-from homestretch.views.homes import ClubForm
+from clubs.services import accounts, clubs
+from homestretch.forms import ClubForm
 from live.models import Game
 from races.models import Card, Entry, Race
-from stables import history
 from stables.models import Horse, Injury, Result, Rider, Season, Stable
+from stables.services import seasons
 
 
 class OperatorSite(admin.AdminSite):
@@ -105,7 +105,7 @@ class UserAdmin(Shown):
     editable = ("is_active",)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        services.set_active(by=request.user, user=obj, active=obj.is_active)
+        accounts.set_active(actor=Actor.of(request), user=obj, active=obj.is_active)
 
 
 class SettingsForm(ClubForm):
@@ -128,7 +128,7 @@ class ClubAdmin(Shown):
         return [*self.editable, "slug", "created_at"]
 
     def save_model(self, request: HttpRequest, obj: Club, form: Any, change: bool) -> None:
-        history.change_settings(by=OPERATOR, club=obj, **form.cleaned_data)
+        seasons.change_settings(actor=OPERATOR, club=obj, **form.cleaned_data)
 
 
 @admin.register(Membership, site=site)
@@ -140,10 +140,10 @@ class MembershipAdmin(Shown):
     removable = True
 
     def save_model(self, request: HttpRequest, obj: Membership, form: Any, change: bool) -> None:
-        services.set_role(by=OPERATOR, membership=obj, role=Role(obj.role))
+        clubs.set_role(actor=OPERATOR, membership=obj, role=Role(obj.role))
 
     def delete_model(self, request: HttpRequest, obj: Membership) -> None:
-        services.set_role(by=OPERATOR, membership=obj, role=None)
+        clubs.set_role(actor=OPERATOR, membership=obj, role=None)
 
 
 @admin.register(Invitation, site=site)
@@ -154,7 +154,7 @@ class InvitationAdmin(Shown):
     removable = True
 
     def delete_model(self, request: HttpRequest, obj: Invitation) -> None:
-        services.withdraw_invitation(by=OPERATOR, invitation=obj)
+        clubs.withdraw_invitation(actor=OPERATOR, invitation=obj)
 
 
 @admin.register(PersonalToken, site=site)
@@ -164,7 +164,7 @@ class TokenAdmin(Shown):
     removable = True
 
     def delete_model(self, request: HttpRequest, obj: PersonalToken) -> None:
-        tokens.revoke(by=OPERATOR, token=obj)
+        accounts.revoke_token(actor=OPERATOR, token=obj)
 
 
 @admin.register(Stable, site=site)

@@ -5,8 +5,6 @@ class HomestretchConfig(AppConfig):
     name = "homestretch"
 
     def ready(self) -> None:
-        from homestretch import deleting, receipts
-        from live import background
+        from homestretch.registry import connect
 
-        background.every(600, receipts.forget_old)
-        background.every(2, deleting.clear_away)
+        connect()

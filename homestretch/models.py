@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Receipt(models.Model):
-    """A form that has been sent, and the answer that it got. See `homestretch.receipts`."""
+    """A form that has been sent, and the answer that it got. See `homestretch.middleware.receipts`."""
 
     key = models.CharField(primary_key=True, max_length=64)
     answer = models.BinaryField(null=True, help_text="Encrypted. Empty while the request is being served.")

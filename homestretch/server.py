@@ -16,12 +16,12 @@ from daphne.server import Server, twisted_loop
 from django.conf import settings
 from twisted.internet.defer import Deferred
 
+from background import scheduler
 from homestretch.asgi import application
 from homestretch.garbage import Collector
 from homestretch.protocols import LimitedRequest, ListenerProtocol, limited_channel
-from live import background
-from live.hub import hub
-from live.wire import PROTOCOL
+from live.realtime.fast_send import PROTOCOL
+from live.realtime.hub import hub
 
 BACKLOG = 4096
 CHECK_SECONDS, CHECKED_AT_ONCE = 10, 10
@@ -137,8 +137,9 @@ def run(host: str, port: int, *, when_ready: Callable[[], None]) -> None:
         server.http_factory.buildProtocol = partial(limited_channel, server.http_factory)
         ListenerProtocol.serve_for(server.ws_factory)
         twisted_loop.call_soon(_leave_children_to_their_owners)
-        twisted_loop.call_soon(background.start)
-        twisted_loop.call_soon(hub.every, 1, Collector().collect_if_grown)
+        twisted_loop.call_soon(scheduler.start)
+        twisted_loop.call_soon(hub.start)
+        twisted_loop.call_soon(scheduler.repeat, 1, Collector().collect_if_grown)
         when_ready()
 
     endpoint = f"{build_endpoint_description_strings(host=host, port=port)[0]}:backlog={BACKLOG}"

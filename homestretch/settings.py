@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "homestretch",
     "races",
     "busting",
+    "chat",
     "stables",
     "live",
     "clubs",
@@ -65,20 +66,20 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "homestretch.caching.private_by_default",
+    "homestretch.middleware.caching.private_by_default",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "homestretch.handler.static_files",
     "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "homestretch.receipts.ActOnceMiddleware",
+    "homestretch.middleware.receipts.ActOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "homestretch.refusals.RefusalMiddleware",
+    "homestretch.middleware.refusals.RefusalMiddleware",
 ]
 
 ROOT_URLCONF = "homestretch.urls"
@@ -98,7 +99,7 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 SIGNUP_OPEN = environment.is_open("HOMESTRETCH_SIGNUP")
-# Roomy for a club on one Wi-Fi, and tight for guesses at one account. See clubs.accounts for the keys.
+# Roomy for a club on one Wi-Fi, and tight for guesses at one account. See clubs.sign_in for the keys.
 ACCOUNT_RATE_LIMITS = {
     "signup": "60/m/ip,300/h/ip",
     "login": "120/m/ip",
@@ -113,7 +114,7 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
 }
-ACCOUNT_ADAPTER = "clubs.accounts.Accounts"
+ACCOUNT_ADAPTER = "clubs.sign_in.Accounts"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True

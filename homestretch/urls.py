@@ -1,7 +1,7 @@
 from django.urls import include, path
 
+from api.urls import api
 from homestretch import admin
-from homestretch.api import api
 from homestretch.views import deleting, health, homes, lobby, rules
 
 urlpatterns = [
@@ -19,7 +19,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", api.urls),
     path("", include("live.urls")),
-    path("", include("live.chat.urls")),
+    path("", include("chat.urls")),
     path("", include("races.urls")),
     path("", include("busting.urls")),
     path("", include("stables.urls")),

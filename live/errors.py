@@ -1,4 +1,13 @@
+"""Why a request changed nothing, beyond what the rules refuse."""
+
+import errno
+import logging
+
+from django.db import InterfaceError, OperationalError
+
 from dice.errors import Refused
+
+logger = logging.getLogger(__name__)
 
 
 class Stale(Refused):
@@ -15,3 +24,24 @@ class Unconfirmed(Refused):
 
 def status_of(refusal: Refused) -> int:
     return {Stale: 409, Unconfirmed: 428, TooMany: 429}.get(type(refusal), 422)
+
+
+def outage(error: Exception) -> str | None:
+    """What to say of a database that is full or out of reach, if that is what the error is."""
+    if (
+        not isinstance(error, OperationalError | InterfaceError)
+        and getattr(error, "errno", None) != errno.ENOSPC
+    ):
+        return None
+    logger.error("The database or disk failed: %s", error)
+    cause = error.__cause__ or error
+    sqlite_error = getattr(cause, "sqlite_errorname", "")
+    if (
+        isinstance(error, OSError)
+        or sqlite_error == "SQLITE_FULL"
+        or getattr(cause, "sqlstate", "") == "53100"
+    ):
+        return "The server's disk is full, so nothing was saved. Tell whoever runs it."
+    if sqlite_error.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")):
+        return "The server cannot write to its disk, which may be full, so nothing was saved. Tell whoever runs it."
+    return "The database is not answering, so that may not have been saved. Look before you try again."

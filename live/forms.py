@@ -7,13 +7,13 @@ from typing import Any, Literal, get_args, get_origin
 from django import forms
 from pydantic.fields import FieldInfo
 
-from dice.rules import NAME_LENGTH, Figures
+from dice.rules import NAME_LENGTH, StrictModel
 
 LABELS = {"ne": "NE (non-equine)", "dead-heat": "Dead heat", "run-off": "Run-off"}
 
 
 def fields_for(
-    model: type[Figures], custom: Mapping[str, Callable[[], forms.Field]] | None = None
+    model: type[StrictModel], custom: Mapping[str, Callable[[], forms.Field]] | None = None
 ) -> dict[str, forms.Field]:
     keys = {info.alias or name: info for name, info in model.model_fields.items()}
     return {
@@ -49,7 +49,7 @@ def field_for(key: str, info: FieldInfo) -> forms.Field:
     return forms.CharField(max_length=NAME_LENGTH, **common)
 
 
-def figures_from(form: forms.BaseForm, model: type[Figures]) -> dict[str, Any]:
+def figures_from(form: forms.BaseForm, model: type[StrictModel]) -> dict[str, Any]:
     """A valid form's values for a model. A box left empty takes the rules' default."""
     keys = (info.alias or name for name, info in model.model_fields.items())
     return {key: value for key in keys if (value := form.cleaned_data.get(key)) not in (None, "")}
@@ -63,3 +63,7 @@ class DiceField(forms.TypedChoiceField):
         super().__init__(
             label="Dice", choices=choices, initial="sealed", coerce="sealed".__eq__, widget=forms.RadioSelect
         )
+
+
+class VoidForm(forms.Form):
+    reason = forms.CharField(max_length=300, help_text="It stays on show with the result.")

@@ -4,8 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
-from clubs.models import Club
-from live.chat import models as chat_models  # noqa: F401  Django looks for an app's models here.
+from clubs.models import Club, User
 
 
 def new_id() -> str:
@@ -17,7 +16,7 @@ def new_key() -> str:
 
 
 class Game(models.Model):
-    """A race or a ride. Every change to one goes through `live.changes`, and every view through `live.public`."""
+    """A race or a ride. It changes only in `live.engine.changes`, and is shown only by `live.engine.public`."""
 
     class Status(models.TextChoices):
         OPEN = "open"
@@ -32,21 +31,20 @@ class Game(models.Model):
     options = models.JSONField()
     entries = models.JSONField()
     looks = models.JSONField(help_text="For each post, how the runner is drawn and described. Public.")
-    seats = models.JSONField(help_text="For each post, the seat's id and its owner's user id. Private.")
     edition = models.PositiveIntegerField(default=1, help_text="Rises when the field changes at the gate.")
     seed = models.CharField(max_length=64, blank=True, help_text="Empty for typed dice.")
 
     version = models.PositiveIntegerField(default=1)
     fresh_from = models.PositiveIntegerField(default=1, help_text="The oldest version that a host may name.")
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
-    moment = models.JSONField(help_text="A live.state.Moment.")
-    open_round = models.JSONField(help_text="A live.state.OpenRound.")
+    outcome = models.JSONField(db_column="moment", help_text="A live.engine.state.RoundOutcome.")
+    open_round = models.JSONField(help_text="A live.engine.state.OpenRound.")
     bound = models.JSONField(
         default=dict,
         help_text="Choices from undone rounds. Sealed dice hold to them, and typed dice default to them.",
     )
     speakers = models.JSONField(
-        default=dict, help_text="Whom each name in chat rolls for: see live.pasting. Private."
+        default=dict, help_text="Whom each name in chat rolls for: see live.engine.pasting. Private."
     )
     aside = models.CharField(max_length=280, blank=True, help_text="The host's own line on this round.")
     undos = models.PositiveIntegerField(default=0)
@@ -62,8 +60,8 @@ class Game(models.Model):
         Club, models.CASCADE, null=True, blank=True, related_name="games", db_index=False
     )
     void_reason = models.CharField(max_length=300, blank=True)
-    sequel = models.ForeignKey(
-        "self", models.SET_NULL, null=True, blank=True, related_name="+", help_text="The game to watch next."
+    next_game = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="+", db_column="sequel_id"
     )
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True, blank=True, help_text="From then on the field is fixed.")
@@ -91,6 +89,33 @@ class Game(models.Model):
         return self.status != self.Status.OPEN
 
 
+class Seat(models.Model):
+    """A rider's place in a game. It is private."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
+    post = models.PositiveSmallIntegerField()
+    key = models.CharField(
+        max_length=20,
+        default=new_id,
+        help_text="Makes the rider's token. It follows them to a new post or a rerun.",
+    )
+    user = models.ForeignKey(
+        User,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The horse's owner, in a club.",
+    )
+
+    class Meta:
+        ordering = ["post"]
+        constraints = [models.UniqueConstraint(fields=["game", "post"], name="one_seat_per_post")]
+
+    def __str__(self) -> str:
+        return f"post {self.post} of {self.game_id}"
+
+
 class Allowance(models.Model):
     """How many quick games one address or user has started in one hour."""
 
@@ -109,7 +134,7 @@ class Forecast(models.Model):
     """Simulated chances of winning at one standing."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
-    key = models.CharField(max_length=16, help_text="See live.odds.key_of.")
+    key = models.CharField(max_length=16, help_text="See live.odds.chances.key_of.")
     chances = models.JSONField()
     margin = models.FloatField()
 
@@ -137,9 +162,11 @@ class Event(models.Model):
     post = models.PositiveSmallIntegerField(null=True, blank=True)
     dice = models.JSONField(default=list, help_text="Slot, faces and face for each die.")
     choices = models.JSONField(default=list, help_text="Slot and pick for each choice.")
-    moment = models.JSONField(null=True, blank=True, help_text="The outcome, as a live.state.Moment.")
+    outcome = models.JSONField(
+        db_column="moment", null=True, blank=True, help_text="A live.engine.state.RoundOutcome."
+    )
     text = models.CharField(max_length=280, blank=True, help_text="What the host said.")
-    correction = models.JSONField(null=True, blank=True, help_text="A live.state.Correction.")
+    correction = models.JSONField(null=True, blank=True, help_text="A live.engine.state.Correction.")
     undone = models.BooleanField(default=False)
     at = models.DateTimeField(auto_now_add=True)
 

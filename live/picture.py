@@ -11,9 +11,8 @@ from django.template.loader import render_to_string
 from PIL import ImageFont
 from resvg_py import svg_to_bytes
 
+from live.engine.systems import AnyPublicGame, Picture
 from live.flatten import flatten
-from live.public import View
-from live.systems import Picture
 
 WIDTH, HEIGHT = 1200, 630
 STYLESHEETS = ("css/art.css", "css/corral.css", "css/picture.css")
@@ -23,13 +22,13 @@ CAPTION = range(36, WIDTH - 24)
 TYPEWRITTEN = str.maketrans("‘’“”–—", "''\"\"--")
 
 
-def png(view: View) -> bytes:
+def png(view: AnyPublicGame) -> bytes:
     return cast(
         bytes, store.get_or_set(f"picture:{view.id}:{view.version}", lambda: _drawn(view), KEPT_SECONDS)
     )
 
 
-def svg(view: View) -> str:
+def svg(view: AnyPublicGame) -> str:
     picture = view.system.picture(view)
     heading = "Void" if view.void_reason else "Abandoned" if view.status == "abandoned" else picture.heading
     context = {
@@ -41,7 +40,7 @@ def svg(view: View) -> str:
     return flatten(render_to_string("live/picture.svg", context), STYLESHEETS)
 
 
-def _drawn(view: View) -> bytes:
+def _drawn(view: AnyPublicGame) -> bytes:
     with TemporaryDirectory() as folder:
         (font := Path(folder, "font.ttf")).write_bytes(_font().font_bytes)
         return svg_to_bytes(

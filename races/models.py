@@ -56,6 +56,9 @@ class Card(models.Model):
     def follow_url(self) -> str:
         return reverse("follow", args=[self.key])
 
+    def next_race(self) -> "Race | None":
+        return self.races.filter(game=None).first()
+
 
 class Race(models.Model):
     GRADES = [("G1", "Grade 1"), ("G2", "Grade 2"), ("G3", "Grade 3"), ("L", "Listed")]

@@ -30,3 +30,6 @@ def horse_names(lot: random.Random, count: int) -> list[str]:
 
 def rider_name(number: int) -> str:
     return f"House rider {number + 1}"
+
+
+LOT = random.SystemRandom()

@@ -9,7 +9,7 @@ from typing import Any
 
 from dice.errors import Refused
 from dice.rules import NAME_LENGTH, name_key
-from races.systems.discipline import Discipline
+from races.systems.base import AnyRacingSystem
 
 SIGNS = str.maketrans("−–—‐‑‒－＋", "-------+")
 FIGURE = r"(?:[-+] ?)?\d{1,7}(?:[.,]0{1,4})?"
@@ -47,7 +47,7 @@ ENDS_IN_DIGIT = re.compile(r"(.*\D) \d")
 YES = {"yes", "y", "true", "x", "1", "✓"}
 
 
-def read_runners(text: str, discipline: Discipline) -> list[dict[str, Any]]:
+def read_runners(text: str, system: AnyRacingSystem) -> list[dict[str, Any]]:
     lines = [line for line in text.splitlines() if line.strip(" \t,;")]
     if len(lines) > 1 and lines[0].strip().endswith(":"):  # A title.
         del lines[0]
@@ -56,15 +56,15 @@ def read_runners(text: str, discipline: Discipline) -> list[dict[str, Any]]:
     rows = [_cells(LIST_MARK.sub("", line.strip(), count=1) if marked else line, delimiter) for line in lines]
     for at, row in enumerate(rows[:-1]):
         if NAME_HEADINGS & set(map(name_key, row)) and (at == 0 or len(row) > 1):
-            return _under_headings(row, rows[at + 1 :], discipline)
+            return _under_headings(row, rows[at + 1 :], system)
     ruled = len(set(map(len, rows))) == 1 and all(row and _number(row[-1]) is not None for row in rows)
     table = len(rows) > 1 and (delimiter == "\t" or (ruled and len(rows[0]) % 2 == 1))
     entries = [entry for row in rows for entry in _in_row(row, table=table)]
-    if "bonus" in discipline.rules.entry.model_fields:
+    if "bonus" in system.rules.entry.model_fields:
         _refuse_unsigned([entry["name"] for entry in entries if "bonus" not in entry], len(entries))
     stems = Counter(entry["name"].translate(SIGNS).rpartition("-")[0] for entry in entries)
     return [
-        _completed(entry, discipline, numbered=stems[entry["name"].translate(SIGNS).rpartition("-")[0]] > 1)
+        _completed(entry, system, numbered=stems[entry["name"].translate(SIGNS).rpartition("-")[0]] > 1)
         for entry in entries
     ]
 
@@ -85,8 +85,8 @@ def _refuse_unsigned(names: Sequence[str], runners: int) -> None:
         )
 
 
-def read_runner(text: str, discipline: Discipline) -> dict[str, Any]:
-    entries = read_runners(text, discipline)
+def read_runner(text: str, system: AnyRacingSystem) -> dict[str, Any]:
+    entries = read_runners(text, system)
     if len(entries) != 1:
         raise Refused("Add one runner at a time. Put a name that has a comma in quotes.", field="name")
     return entries[0]
@@ -130,12 +130,14 @@ def _needs_headings(cells: Sequence[str]) -> Refused:
     )
 
 
-def _completed(entry: Mapping[str, Any], discipline: Discipline, *, numbered: bool = False) -> dict[str, Any]:
+def _completed(
+    entry: Mapping[str, Any], system: AnyRacingSystem, *, numbered: bool = False
+) -> dict[str, Any]:
     """With any bonus moved out of the name, and usual figures for those that were not given.
 
     `numbered` names, such as Runner-1 and Runner-2, keep their numbers.
     """
-    entry, has_bonus = dict(entry), "bonus" in discipline.rules.entry.model_fields
+    entry, has_bonus = dict(entry), "bonus" in system.rules.entry.model_fields
     name = entry["name"]
     if "bonus" not in entry and len(name) < 2 * NAME_LENGTH:
         patterns = [*BONUSES, *([HYPHENED] if has_bonus and not numbered else [])]
@@ -148,14 +150,14 @@ def _completed(entry: Mapping[str, Any], discipline: Discipline, *, numbered: bo
         raise Refused(
             f"Only Race Day has a bonus. Leave it off {entry['name'][:80]}: the figures come on the next page."
         )
-    return {**discipline.typical, **entry}
+    return {**system.typical, **entry}
 
 
 def _under_headings(
-    headings: Sequence[str], rows: Sequence[Sequence[str]], discipline: Discipline
+    headings: Sequence[str], rows: Sequence[Sequence[str]], system: AnyRacingSystem
 ) -> list[dict[str, Any]]:
     """Columns that are no figure of these rules, such as an owner, are passed over."""
-    fields = {info.alias or name: (name, info) for name, info in discipline.rules.entry.model_fields.items()}
+    fields = {info.alias or name: (name, info) for name, info in system.rules.entry.model_fields.items()}
     keys = {
         name_key(spelling.replace("_", " ").replace("’", "'")): key
         for key, (name, info) in fields.items()
@@ -186,5 +188,5 @@ def _under_headings(
             raise Refused(
                 f"If “{strays[0]}” is a bonus, give its column the heading Bonus. If not, leave it out."
             )
-        entries.append(_completed(entry, discipline, numbered=True))
+        entries.append(_completed(entry, system, numbered=True))
     return entries

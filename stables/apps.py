@@ -7,12 +7,12 @@ class SubjectConverter(StringConverter):
     regex = "horse|rider|stable"
 
 
-class ResidentConverter(StringConverter):
+class HorseOrRiderConverter(StringConverter):
     regex = "horse|rider"
 
 
 register_converter(SubjectConverter, "subject")
-register_converter(ResidentConverter, "resident")
+register_converter(HorseOrRiderConverter, "horse_or_rider")
 
 
 class StablesConfig(AppConfig):

@@ -1,12 +1,15 @@
 """The systems and classes by which results are ranked. Each racing system adds its own."""
 
+from collections.abc import Mapping
+
 from clubs.models import Club
 
 _labels: dict[str, str] = {}
 
 
-def register(system: str, race_class: str, label: str) -> None:
-    _labels[f"{system}:{race_class}" if race_class else system] = label
+def register(system: str, name: str, classes: Mapping[str, str]) -> None:
+    _labels[system] = name
+    _labels.update({f"{system}:{race_class}": f"{name}: {label}" for race_class, label in classes.items()})
 
 
 def divisions(club: Club) -> dict[str, str]:

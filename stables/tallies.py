@@ -1,12 +1,9 @@
-"""Running totals, changed in the same transaction as the results, so that no page has to count."""
+"""What a running total counts, and how results change it. `stables.bookkeeping.totals` saves the changes."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import batched
 
-from django.db import connection
-
-from stables.models import Kind, Result, Tally
+from stables.models import Result
 
 RECORD = "record"
 """The scope of a subject's whole history. Every other scope is a ranking."""
@@ -55,19 +52,3 @@ def changes_for(
         for counts in counts_of(result, changes, rankings=rankings):
             count(counts, result.position, sign, sign * result.earnings)
     return changes
-
-
-def post(changes: Changes) -> None:
-    """Add to the totals. The ORM's upsert can only overwrite, and this must add, so it is SQL that both databases speak."""
-    table = Tally._meta.db_table
-    sums = ", ".join(f"{name} = {table}.{name} + excluded.{name}" for name in COUNTS)
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {table} (club_id, kind, subject_id, scope, {', '.join(COUNTS)}) "
-            f"VALUES ({', '.join(['%s'] * (4 + len(COUNTS)))}) ON CONFLICT (kind, subject_id, scope) DO UPDATE SET {sums}",
-            [(*key, *counts) for key, counts in sorted(changes.items()) if any(counts)],
-        )
-    for kind in Kind:
-        reduced = {key[2] for key, counts in changes.items() if key[1] == kind and min(counts) < 0}
-        for ids in batched(reduced, 500):
-            Tally.objects.filter(kind=kind, subject_id__in=ids, starts=0, earnings=0).delete()

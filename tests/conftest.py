@@ -1,8 +1,10 @@
 import pytest
+from django.db import connection
 from hypothesis import settings
 
 from tests.support.discord import StandIn
 from tests.support.server import Server, scratch_database
+from tests.support.writes import only_through_services
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -34,3 +36,9 @@ def guild(db):
     from tests.support.clubs import Guild  # Models load only once Django is set up.
 
     return Guild()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def writes_go_through_services():
+    with connection.execute_wrapper(only_through_services):
+        yield

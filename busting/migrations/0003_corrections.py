@@ -11,7 +11,9 @@ class Migration(migrations.Migration):
             model_name="condition",
             name="last_fall",
             field=models.JSONField(
-                blank=True, help_text="A busting.health.Fall, so that it can be corrected.", null=True
+                blank=True,
+                help_text="A busting.services.health.Fall, so that it can be corrected.",
+                null=True,
             ),
         ),
     ]

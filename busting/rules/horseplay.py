@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from dice.rules import Figures
+from dice.rules import StrictModel
 
 RIDER_SLOTS = 12
 
@@ -37,7 +37,7 @@ TESTS: dict[Kind, Test] = {
 }
 
 
-class Load(Figures):
+class Load(StrictModel):
     burden: int = Field(25, ge=1, le=999, title="Slots that the horse carries")
     riders: int = Field(0, ge=0, le=20, title="Riders", description=f"Each takes {RIDER_SLOTS} slots.")
     cargo: int = Field(0, ge=0, le=9999, title="Slots of cargo")

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from busting.rules.wounds import Wound, roll_wound
 from dice.asks import Play, roll
-from dice.rules import Entry, Figures, Name, Rules, Setup, Standing
+from dice.rules import Entry, Name, Rules, Setup, Standing, StrictModel
 
 TURNS = 20
 DISMOUNT = "dismount"
@@ -43,7 +43,7 @@ TAMED = Move(21, BROKEN, 0)
 Strength = Annotated[int, Field(ge=6, le=25, title="The horse’s Strength")]
 
 
-class Options(Figures):
+class Options(StrictModel):
     tack: bool = Field(True, title="With saddle and bridle")
     fall: int = Field(
         0,

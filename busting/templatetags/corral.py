@@ -4,7 +4,7 @@ from typing import Any
 
 from django import template
 
-from busting import health
+from busting import selectors
 from busting.models import Bronc
 from busting.rules.ride import THROWN, quality
 from clubs.pages import PAGE_SIZE, Page
@@ -35,7 +35,7 @@ def bronc_record(horse: Horse, referee: bool) -> dict[str, Any] | None:
 
 @register.simple_tag
 def rider_record(rider: Rider) -> dict[str, Any]:
-    condition = health.of_rider(rider)
+    condition = selectors.condition_of_rider(rider)
     return {
         "condition": condition,
         "wounds": condition.wounds.all()[:10] if condition.pk else [],

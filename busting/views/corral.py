@@ -8,10 +8,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from busting import health, rides
+from busting import selectors
 from busting.forms import BroncForm, MountForm
 from busting.models import Attempt, Bronc
 from busting.rules.ride import THROWN
+from busting.services import health, rides
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent
 from live.views.panel import number
@@ -38,7 +39,7 @@ def corral(request: ClubRequest) -> HttpResponse:
         "attempts": Attempt.objects.filter(bronc__club=request.club).select_related("bronc__horse", "rider")[
             :15
         ],
-        "hurt": health.hurt_in(request.club),
+        "hurt": selectors.hurt_in(request.club),
     }
     return render(request, "busting/club_corral.html", context)
 
@@ -59,7 +60,7 @@ def add(request: ClubRequest) -> HttpResponse:
         values = dict(form.cleaned_data)
         strength, price = values.pop("strength"), values.pop("price") or 0
         return rides.add_bronc(
-            by=request.user, club=request.club, values=values, strength=strength, price=price
+            actor=request.actor, club=request.club, values=values, strength=strength, price=price
         ).horse
 
     return form_page(request, form, save, title="Bring in a bronc", button="Put it in the corral")
@@ -73,7 +74,7 @@ def mount(request: ClubRequest, pk: int) -> HttpResponse:
         rider = form.cleaned_data["rider"]
         destination = form.cleaned_data["destination"] or rider.stable
         return rides.mount(
-            by=request.user,
+            actor=request.actor,
             bronc=bronc,
             rider=rider,
             destination=destination,
@@ -95,7 +96,7 @@ def void(request: ClubRequest, game_id: str) -> HttpResponse:
 @club_page(Role.HOST)
 def set_price(request: ClubRequest, pk: int) -> HttpResponse:
     bronc = _bronc(request, pk)
-    rides.set_price(by=request.user, bronc=bronc, price=number(request, "price"))
+    rides.set_price(actor=request.actor, bronc=bronc, price=number(request, "price"))
     return redirect(bronc.horse)
 
 
@@ -103,13 +104,13 @@ def set_price(request: ClubRequest, pk: int) -> HttpResponse:
 @club_page(Role.HOST)
 def reveal(request: ClubRequest, pk: int) -> HttpResponse:
     bronc = _bronc(request, pk)
-    rides.reveal_bronc(by=request.user, bronc=bronc)
+    rides.reveal_bronc(actor=request.actor, bronc=bronc)
     return redirect(bronc.horse)
 
 
 @require_POST
 @club_page(Role.HOST)
 def pass_time(request: ClubRequest) -> HttpResponse:
-    health.pass_time(by=request.user, club=request.club, minutes=number(request, "minutes"))
+    health.pass_time(actor=request.actor, club=request.club, minutes=number(request, "minutes"))
     messages.success(request, "Time has passed.")
     return redirect("corral", request.club.slug)

@@ -8,25 +8,26 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from busting import horseplay
 from busting.forms import InjuryForm, LoadForm, TrialForm
 from busting.rules.horseplay import Load
-from clubs import edits
+from busting.services import horseplay
+from clubs import stale_forms
+from clubs.access import Actor
 from clubs.models import Role
-from clubs.pages import ClubRequest, blame, club_page, form_page, harmless, sent
+from clubs.pages import ClubRequest, add_refusal, club_page, form_page, needs_no_receipt, sent
 from dice.errors import Refused
-from stables import keeping
+from stables import access
 from stables.models import Horse
 
 
 def _horse(request: ClubRequest, pk: int) -> Horse:
     horse = get_object_or_404(Horse.objects.select_related("club", "stable"), club=request.club, pk=pk)
     if request.role < Role.HOST:
-        keeping.require_keeper(request.user, horse.stable)
+        access.require_keeper(request.actor, horse.stable)
     return horse
 
 
-@harmless
+@needs_no_receipt
 def standalone(request: HttpRequest) -> HttpResponse:
     return _page(request, None)
 
@@ -44,14 +45,16 @@ def _page(request: HttpRequest, horse: Horse | None) -> HttpResponse:
     load_form = LoadForm(horse, data=request.POST if do == "load" else None)
     context: dict[str, Any] = {"horse": horse, "trial_form": trial_form, "load_form": load_form}
     if horse:
-        context["seen"] = edits.merge(load_form)
+        context["seen"] = stale_forms.merge(load_form)
     try:
         if trial_form.is_valid():
             context["trial"] = trial = trial_form.trial()
             if do == "roll":
                 die = trial_form.cleaned_data["die"]
                 context["save"] = save = (
-                    horseplay.resolve(by=request.user, trial=trial, die=die) if horse else trial.roll(die)
+                    horseplay.resolve(actor=Actor.of(request), trial=trial, die=die)
+                    if horse
+                    else trial.roll(die)
                 )
                 context["told"] = trial.told(save)
                 # The die has been used, and the next press is another roll.
@@ -59,9 +62,9 @@ def _page(request: HttpRequest, horse: Horse | None) -> HttpResponse:
         elif load_form.is_valid():
             context["load"] = load = load_form.load()
             if horse:
-                horseplay.set_load(by=request.user, horse=horse, load=load)
+                horseplay.set_load(actor=Actor.of(request), horse=horse, load=load)
     except Refused as refusal:
-        blame(load_form if do == "load" else trial_form, refusal)
+        add_refusal(load_form if do == "load" else trial_form, refusal)
     if horse and not load_form.is_bound:
         with suppress(ValueError):  # The horse's burden may have been lowered since.
             context["load"] = Load(**load_form.initial)
@@ -77,7 +80,7 @@ def _page(request: HttpRequest, horse: Horse | None) -> HttpResponse:
 @club_page(Role.OWNER)
 def fetch(request: ClubRequest, pk: int) -> HttpResponse:
     horse = _horse(request, pk)
-    horseplay.fetch(by=request.user, horse=horse)
+    horseplay.fetch(actor=request.actor, horse=horse)
     return redirect(horse)
 
 
@@ -87,7 +90,7 @@ def injure(request: ClubRequest, pk: int) -> HttpResponse:
     form = InjuryForm(instance=horse.injuries.model(horse=horse), **sent(request))
 
     def save() -> Any:
-        horseplay.injure(by=request.user, horse=horse, **form.cleaned_data)
+        horseplay.injure(actor=request.actor, horse=horse, **form.cleaned_data)
         messages.info(request, "A horse that is hurt may spook. You can roll for that under Horseplay.")
         return horse
 

@@ -3,14 +3,14 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from busting import health, rides
 from busting.forms import QuickRideForm
 from busting.rules.ride import RULES, Bronc
+from busting.services import health, rides
+from clubs.access import Actor
 from clubs.pages import form_page, sent
-from live import guests
-from live.access import Actor
 from live.forms import figures_from
 from live.models import Game
+from live.services import guests
 from live.views.panel import action, number
 from live.views.watch import as_host
 
@@ -21,7 +21,7 @@ def quick(request: HttpRequest) -> HttpResponse:
 
     def save() -> HttpResponse:
         typed = form.cleaned_data
-        guests.admit(request)
+        guests.admit(request, Actor.of(request))
         game = rides.start_quick(
             entry=figures_from(form, Bronc),
             options=form.options,

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 
 from clubs.models import Club
-from clubs.services import find_club
+from clubs.selectors import find_club
 from dice.errors import Refused
 from homestretch.installation import prepare
 

@@ -1,6 +1,6 @@
 """The warnings that come before deleting an account or a club."""
 
-from typing import Any, cast
+from typing import cast
 
 from allauth.account.adapter import get_adapter
 from django import forms
@@ -9,27 +9,13 @@ from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
+from clubs import selectors
 from clubs.models import Role, User
 from clubs.pages import ClubRequest, club_page, form_page, sent
 from dice.errors import Refused
-from homestretch import deleting
+from homestretch.forms import NameForm
+from homestretch.services import deleting
 from stables.models import Stable
-from stables.names import spelling
-
-
-class NameForm(forms.Form):
-    """Typing what is to go shows that the press is meant."""
-
-    name = forms.CharField(widget=forms.TextInput({"autocomplete": "off"}))
-
-    def __init__(self, name: str, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.wanted, self.fields["name"].label = name, f"To go ahead, type “{name}”"
-
-    def clean_name(self) -> str:
-        if spelling(self.cleaned_data["name"]) != spelling(self.wanted):
-            raise forms.ValidationError(f"That is not “{self.wanted}”.")
-        return self.wanted
 
 
 @login_required
@@ -57,14 +43,14 @@ def account(request: HttpRequest) -> HttpResponse:
         save,
         "clubs/delete_account.html",
         stables=stables,
-        stewarded=deleting.stewarded_alone(user),
+        stewarded=selectors.stewarded_alone(user),
     )
 
 
 @club_page(Role.STEWARD)
 def club(request: ClubRequest) -> HttpResponse:
     def save() -> str:
-        deleting.close_club(by=request.user, club=request.club)
+        deleting.close_club(actor=request.actor, club=request.club)
         messages.success(request, f"{request.club} has been deleted.")
         return "home"
 

@@ -1,25 +1,25 @@
 """The pages that gather from every app: the front page, an owner's home and a club's."""
 
-from functools import cache
 from typing import Any, cast
-from zoneinfo import available_timezones
 
-from django import forms
 from django.contrib.auth.decorators import login_required
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from clubs import services
+from clubs.access import Actor
 from clubs.models import Club, Role, User
 from clubs.pages import ClubRequest, club_page, form_page, sent
-from live import systems
-from races.cards import selectors as racing
+from clubs.services import clubs
+from homestretch.forms import ClubForm
 from races.forms.quick import QuickRaceForm
+from races.selectors import cards
 from races.views.quick import front_page
-from stables import history, keeping, selectors, tallies
-from stables.models import Horse, Resident, Result, Rider, Stable
+from stables import access, tallies
+from stables.models import Horse, HorseOrRider, Result, Rider, Stable
+from stables.selectors import records
+from stables.services import seasons
 
 FEW = 8
 
@@ -29,7 +29,7 @@ def front(request: HttpRequest) -> HttpResponse:
     return front_page(request, QuickRaceForm())
 
 
-def _offers(stables: QuerySet[Stable]) -> list[Resident]:
+def _offers(stables: QuerySet[Stable]) -> list[HorseOrRider]:
     """The horses and riders that are on offer to these stables."""
     offered = (model.objects.filter(offered_to__in=stables.values("pk")) for model in (Horse, Rider))
     return [one for some in offered for one in some.select_related("club", "stable", "offered_to")[:FEW]]
@@ -49,10 +49,10 @@ def home(request: HttpRequest) -> HttpResponse:
         latest |= Q(pk__in=Result.objects.shown().filter(stable=stable).values("pk")[:FEW])
     context = {
         "memberships": user.memberships.select_related("club").order_by("club__name"),
-        "stables": selectors.with_records(stables),
-        "live": racing.live(mine)[:FEW],
-        "entries": racing.entered_by(user)[:50],
-        "cards": racing.upcoming(mine)[:FEW],
+        "stables": records.with_records(stables),
+        "live": cards.live(mine)[:FEW],
+        "entries": cards.entered_by(user)[:50],
+        "cards": cards.upcoming(mine)[:FEW],
         "results": lines.filter(latest)[:FEW],
         "offers": _offers(Stable.objects.filter(Q(mine, owner=user) | Q(hosted, owner=None))),
     }
@@ -65,25 +65,25 @@ def club_home(request: ClubRequest) -> HttpResponse:
     club, here = request.club, Q(club=request.club)
     season = club.seasons.last()
     scope = tallies.scope(season.pk if season else None)
-    leaders = list(selectors.ranking(club, "horse", scope, order="wins", rising=False, words="")[:5])
+    leaders = list(records.ranking(club, "horse", scope, order="wins", rising=False, words="")[:5])
     if all_time := not leaders:  # Such as a club that has only just brought its old results.
         scope = tallies.scope()
-        leaders = list(selectors.ranking(club, "horse", scope, order="wins", rising=False, words="")[:5])
-    horses = selectors.subjects(club, "horse")
+        leaders = list(records.ranking(club, "horse", scope, order="wins", rising=False, words="")[:5])
+    horses = records.subjects(club, "horse")
     context = {
         "season": season,
         "all_time": all_time,
         "offers": _offers(
-            keeping.kept_by(request.user, club.pk).filter(Q(owner=None) | Q(owner=request.user.pk))
+            access.kept_by(request.actor, club.pk).filter(Q(owner=None) | Q(owner=request.user.pk))
         )
         if request.role
         else [],
-        "live": racing.live(here)[:FEW],
-        "cards": racing.upcoming(here)[:FEW],
+        "live": cards.live(here)[:FEW],
+        "cards": cards.upcoming(here)[:FEW],
         "last_card": club.cards.order_by("-post_time").first(),
-        "finished": racing.with_winners(racing.finished(club)[:FEW]),
-        "leaders": selectors.with_records(selectors.in_order("horse", leaders), scope),
-        "stables": selectors.with_records(selectors.subjects(club, "stable").filter(owner=request.user)[:FEW])
+        "finished": cards.with_winners(cards.finished(club)[:FEW]),
+        "leaders": records.with_records(records.in_order("horse", leaders), scope),
+        "stables": records.with_records(records.subjects(club, "stable").filter(owner=request.user)[:FEW])
         if request.role
         else [],
         "unapproved": club.batches.filter(state="done", approved=False)
@@ -96,56 +96,13 @@ def club_home(request: ClubRequest) -> HttpResponse:
     return render(request, "clubs/club.html", context)
 
 
-_known_zones = cache(available_timezones)  # Each call reads every zone's file.
-
-
-def _zone_choices(present: str) -> list[tuple[str, str]]:
-    places = {
-        name for name in _known_zones() if name == "UTC" or ("/" in name and not name.startswith("Etc"))
-    }
-    return [(name, name.replace("_", " ")) for name in sorted({*places, present})]
-
-
-class ClubForm(forms.ModelForm[Club]):
-    systems = forms.MultipleChoiceField(
-        label="What the club plays",
-        widget=forms.CheckboxSelectMultiple,
-        help_text="Horses and riders are asked only for the figures that these need.",
-    )
-
-    class Meta:
-        model = Club
-        fields = ["name", "systems", "public", "bonus_ceiling", "time_zone"]
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        choices = {key: rules.name for key, rules in systems.rulebook().items()}
-        cast(forms.ChoiceField, self.fields["systems"]).choices = list(choices.items())
-        self.initial["systems"] = self.instance.systems or (
-            list(choices) if self.instance.pk else ["race-day"]
-        )
-        zone = self.fields["time_zone"]
-        zone.required = False
-        if self.instance.pk:
-            zone.widget = forms.Select(choices=_zone_choices(self.instance.time_zone))
-        else:
-            zone.widget = forms.HiddenInput({"data-own-zone": True})
-            del self.fields["bonus_ceiling"]
-            self.fields["name"].widget.attrs["autofocus"] = not self.is_bound
-
-    def clean_time_zone(self) -> str:
-        """A founder cannot mend what their browser says, so a zone that is unknown here does not stop them."""
-        name: str = self.cleaned_data["time_zone"] or self.instance.time_zone
-        return name if self.instance.pk or name in _known_zones() else "UTC"
-
-
 @login_required
 def found_club(request: HttpRequest) -> HttpResponse:
     form = ClubForm(**sent(request))
     return form_page(
         request,
         form,
-        lambda: services.found_club(by=request.user, **form.cleaned_data),
+        lambda: clubs.found_club(actor=Actor.of(request), **form.cleaned_data),
         title="Start a club",
         button="Start the club",
     )
@@ -156,6 +113,6 @@ def club_settings(request: ClubRequest) -> HttpResponse:
     form = ClubForm(instance=Club.objects.get(pk=request.club.pk), **sent(request))
 
     def save() -> Any:
-        return history.change_settings(by=request.user, club=request.club, **form.cleaned_data)
+        return seasons.change_settings(actor=request.actor, club=request.club, **form.cleaned_data)
 
     return form_page(request, form, save, "clubs/settings.html", editing=True)

@@ -1,13 +1,16 @@
+from contextlib import suppress
+
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from clubs.models import Club
-from live.hub import hub
+from dice.errors import Refused
+from live.engine.public import view_of
 from live.models import Game
-from live.public import view_of
-from races.cards import selectors
+from live.realtime.hub import hub
+from races.selectors import cards
 
 MOST = 30
 
@@ -24,9 +27,13 @@ def lobby(request: HttpRequest) -> HttpResponse:
         .select_related("club")
         .order_by("-created_at")
     )
+    shown = []
+    for game in games[:MOST]:
+        with suppress(Refused):  # Its rules are newer than this server's, as its own page says.
+            shown.append((view_of(game), game.club, hub.watching(game.id)))
     context = {
-        "games": [(view_of(game), game.club, hub.watching(game.id)) for game in games[:MOST]],
-        "cards": selectors.upcoming(open_to_viewer)[:MOST],
+        "games": shown,
+        "cards": cards.upcoming(open_to_viewer)[:MOST],
         "clubs": clubs[:MOST],
     }
     return render(request, "lobby.html", context)

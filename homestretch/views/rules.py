@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 
 SLUGS = ("racing", "race-day", "flat", "hazard", "horseplay", "busting")
-RULING = re.compile(r"<blockquote>\n<p><strong>(Our ruling (\d+))\.</strong>")
+RULING = re.compile(r"\*\*(Our ruling (\d+))\.\*\*")
 SIBLING = re.compile(r'href="([a-z-]+)\.md')
 
 
@@ -38,8 +38,12 @@ def _page(slug: str) -> Page:
     for at, token in enumerate(tokens):
         if token.type == "heading_open":
             token.attrSet("id", slugify(tokens[at + 1].content))
+        elif token.type == "blockquote_open" and (ruling := RULING.match(tokens[at + 2].content)):
+            token.attrs = {"class": "ruling", "id": f"ruling-{ruling[2]}"}
+            tokens[at + 2].children = markdown.parseInline(
+                RULING.sub(r"[\1](#ruling-\2)", tokens[at + 2].content)
+            )[0].children
     html = markdown.renderer.render(tokens, markdown.options, {})
-    html = RULING.sub(r'<blockquote class="ruling" id="ruling-\2">\n<p><a href="#ruling-\2">\1</a>', html)
     html = SIBLING.sub(lambda link: f'href="{reverse("rules-page", args=[link[1]])}', html)
     return Page(slug, title.removeprefix("# "), summary, mark_safe(html))
 

@@ -131,8 +131,8 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("moment", models.JSONField(help_text="A live.state.Moment.")),
-                ("open_round", models.JSONField(help_text="A live.state.OpenRound.")),
+                ("moment", models.JSONField(help_text="A live.engine.state.RoundOutcome.")),
+                ("open_round", models.JSONField(help_text="A live.engine.state.OpenRound.")),
                 (
                     "bound",
                     models.JSONField(
@@ -194,7 +194,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("key", models.CharField(help_text="See live.odds.key_of.", max_length=16)),
+                ("key", models.CharField(help_text="See live.odds.chances.key_of.", max_length=16)),
                 ("chances", models.JSONField()),
                 ("margin", models.FloatField()),
                 (
@@ -234,7 +234,9 @@ class Migration(migrations.Migration):
                 ("choices", models.JSONField(default=list, help_text="Slot and pick for each choice.")),
                 (
                     "moment",
-                    models.JSONField(blank=True, help_text="The outcome, as a live.state.Moment.", null=True),
+                    models.JSONField(
+                        blank=True, help_text="The outcome, as a live.engine.state.RoundOutcome.", null=True
+                    ),
                 ),
                 ("text", models.CharField(blank=True, help_text="What the host said.", max_length=280)),
                 ("undone", models.BooleanField(default=False)),

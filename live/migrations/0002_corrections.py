@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="event",
             name="correction",
-            field=models.JSONField(blank=True, help_text="A live.state.Correction.", null=True),
+            field=models.JSONField(blank=True, help_text="A live.engine.state.Correction.", null=True),
         ),
         migrations.AddField(
             model_name="game",
@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
             model_name="game",
             name="speakers",
             field=models.JSONField(
-                default=dict, help_text="Whom each name in chat rolls for: see live.pasting. Private."
+                default=dict, help_text="Whom each name in chat rolls for: see live.engine.pasting. Private."
             ),
         ),
         migrations.AlterField(

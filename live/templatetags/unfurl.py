@@ -3,14 +3,14 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from clubs.links import link_to
+from live.engine.systems import AnyPublicGame
 from live.picture import HEIGHT, WIDTH
-from live.public import View
 
 register = template.Library()
 
 
 @register.simple_tag
-def preview_of(request: HttpRequest, view: View) -> dict[str, object]:
+def preview_of(request: HttpRequest, view: AnyPublicGame) -> dict[str, object]:
     ending = "Declared void. " if view.void_reason else "Abandoned. " if view.status == "abandoned" else ""
     return {
         "url": link_to(request, view.url).url,

@@ -7,12 +7,14 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from clubs.access import Actor
 from dice.runner import whose
 from dice.sealed import commitment, sealed_die
-from live.access import Actor, is_host
+from live.access import is_host
+from live.engine.public import view_of
+from live.engine.systems import AnyPublicGame
 from live.models import Event, Game
-from live.public import View, history, view_of
-from live.records import record_of
+from live.selectors import history, record_of
 from live.views import typed_dice
 
 
@@ -78,6 +80,6 @@ def download_record(request: HttpRequest, game_id: str) -> HttpResponse:
     )
 
 
-def _whose(view: View, slot: str) -> tuple[str, str]:
+def _whose(view: AnyPublicGame, slot: str) -> tuple[str, str]:
     _, post, purpose = whose(slot)
     return view.setup.name(post), purpose

@@ -11,15 +11,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
+from clubs.access import Actor
 from clubs.links import link_to
 from clubs.pages import confirmed
 from dice.errors import Refused
-from live import access, clock, corrections, guests, play
-from live.access import Actor
+from live import access
+from live.engine.public import view_of
+from live.engine.state import OpenRound, Prompt
+from live.engine.systems import AnyPublicGame
 from live.errors import Unconfirmed, status_of
 from live.models import Game
-from live.public import View, view_of
-from live.state import OpenRound, Prompt
+from live.services import clock, corrections, games, guests, play
 from live.views import typed_dice
 
 PACES = {3: "3 seconds", 5: "5 seconds", 10: "10 seconds", 20: "20 seconds", 60: "minute", 3600: "hour"}
@@ -40,7 +42,7 @@ def _faces(throw: list[Prompt]) -> range:
     return range(1, faces + 1) if len(throw) == 1 and faces <= MOST_FACES else range(0)
 
 
-def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
+def panel_context(game: Game, view: AnyPublicGame, actor: Actor) -> dict[str, Any]:
     host = access.is_host(game, actor)
     seats = access.seats_of(game, actor) if view.system.seated else []
     if not (host or seats):
@@ -82,7 +84,7 @@ def panel_context(game: Game, view: View, actor: Actor) -> dict[str, Any]:
         "paces": sorted(({usual: f"{usual} seconds"} | PACES).items()),
         "time_limits": TIME_LIMITS,
         **(typed_dice.latest(game, view, open_round) if host else {}),
-        **view.system.controls(game, view, host),
+        **view.system.controls(game, view, host=host),
     }
 
 
@@ -206,8 +208,8 @@ def set_pace(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 @require_POST
 def run_again(request: HttpRequest, game_id: str) -> HttpResponse:
     guests.admit_again(request, game_id, Actor.of(request))
-    play.run_again(game_id=game_id, actor=Actor.of(request))
-    onward = reverse("follow-sequel", args=[game_id])
+    games.run_again(game_id=game_id, actor=Actor.of(request))
+    onward = reverse("follow-next-game", args=[game_id])
     return HttpResponseClientRedirect(onward) if "HX-Request" in request.headers else redirect(onward)
 
 
@@ -223,8 +225,8 @@ def links(request: HttpRequest, game_id: str) -> HttpResponse:
         "view": view,
         "co_host": None if game.club_id else link_to(request, f"{door}?key={access.host_token(game)}"),
         "riders": [
-            (runner, link_to(request, f"{door}?key={access.seat_token(game, runner.post)}"))
-            for runner in runners
+            (runner, link_to(request, f"{door}?key={token}"))
+            for runner, token in zip(runners, access.rider_tokens(game), strict=False)
         ],
     }
     return render(request, "live/links.html", context)

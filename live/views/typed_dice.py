@@ -9,23 +9,25 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from clubs.pages import harmless, whole_number
+from clubs.access import Actor
+from clubs.pages import needs_no_receipt, whole_number
 from dice.errors import Refused
 from dice.paste.placing import MOST_STRANGERS, Strangers
 from dice.runner import whose
-from live import access, play
-from live.access import Actor
-from live.corrections import Thrown
+from live import access
+from live.engine.public import view_of
+from live.engine.state import Correction, OpenRound
+from live.engine.systems import AnyPublicGame
 from live.models import Event, Game
-from live.public import View, view_of
-from live.state import Correction, OpenRound
+from live.services import play
+from live.services.corrections import Thrown
 
 
-def can_correct(view: View) -> bool:
+def can_correct(view: AnyPublicGame) -> bool:
     return not (view.seal or view.void_reason or view.status == "abandoned")
 
 
-def by_round(view: View, dice: Iterable[Thrown]) -> list[dict[str, Any]]:
+def by_round(view: AnyPublicGame, dice: Iterable[Thrown]) -> list[dict[str, Any]]:
     """Each round's name, and its dice gathered by runner."""
     described = [(*whose(slot), slot, faces, face) for slot, faces, face in dice]
     return [
@@ -40,14 +42,14 @@ def by_round(view: View, dice: Iterable[Thrown]) -> list[dict[str, Any]]:
     ]
 
 
-def of_game(game: Game, view: View, *, post: int | None = None) -> list[dict[str, Any]]:
+def of_game(game: Game, view: AnyPublicGame, *, post: int | None = None) -> list[dict[str, Any]]:
     """Latest round first."""
     rounds = game.log.filter(kind=Event.ROUND, undone=False).values_list("dice", flat=True)
     dice = [die for thrown in [*rounds, OpenRound.model_validate(game.open_round).typed] for die in thrown]
     return by_round(view, (die for die in dice if post in (None, whose(die[0])[1])))[::-1]
 
 
-def latest(game: Game, view: View, open_round: OpenRound) -> dict[str, Any]:
+def latest(game: Game, view: AnyPublicGame, open_round: OpenRound) -> dict[str, Any]:
     """For the panel: the newest dice, and the last correction for as long as the host has use for it."""
     if not can_correct(view):
         return {}
@@ -66,7 +68,7 @@ def latest(game: Game, view: View, open_round: OpenRound) -> dict[str, Any]:
     return context
 
 
-def told(view: View, made: Correction) -> dict[str, Any]:
+def told(view: AnyPublicGame, made: Correction) -> dict[str, Any]:
     number, post, purpose = whose(made.slot)
     return {
         "made": made,
@@ -95,13 +97,13 @@ def asked_about(request: HttpRequest, refusal: Refused | None) -> list[tuple[str
     return [(name, given.get(name, "")) for name in dict.fromkeys([*earlier, *new])]
 
 
-@harmless
+@needs_no_receipt
 @require_POST
 def preview(request: HttpRequest, game_id: str) -> HttpResponse:
     """How the typed text would be read, found by playing it and keeping nothing."""
     game, actor = get_object_or_404(Game, pk=game_id), Actor.of(request)
-    access.require_lead(game, actor)
     view = view_of(game)
+    access.require_lead(game, actor, rider_leads=view.system.rider_leads)
     context: dict[str, Any] = {"view": view}
     refusal, read = None, []
     if text := request.POST.get("dice", "").strip():

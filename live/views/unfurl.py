@@ -5,9 +5,9 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import etag, require_safe
 
+from live.engine.public import view_of
 from live.models import Game
 from live.picture import png
-from live.public import view_of
 
 
 def _version(request: HttpRequest, game_id: str) -> str:

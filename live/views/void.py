@@ -2,23 +2,19 @@
 
 from typing import Any
 
-from django import forms
 from django.http import HttpResponse
 
+from clubs.access import Actor
 from clubs.pages import ClubRequest, form_page, sent
-from live import play
-from live.access import Actor
-
-
-class VoidForm(forms.Form):
-    reason = forms.CharField(max_length=300, help_text="It stays on show with the result.")
+from live.forms import VoidForm
+from live.services import games
 
 
 def void_page(request: ClubRequest, game_id: str, *, title: str, effect: str, back_to: Any) -> HttpResponse:
     form = VoidForm(**sent(request))
 
     def save() -> Any:
-        play.void(game_id=game_id, actor=Actor.of(request), reason=form.cleaned_data["reason"])
+        games.void(game_id=game_id, actor=Actor.of(request), reason=form.cleaned_data["reason"])
         return back_to
 
     intro = f"{effect} This is final."

@@ -7,11 +7,12 @@ from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from clubs.access import Actor
 from clubs.links import link_to
-from live import access, frames
-from live.access import Actor
+from live import access
+from live.engine.public import ask_for_odds, view_of
 from live.models import Game
-from live.public import view_of
+from live.realtime import frames
 from live.views.panel import panel_context
 
 
@@ -24,7 +25,7 @@ def page(request: HttpRequest, game_id: str) -> HttpResponse:
 def render_game(
     request: HttpRequest, game: Game, template: str = "live/watch.html", **extra: object
 ) -> HttpResponse:
-    view = view_of(game)
+    ask_for_odds(view := view_of(game))
     context = {
         "view": view,
         "board": mark_safe(frames.board_html(view)),
@@ -50,7 +51,7 @@ def board(request: HttpRequest, game_id: str) -> HttpResponse:
     version = get_object_or_404(Game.objects.only("version"), pk=game_id).version
     if request.GET.get("seen") == str(version) and "odds" not in request.GET:
         return HttpResponse(status=204)
-    view = view_of(Game.objects.get(pk=game_id))
+    ask_for_odds(view := view_of(Game.objects.get(pk=game_id)))
     late = [frame.text for frame in frames.simulated_odds(view) if frame.audience == frames.PAGE]
     return HttpResponse([frames.board_html(view), *late])
 
@@ -83,11 +84,11 @@ def enter(request: HttpRequest, game_id: str) -> HttpResponse:
 
 @require_safe
 @never_cache
-def follow_sequel(request: HttpRequest, game_id: str) -> HttpResponse:
-    sequel = get_object_or_404(Game, pk=game_id).sequel
-    if sequel is None:
+def follow_next_game(request: HttpRequest, game_id: str) -> HttpResponse:
+    next_game = get_object_or_404(Game, pk=game_id).next_game
+    if next_game is None:
         raise Http404
-    response = redirect(sequel)
+    response = redirect(next_game)
     if tokens := Actor.of(request).tokens:
-        access.hand_over(response, request, sequel, tokens)
+        access.hand_over(response, request, next_game, tokens)
     return response

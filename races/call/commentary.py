@@ -6,8 +6,8 @@ from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 
-from live import systems
-from live.announcer import announce
+from live.engine import systems
+from live.engine.commentary import announce
 from races.call import facts
 from races.call.facts import Fact, Form
 from races.call.lines import LINES
@@ -15,15 +15,15 @@ from races.call.lines import LINES
 MOST_NAMED = 4
 
 
-def chosen_facts(scene: systems.Scene) -> list[Fact]:
-    before, after, used = scene.before, scene.after, scene.memory
+def chosen_facts(given: systems.CommentaryInput) -> list[Fact]:
+    before, after, used = given.before, given.after, given.memory
     chosen = facts.casualties(before, after)
     if after.round > before.round or after.finished:
         # Nothing can happen to a runner before "they're off".
         opening = not before.round and not after.finished
         chosen.insert(0 if opening else len(chosen), facts.front(before, after))
     if after.finished or (len(chosen) == 1 and after.round > before.round):
-        form = Form(scene.opening, [look.get("streak", 0) for look in scene.looks])
+        form = Form(given.opening, [look.get("streak", 0) for look in given.looks])
         unspent = (
             fact
             for fact in facts.asides(before, after, form)
@@ -33,16 +33,16 @@ def chosen_facts(scene: systems.Scene) -> list[Fact]:
     return chosen
 
 
-def call(scene: systems.Scene) -> tuple[str, dict[str, Any]]:
+def call(given: systems.CommentaryInput) -> tuple[str, dict[str, Any]]:
     def words(fact: Fact) -> dict[str, Any]:
-        names = {"who": _names(scene, fact.who), "other": _names(scene, fact.other)}
+        names = {"who": _names(given, fact.who), "other": _names(given, fact.other)}
         return names | {"number": fact.number, "place": ordinal(fact.number) if fact.number else ""}
 
-    return announce(scene, LINES, [(fact.kind, words(fact)) for fact in chosen_facts(scene)])
+    return announce(given, LINES, [(fact.kind, words(fact)) for fact in chosen_facts(given)])
 
 
-def _names(scene: systems.Scene, posts: Sequence[int]) -> str:
-    names = [scene.setup.name(post) for post in posts]
+def _names(given: systems.CommentaryInput, posts: Sequence[int]) -> str:
+    names = [given.setup.name(post) for post in posts]
     if len(names) > MOST_NAMED:
         names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

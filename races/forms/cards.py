@@ -11,7 +11,7 @@ from clubs.pages import whole_number
 from live.forms import DiceField
 from races.forms.quick import OptionsForm
 from races.models import Card, Entry, Race
-from races.systems import DISCIPLINES
+from races.systems import RACING_SYSTEMS
 
 
 class ZonedInput(forms.TextInput):
@@ -81,7 +81,7 @@ class PostsForm(forms.Form):
     def __init__(self, race: Race, runners: Sequence[Entry], **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.runners = runners
-        self.has_modifier = "modifier" in DISCIPLINES[race.system].rules.entry.model_fields
+        self.has_modifier = "modifier" in RACING_SYSTEMS[race.system].rules.entry.model_fields
         for entry in runners:
             self._add("post", entry, min_value=1, max_value=20)
             if self.has_modifier:
@@ -112,9 +112,9 @@ class PostsForm(forms.Form):
 
 class RaceForm(OptionsForm):
     def __init__(self, race: Race, **kwargs: Any) -> None:
-        discipline = DISCIPLINES[race.system]
-        super().__init__(discipline, **kwargs)
-        self.own = ["name", "grade", "purse", *(["counts"] if discipline.bonus_change(1) else [])]
+        system = RACING_SYSTEMS[race.system]
+        super().__init__(system, **kwargs)
+        self.own = ["name", "grade", "purse", *(["counts"] if system.bonus_change(1) else [])]
         own = forms.fields_for_model(Race, self.own)
         grade: Any = own["grade"]
         grade.choices = [("", "Ungraded"), *grade.choices[1:]]

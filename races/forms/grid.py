@@ -6,12 +6,12 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from clubs import edits
-from live import play
+from clubs import stale_forms
 from live.forms import fields_for, figures_from
-from races.names import horse_names
-from races.quick import LOT, Starter
-from races.systems.discipline import Discipline
+from live.models import Seat
+from races.names import LOT, horse_names
+from races.selectors.fields import Starter
+from races.systems.base import AnyRacingSystem
 
 SPARE_ROWS, MOST_ROWS, LAST = 3, 20, 100
 
@@ -23,39 +23,38 @@ class StarterForm(forms.Form):
     post = forms.IntegerField(label="Post", min_value=1, max_value=LAST - 1, required=False)
     seen = ""
 
-    def __init__(self, *args: Any, discipline: Discipline, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, system: AnyRacingSystem, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.empty_permitted = False  # Rows change places, so a spare one is read like any other.
-        self.discipline = discipline
+        self.system = system
         self.needed = []
-        for key, field in fields_for(discipline.rules.entry).items():
+        for key, field in fields_for(system.rules.entry).items():
             if field.required:
                 self.needed.append(key)
             field.required, field.help_text = False, ""
-            field.initial = discipline.typical.get(key, field.initial)
+            field.initial = system.typical.get(key, field.initial)
             self.fields[key] = field
         for field in self.fields.values():
             field.widget.attrs["aria-label"] = field.label or ""
 
     @property
     def entry(self) -> Mapping[str, Any]:
-        return figures_from(self, self.discipline.rules.entry)
+        return figures_from(self, self.system.rules.entry)
 
 
-def grid(discipline: Discipline, data: QueryDict | None, starters: Sequence[Starter] = ()) -> Any:
+def grid(system: AnyRacingSystem, data: QueryDict | None, starters: Sequence[Starter] = ()) -> Any:
     """Each row has the stored figures of its runner as its initial values, and carries what it showed of them."""
     stored = {
-        seat["id"]: {**entry, "seat": seat["id"], "post": post}
-        for post, (entry, seat) in enumerate(starters, 1)
+        seat.key: {**entry, "seat": seat.key, "post": post} for post, (entry, seat) in enumerate(starters, 1)
     }
     factory = forms.formset_factory(StarterForm, extra=SPARE_ROWS, max_num=MOST_ROWS, absolute_max=MOST_ROWS)
     initial = list(stored.values())
     if data is not None:
         initial = [stored.get(data.get(f"form-{at}-seat", ""), {}) for at in range(MOST_ROWS)]
-    rows = factory(data, initial=initial, form_kwargs={"discipline": discipline})
+    rows = factory(data, initial=initial, form_kwargs={"system": system})
     for row in rows:
         if row.initial:
-            row.seen = edits.merge(row)
+            row.seen = stale_forms.merge(row)
     return rows
 
 
@@ -84,32 +83,32 @@ def named_rows(rows: Any) -> list[StarterForm]:
 
 def field_from(rows: Any, named: Sequence[StarterForm], stored: Sequence[Starter]) -> list[Starter]:
     """The grid's runners, and after them any that someone else has added since it was drawn."""
-    seats = {seat["id"]: seat for _, seat in stored}
+    seats = {seat.key: seat for _, seat in stored}
     shown = {row.cleaned_data["seat"] for row in rows}
     return [
-        *(Starter(row.entry, seats.pop(row.cleaned_data["seat"], {}) or play.new_seat()) for row in named),
-        *(starter for starter in stored if starter.seat["id"] not in shown),
+        *(Starter(row.entry, seats.pop(row.cleaned_data["seat"], Seat())) for row in named),
+        *(starter for starter in stored if starter.seat.key not in shown),
     ]
 
 
-def reworked(button: str, discipline: Discipline, data: QueryDict) -> QueryDict:
+def reworked(button: str, system: AnyRacingSystem, data: QueryDict) -> QueryDict:
     """What one of the grid's helper buttons makes of the form as it was typed. Nothing is saved."""
-    blank = {field.name: field.initial for field in StarterForm(discipline=discipline)}
+    blank = {field.name: field.initial for field in StarterForm(system=system)}
     rows: list[dict[str, Any]] = [
-        {name: data.get(row.add_prefix(name)) for name in (*row.fields, edits.NAME)}
-        for row in grid(discipline, data)
+        {name: data.get(row.add_prefix(name)) for name in (*row.fields, stale_forms.NAME)}
+        for row in grid(system, data)
     ]
     named, spare = [row for row in rows if row["name"]], [row for row in rows if not row["name"]]
     if button == "draw":
         rows = [row | {"post": post} for post, row in enumerate(LOT.sample(named, len(named)), 1)] + spare
     elif button == "roll-up":
         named = named or [blank | {"name": name} for name in horse_names(LOT, 6)]
-        rows = [row | dict(discipline.roll_up(LOT)) for row in named] + spare
+        rows = [row | dict(system.roll_up(LOT)) for row in named] + spare
     else:
         rows += [blank] * SPARE_ROWS
     data = data.copy()
     for at, row in enumerate(rows[:MOST_ROWS]):
-        for name in (*blank, edits.NAME):
+        for name in (*blank, stale_forms.NAME):
             data[f"form-{at}-{name}"] = "" if (value := row.get(name)) is None else str(value)
     data["form-TOTAL_FORMS"] = str(len(rows[:MOST_ROWS]))
     return data

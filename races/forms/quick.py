@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 
 from live.forms import DiceField, fields_for, figures_from
-from races.systems import DISCIPLINES
-from races.systems.discipline import Discipline
+from races.systems import RACING_SYSTEMS
+from races.systems.base import AnyRacingSystem
 
 
 class QuickRaceForm(forms.Form):
@@ -19,7 +19,7 @@ class QuickRaceForm(forms.Form):
     )
     system = forms.ChoiceField(
         label="Rules",
-        choices=[(key, discipline.rules.name) for key, discipline in DISCIPLINES.items()],
+        choices=[(key, system.rules.name) for key, system in RACING_SYSTEMS.items()],
         initial="race-day",
         widget=forms.RadioSelect,
     )
@@ -31,14 +31,14 @@ class QuickRaceForm(forms.Form):
 class OptionsForm(forms.Form):
     """A system's options."""
 
-    def __init__(self, discipline: Discipline, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, system: AnyRacingSystem, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.discipline = discipline
-        self.fields.update(fields_for(discipline.rules.options, discipline.option_fields))
+        self.system = system
+        self.fields.update(fields_for(system.rules.options, system.option_fields))
 
     @property
     def options(self) -> dict[str, Any]:
-        return figures_from(self, self.discipline.rules.options)
+        return figures_from(self, self.system.rules.options)
 
 
 class ConditionsForm(OptionsForm):

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from dice.asks import Choice, Choose, Die, Play, Roll
-from dice.rules import Entry, Figures, Rules, Setup
+from dice.rules import Entry, Rules, Setup, StrictModel
 from races.rules.field import PULL_UP, ScoredStanding, Ties, extended, pull_up, rank, settled, summary
 
 DIFFICULTIES = range(5, 101, 5)
@@ -21,7 +21,7 @@ def _in_fives(difficulty: int | None) -> int | None:
     return difficulty
 
 
-class Options(Figures):
+class Options(StrictModel):
     rounds: int = Field(5, ge=1, le=50, title="Rounds")
     jumps: list[Annotated[int | None, AfterValidator(_in_fives)]] = Field(
         default_factory=list, validate_default=True, title="Jumps"

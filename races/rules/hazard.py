@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from dice.asks import Choice, Choose, Die, Play, Roll, Watch, roll
 from dice.errors import Refused
-from dice.rules import Entry, Figures, Name, Rules, Setup
+from dice.rules import Entry, Name, Rules, Setup, StrictModel
 from dice.saves import Save, save
 from races.rules.field import PULL_UP, RaceStanding, summary, taken_out
 
@@ -18,7 +18,7 @@ RIDER_CONTROL = "rider’s CONTROL"
 Ability = Annotated[Literal["body", "agility", "control"], BeforeValidator(lambda name: str(name).lower())]
 
 
-class Hazard(Figures):
+class Hazard(StrictModel):
     """A row of the track's table. With several saves, the horse uses its best score."""
 
     kind: Name
@@ -34,7 +34,7 @@ DEFAULT_TRACK = [
 ]
 
 
-class Options(Figures):
+class Options(StrictModel):
     checkpoints: int | None = Field(
         None,
         ge=1,

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from dice.asks import Die, Play, Roll
 from dice.errors import Refused
-from dice.rules import Entry, Figures, Rules, Setup
+from dice.rules import Entry, Rules, Setup, StrictModel
 from races.rules.field import PULL_UP, ScoredStanding, Ties, extended, pull_up, rank, settled, summary
 from stables.limits import HIGHEST_BONUS, LOWEST_BONUS
 
@@ -18,7 +18,7 @@ BONUS_CHANGES = {1: +2, 2: +1, 3: +1}
 SMALLEST_COUNTING_FIELD = 5
 
 
-class Options(Figures):
+class Options(StrictModel):
     race_class: Literal["open", "equine", "ne", "stakes"] = Field(
         "open",
         alias="class",

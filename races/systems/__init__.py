@@ -1,7 +1,9 @@
 """Each racing system as the site shows it, around its pure rules."""
 
-from races.systems import flat, hazard, race_day
+from races.systems.base import AnyRacingSystem
+from races.systems.flat import Flat
+from races.systems.hazard import HazardRace
+from races.systems.race_day import RaceDay
 
-DISCIPLINES = {
-    discipline.key: discipline for discipline in (race_day.DISCIPLINE, flat.DISCIPLINE, hazard.DISCIPLINE)
-}
+_ALL: list[AnyRacingSystem] = [RaceDay(), Flat(), HazardRace()]
+RACING_SYSTEMS = {system.key: system for system in _ALL}

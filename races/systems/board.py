@@ -1,14 +1,12 @@
 """The standings table and the runners' places on the track, for any racing system."""
 
-from collections.abc import Callable, Sequence
-from html import escape
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.utils.safestring import SafeString
 
 from dice.rules import AnySetup
-from live.public import View
+from live.engine.systems import AnyPublicGame
 from races.rules.field import RaceStanding, ScoredStanding
 from races.rules.flat import FELL
 from races.rules.hazard import THROWN
@@ -19,33 +17,26 @@ class Lane(NamedTuple):
 
     x: float
     """How far along the track, from 0 to 1."""
-    cells: Sequence[object]
+    die: str
+    score: object
+    detail: object = ""
+    note: str = ""
+    """A phone leaves out the detail and the note."""
     flash: str = ""
     """A word or number that shows beside the runner as it moves."""
     leap: bool = False
 
 
-def board(
-    view: View, *, progress: str, columns: Sequence[str], lane: Callable[[int], Lane], **extra: Any
-) -> dict[str, Any]:
-    now = view.shown
-    winners = (
-        [view.runners[post - 1] for post in now.leaders]
-        if view.status == "finished" and not view.void_reason
-        else []
-    )
-    # Joined here and not in the template, whose loops would be a third of a round's cost.
-    rows = SafeString("\n".join(_row(view, post, lane(post)) for post in finishing_order(now)))
-    context = {"progress": progress, "columns": columns, "rows": rows, "winners": winners}
-    return context | {"odds_note": _odds_note(view), **extra}
+def standings(view: AnyPublicGame, lane: Callable[[int], Lane]) -> dict[str, object]:
+    won = view.status == "finished" and not view.void_reason
+    return {
+        "rows": [_row(view, post, lane(post)) for post in finishing_order(view.shown)],
+        "winners": [view.runners[post - 1] for post in view.shown.leaders] if won else [],
+        "odds_note": _odds_note(view),
+    }
 
 
-def chance(view: View, post: int) -> str:
-    """The chances are those of the last whole round, and a runner may have gone out since."""
-    return "–" if view.shown.out[post - 1] else view.chance(post)
-
-
-def _odds_note(view: View) -> str:
+def _odds_note(view: AnyPublicGame) -> str:
     if view.over:
         return ""
     if view.shown != view.standing:
@@ -55,36 +46,39 @@ def _odds_note(view: View) -> str:
     return ""
 
 
-def _row(view: View, post: int, lane: Lane) -> str:
+def _row(view: AnyPublicGame, post: int, lane: Lane) -> dict[str, str]:
+    """All text, since a template spends most of its time on formatting numbers."""
     now, before = view.shown, view.before
     position, why = now.positions[post - 1], now.out[post - 1]
     was = before.positions[post - 1] if before and before.round else None
     moved = was - position if was and position else 0
-    state = pose_when_out(why) if why else "jumping" if lane.leap else ""
-    waiting = not (now.round or view.begun)
-    # Not `format_html`, whose checks on each of a row's numbers would be a fifth of a round's cost.
-    place = "out" if why else "–" if waiting else position
-    arrow = f"<i class=up>▲{moved}</i>" if moved > 0 else f"<i class=down>▼{-moved}</i>" if moved else ""
-    name, note = escape(view.runners[post - 1].name), f" <small>{escape(why)}</small>" if why else ""
-    return (
-        f'<tr data-lane="{post}|{lane.x:.3f}|{state}|{escape(lane.flash)}"><td>{place}{arrow}'
-        f"<th scope=row><button id=r{post}><b class=cloth-{post}>{post}</b> {name}</button>{note}"
-    ) + "".join(f"<td>{cell if isinstance(cell, SafeString) else escape(str(cell))}" for cell in lane.cells)
+    pose = pose_when_out(why) if why else "jumping" if lane.leap else ""
+    return {
+        "lane": f"{post}|{lane.x:.3f}|{pose}|{lane.flash}",
+        "place": "out" if why else str(position) if now.round or view.begun else "–",
+        "up": str(moved) if moved > 0 else "",
+        "down": str(-moved) if moved < 0 else "",
+        "post": str(post),
+        "name": view.runners[post - 1].name,
+        "why": why,
+        "die": lane.die,
+        "score": str(lane.score),
+        "detail": str(lane.detail),
+        # The chances are those of the last whole round, and a runner may have gone out since.
+        "chance": "–" if why else view.chance(post),
+        "note": lane.note,
+    }
 
 
 def pose_when_out(why: str) -> str:
     return "fallen" if why in (FELL, THROWN) else "pulled-up"
 
 
-def die(face: object) -> SafeString:
-    return SafeString(f"<kbd>{escape(str(face))}</kbd>")
-
-
-def behind(standing: ScoredStanding, post: int) -> int | None:
-    """How far a runner's score is from the leader's, or None if it is out."""
+def behind(standing: ScoredStanding, post: int) -> int | str:
+    """How far a runner's score is from the leader's, or a dash if it leads or is out."""
     if standing.out[post - 1]:
-        return None
-    return standing.scores[standing.leaders[0] - 1] - standing.scores[post - 1]
+        return "–"
+    return standing.scores[standing.leaders[0] - 1] - standing.scores[post - 1] or "–"
 
 
 def with_minus(number: int) -> str:

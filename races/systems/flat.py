@@ -1,15 +1,29 @@
+import random
 from typing import Any
 
 from dice.errors import counted
-from live.odds import per_cent
-from live.public import View
-from live.state import Prompt
-from live.systems import Question
-from races.forms.course import JumpsField
-from races.rules.flat import FELL, RULES, Effort, Race, Scores, additions, handicaps, jump_chance, round_name
+from dice.rules import Stored
+from live.engine.state import Prompt
+from live.engine.systems import Context, PublicGame, Question
+from live.odds.chances import per_cent
+from races.rules.flat import (
+    FELL,
+    RULES,
+    Effort,
+    Options,
+    Race,
+    Rider,
+    Scores,
+    additions,
+    handicaps,
+    jump_chance,
+)
 from races.rules.odds import match_chances
-from races.systems.board import Lane, behind, board, chance, die, with_minus
-from races.systems.discipline import Discipline, Options
+from races.systems.base import RacingSystem
+from races.systems.board import Lane, behind, with_minus
+from races.systems.course_fields import JumpsField
+
+type PublicRace = PublicGame[Options, Rider, Scores]
 
 FENCE = 0.45
 """How far through its round a jump stands."""
@@ -28,171 +42,172 @@ def place(race: Race, now: Scores, post: int) -> float:
     return ridden / rounds - stretch * gap / (gap + 5)
 
 
-def flat_board(view: View) -> dict[str, Any]:
-    race, now = view.setup, view.shown
-    difficulty = race.options.jumps[now.round - 1] if 0 < now.round <= race.options.rounds else None
+def jump_in_round(race: Race, number: int) -> int:
+    """Its difficulty, or 0 if that round has none."""
+    return (race.options.jumps[number - 1] or 0) if 0 < number <= race.options.rounds else 0
 
-    def lane(post: int) -> Lane:
+
+class Flat(RacingSystem[Options, Rider, Scores]):
+    rules = RULES
+    seated = True
+    typical = {"str": 10, "int": 10, "agi": 10, "horsemanship": 1}
+    sample = {"jumps": [None, 5, None, 10], "aids": True}
+    option_fields = {"jumps": JumpsField}
+    course, course_noun = ("rounds", "jumps"), "course"
+    rider_figures = {"str": "strength", "int": "intelligence", "agi": "agility"} | {
+        name: name for name in ("horsemanship", "level", "crop", "spurs")
+    }
+    classes = {"flat": "on the flat", "jumps": "over jumps"}
+
+    def lane(self, view: PublicRace, post: int) -> Lane:
+        race, now = view.setup, view.shown
         pace, jump, gain = now.paces.get(post), now.jumps.get(post), now.gains.get(post)
-        cleared = bool(jump and jump.total > difficulty)
+        cleared = bool(jump and jump.total > jump_in_round(race, now.round))
         notes = (
             [f"aids {pace.aids}" if pace.aids > 0 else f"tires {-pace.aids}"] if pace and pace.aids else []
         )
         notes += [f"jump {jump.total} {'✓' if cleared else '✗'}"] if jump else []
-        cells = [
-            die(with_minus(pace.total)) if pace else "",
+        die, flash = with_minus(pace.total) if pace else "", f"+{gain}" if gain else ""
+        return Lane(
+            place(race, now, post),
+            die,
             now.scores[post - 1],
-            behind(now, post) or "–",
-            chance(view, post),
+            behind(now, post),
             " · ".join(notes),
+            flash,
+            cleared,
+        )
+
+    def headings(self, race: Race) -> tuple[str, str, str, str]:
+        return "Pace", "Furlongs" if len(race.entries) == 2 else "Points", "Behind", "This round"
+
+    def progress(self, view: PublicRace) -> str:
+        number, rounds = view.shown.round, view.setup.options.rounds
+        jump = jump_in_round(view.setup, number)
+        count = f" of {rounds}" if 0 < number <= rounds else ""
+        return super().progress(view) + count + (f", a jump of {jump}" if jump else "")
+
+    def marks(self, race: Race) -> list[dict[str, Any]]:
+        rounds, jumps = race.options.rounds, race.options.jumps
+        every = 1 if rounds <= 10 else 5
+        poles = [
+            {"x": number / rounds, "kind": "pole", "label": "" if any(jumps) else number}
+            for number in range(every, rounds, every)
         ]
-        return Lane(place(race, now, post), cells, flash=f"+{gain}" if gain else "", leap=cleared)
+        return poles + [
+            {"x": (at + FENCE) / rounds, "kind": "fence", "label": difficulty if rounds <= 15 else ""}
+            for at, difficulty in enumerate(jumps)
+            if difficulty
+        ]
 
-    progress = round_name(race, now.round) + (
-        f" of {race.options.rounds}" if now.round <= race.options.rounds else ""
-    )
-    progress += f", a jump of {difficulty}" if difficulty else ""
-    unit = "Furlongs" if len(race.entries) == 2 else "Points"
-    return board(
-        view,
-        progress=progress if now.round else "",
-        columns=("Pace", unit, "Behind", "To win", "This round"),
-        lane=lane,
-    )
+    def conditions(self, options: Stored) -> list[str]:
+        jumps = sum(map(bool, options["jumps"]))
+        parts = [
+            counted(options["rounds"], "round"),
+            jumps and counted(jumps, "jump"),
+            options["aids"] and "aids",
+            options["handicap"] and "handicap",
+        ]
+        return [part for part in parts if part]
 
+    def next_step(self, view: PublicRace) -> str:
+        number, options = view.standing.round + 1, view.setup.options
+        if number > options.rounds:
+            return "Roll the run-off"
+        name = "the last round" if number == options.rounds else f"round {number}"
+        return f"Roll {name}" + (" and the jump" if options.jumps[number - 1] else "")
 
-def marks(race: Race) -> list[dict[str, Any]]:
-    rounds, jumps = race.options.rounds, race.options.jumps
-    every = 1 if rounds <= 10 else 5
-    poles = [
-        {"x": number / rounds, "kind": "pole", "label": "" if any(jumps) else number}
-        for number in range(every, rounds, every)
-    ]
-    return poles + [
-        {"x": (at + FENCE) / rounds, "kind": "fence", "label": difficulty if rounds <= 15 else ""}
-        for at, difficulty in enumerate(jumps)
-        if difficulty
-    ]
+    def workings(self, race: Race, now: Scores, post: int) -> list[str]:
+        rider = race.entries[post - 1]
 
+        def sum_of(effort: Effort, first: int, second: int) -> str:
+            aid = (
+                "tiring"
+                if effort.aids < 0
+                else "crop and spurs"
+                if effort.aids == 2
+                else "crop"
+                if rider.crop
+                else "spurs"
+            )
+            terms = {
+                "horsemanship": rider.horsemanship,
+                "handicap": handicaps(race)[post - 1],
+                "modifier": rider.modifier,
+                aid: effort.aids,
+            }
+            added = "".join(
+                f" {'+' if value > 0 else '−'} {name} {abs(value)}" for name, value in terms.items() if value
+            )
+            return f"d{first} {effort.first} + d{second} {effort.second}{added} = {with_minus(effort.total)}"
 
-def next_step(view: View) -> str:
-    number, options = view.standing.round + 1, view.setup.options
-    if number > options.rounds:
-        return "Roll the run-off"
-    name = "the last round" if number == options.rounds else f"round {number}"
-    return f"Roll {name}" + (" and the jump" if options.jumps[number - 1] else "")
+        lines = []
+        if pace := now.paces.get(post):
+            gain = now.gains.get(post)
+            scored = (
+                f", for {counted(gain, 'furlong' if len(race.entries) == 2 else 'point')}" if gain else ""
+            )
+            lines.append(f"Pace: {sum_of(pace, rider.strength, rider.intelligence)}{scored}")
+        if jump := now.jumps.get(post):
+            difficulty = jump_in_round(race, now.round)
+            verdict = "clears" if jump.total > difficulty else "does not clear"
+            lines.append(
+                f"Jump: {sum_of(jump, rider.intelligence, rider.agility)}, which {verdict} {difficulty}"
+            )
+        return lines
 
-
-def workings(race: Race, now: Scores, post: int) -> list[str]:
-    rider = race.entries[post - 1]
-
-    def sum_of(effort: Effort, first: int, second: int) -> str:
-        aid = (
-            "tiring"
-            if effort.aids < 0
-            else "crop and spurs"
-            if effort.aids == 2
-            else "crop"
-            if rider.crop
-            else "spurs"
-        )
-        terms = {
-            "horsemanship": rider.horsemanship,
-            "handicap": handicaps(race)[post - 1],
-            "modifier": rider.modifier,
-            aid: effort.aids,
+    def question(self, view: PublicRace, prompt: Prompt) -> Question:
+        rider, used = view.setup.entries[prompt.post - 1], view.standing.aids_used[prompt.post - 1]
+        one = "Crop or spurs" if rider.crop and rider.spurs else "Crop" if rider.crop else "Spurs"
+        options: dict[Any, tuple[str, str]] = {
+            0: ("Hands and heels", f"No aids. The last round’s tiring stays at {used}.")
         }
-        added = "".join(
-            f" {'+' if value > 0 else '−'} {name} {abs(value)}" for name, value in terms.items() if value
-        )
-        return f"d{first} {effort.first} + d{second} {effort.second}{added} = {with_minus(effort.total)}"
+        for count, label in list({1: one, 2: "Crop and spurs"}.items())[: len(prompt.options) - 1]:
+            options[count] = (
+                label,
+                f"+{count} pace now, and the last round’s tiring becomes {used + count}.",
+            )
+        return Question(f"any aids in round {view.standing.round + 1}?", options)
 
-    lines = []
-    if pace := now.paces.get(post):
-        gain = now.gains.get(post)
-        scored = f", for {counted(gain, 'furlong' if len(race.entries) == 2 else 'point')}" if gain else ""
-        lines.append(f"Pace: {sum_of(pace, rider.strength, rider.intelligence)}{scored}")
-    if jump := now.jumps.get(post):
-        difficulty = race.options.jumps[now.round - 1] or 0
-        verdict = "clears" if jump.total > difficulty else "does not clear"
-        lines.append(f"Jump: {sum_of(jump, rider.intelligence, rider.agility)}, which {verdict} {difficulty}")
-    return lines
+    def exact_chances(self, race: Race, now: Scores) -> tuple[float, ...] | None:
+        return match_chances(race, now)
 
-
-def question(view: View, prompt: Prompt) -> Question:
-    rider, used = view.setup.entries[prompt.post - 1], view.standing.aids_used[prompt.post - 1]
-    one = "Crop or spurs" if rider.crop and rider.spurs else "Crop" if rider.crop else "Spurs"
-    options: dict[Any, tuple[str, str]] = {
-        0: ("Hands and heels", f"No aids. The last round’s tiring stays at {used}.")
-    }
-    for count, label in list({1: one, 2: "Crop and spurs"}.items())[: len(prompt.options) - 1]:
-        options[count] = (label, f"+{count} pace now, and the last round’s tiring becomes {used + count}.")
-    return Question(f"any aids in round {view.standing.round + 1}?", options)
-
-
-def advice(race: Race) -> dict[str, Any]:
-    jumps = [(number, difficulty) for number, difficulty in enumerate(race.options.jumps, 1) if difficulty]
-    if not jumps:
-        return {}
-    chances = [
-        {
-            difficulty: jump_chance(rider, added, difficulty)
-            for difficulty in {difficulty for _, difficulty in jumps}
+    def roll_up(self, lot: random.Random) -> Stored:
+        return {
+            **{stat: lot.randint(8, 18) for stat in ("str", "int", "agi")},
+            "horsemanship": lot.randint(1, 4),
+            "level": lot.randint(1, 6),
+            "crop": lot.random() < 0.6,
+            "spurs": lot.random() < 0.4,
         }
-        for rider, added in zip(race.entries, additions(race), strict=True)
-    ]
-    return {
-        "warnings": [
-            f"Nobody can clear the jump of {difficulty} in round {number}."
-            for number, difficulty in jumps
-            if not any(own[difficulty] for own in chances)
-        ],
-        "chances": {
-            "headings": [f"R{number}: {difficulty}" for number, difficulty in jumps],
-            "rows": [
-                (rider.name, [per_cent(own[difficulty]) for _, difficulty in jumps])
-                for rider, own in zip(race.entries, chances, strict=True)
+
+    def advice(self, race: Race) -> Context:
+        jumps = [
+            (number, difficulty) for number, difficulty in enumerate(race.options.jumps, 1) if difficulty
+        ]
+        if not jumps:
+            return {}
+        chances = [
+            {
+                difficulty: jump_chance(rider, added, difficulty)
+                for difficulty in {difficulty for _, difficulty in jumps}
+            }
+            for rider, added in zip(race.entries, additions(race), strict=True)
+        ]
+        return {
+            "warnings": [
+                f"Nobody can clear the jump of {difficulty} in round {number}."
+                for number, difficulty in jumps
+                if not any(own[difficulty] for own in chances)
             ],
-        },
-    }
+            "chances": {
+                "headings": [f"R{number}: {difficulty}" for number, difficulty in jumps],
+                "rows": [
+                    (rider.name, [per_cent(own[difficulty]) for _, difficulty in jumps])
+                    for rider, own in zip(race.entries, chances, strict=True)
+                ],
+            },
+        }
 
-
-def conditions(options: Options) -> list[str]:
-    jumps = sum(map(bool, options["jumps"]))
-    parts = [
-        counted(options["rounds"], "round"),
-        jumps and counted(jumps, "jump"),
-        options["aids"] and "aids",
-        options["handicap"] and "handicap",
-    ]
-    return [part for part in parts if part]
-
-
-DISCIPLINE = Discipline(
-    rules=RULES,
-    board=flat_board,
-    marks=marks,
-    next_step=next_step,
-    workings=workings,
-    chances=match_chances,
-    question=question,
-    seated=True,
-    conditions=conditions,
-    typical={"str": 10, "int": 10, "agi": 10, "horsemanship": 1},
-    sample={"jumps": [None, 5, None, 10], "aids": True},
-    roll_up=lambda lot: {
-        **{stat: lot.randint(8, 18) for stat in ("str", "int", "agi")},
-        "horsemanship": lot.randint(1, 4),
-        "level": lot.randint(1, 6),
-        "crop": lot.random() < 0.6,
-        "spurs": lot.random() < 0.4,
-    },
-    option_fields={"jumps": JumpsField},
-    course=("rounds", "jumps"),
-    course_noun="course",
-    advice=advice,
-    rider_figures={"str": "strength", "int": "intelligence", "agi": "agility"}
-    | {name: name for name in ("horsemanship", "level", "crop", "spurs")},
-    classes={"flat": "on the flat", "jumps": "over jumps"},
-    race_class=lambda options: "jumps" if any(options["jumps"]) else "flat",
-)
+    def race_class(self, options: Stored) -> str:
+        return "jumps" if any(options["jumps"]) else "flat"

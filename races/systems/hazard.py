@@ -1,18 +1,19 @@
+import random
 from collections.abc import Iterator
 from typing import Any
 
-from django.utils.html import format_html_join
-
 from dice.errors import counted
+from dice.rules import Stored
 from dice.saves import save_chance
-from live.odds import per_cent
-from live.public import View
-from live.state import Prompt
-from live.systems import Question
-from races.forms.course import TrackField
-from races.rules.hazard import FACES, INJURED, RULES, THROWN, Order, Race, Turn, checkpoints
-from races.systems.board import Lane, board, chance, die
-from races.systems.discipline import Discipline
+from live.engine.state import Prompt
+from live.engine.systems import Context, PublicGame, Question
+from live.odds.chances import per_cent
+from races.rules.hazard import FACES, INJURED, RULES, THROWN, Mount, Options, Order, Race, Turn, checkpoints
+from races.systems.base import RacingSystem
+from races.systems.board import Lane
+from races.systems.course_fields import TrackField
+
+type PublicRace = PublicGame[Options, Mount, Order]
 
 OUTCOMES = {
     "unchallenged": "has nobody behind",
@@ -52,60 +53,7 @@ def told(race: Race, turn: Turn) -> str:
     return OUTCOMES.get(turn.outcome, turn.outcome).format(rival=rival, reached=turn.reached)
 
 
-def hazard_board(view: View) -> dict[str, Any]:
-    race, now = view.setup, view.shown
-    turns = {turn.post: turn for turn in now.turns}
-    gap = spacing(race)
-
-    def lane(post: int) -> Lane:
-        horse, turn = race.entries[post - 1], turns.get(post)
-        reached, place = now.left_at.get(post) or (now.reached, now.order.index(post))
-        x = front(race, reached) - gap * place if now.round else 0
-        face = turn and (turn.face or turn.saves[0].die)
-        injuries = f"{horse.injuries + now.hurt[post - 1]}/{horse.injury_slots}"
-        return Lane(
-            x,
-            [
-                die(face) if face else "",
-                injuries,
-                horse.threat,
-                chance(view, post),
-                happening(race, turn) if turn else "",
-            ],
-        )
-
-    def cue(turn: Turn) -> str:
-        """What track.js needs to act a turn out."""
-        order = " ".join(map(str, turn.order)) if turn.face else ""
-        return f"{turn.post}|{front(race, turn.reached):.3f}|{order}|{happening(race, turn)}"
-
-    number = now.round + (view.begun and now.round > 0)
-    played = (
-        (
-            cue(turn),
-            turn.post,
-            turn.post,
-            f"{race.name(turn.post)} {told(race, turn)}.",
-            " · ".join([happening(race, turn), *map(str, turn.saves)]),
-        )
-        for turn in now.turns
-    )
-    return board(
-        view,
-        progress=f"{view.round_name(number)} · checkpoint {now.reached} of {checkpoints(race)}"
-        if number
-        else "",
-        columns=("Die", "Hurt", "Threat", "To win", "This round"),
-        lane=lane,
-        turns=format_html_join(
-            "\n", '<li data-turn="{}"><b class="cloth cloth-{}">{}</b><p>{}<small>{}</small>', played
-        ),
-        turns_of=f"{number}|{gap:.4f}",
-        line=_awaited_line(view),
-    )
-
-
-def _awaited_line(view: View) -> str:
+def _awaited_line(view: PublicRace) -> str:
     """In mid-round the last round's call is old news."""
     if not (view.begun and view.standing.round and view.awaiting):
         return ""
@@ -114,112 +62,148 @@ def _awaited_line(view: View) -> str:
     return f"{view.setup.name(prompt.post)} {words.get(prompt.purpose, 'is to throw.')}"
 
 
-def marks(race: Race) -> list[dict[str, Any]]:
-    total = checkpoints(race)
-    return [
-        {"x": front(race, number), "kind": "checkpoint", "label": number if total <= 12 else ""}
-        for number in range(1, total)
-    ]
+def _round_shown(view: PublicRace) -> int:
+    return view.shown.round + (view.begun and view.shown.round > 0)
 
 
-def workings(race: Race, now: Order, post: int) -> list[str]:
-    return [
-        line
-        for turn in now.turns
-        if turn.post == post
-        for line in (
-            f"{f'd6 {turn.face}, ' if turn.face else ''}{happening(race, turn)}: {told(race, turn)}",
-            *map(str, turn.saves),
-        )
-    ]
-
-
-def question(view: View, prompt: Prompt) -> Question:
-    race, now, post = view.setup, view.shown, prompt.post
-    horse, at = race.entries[post - 1], now.order.index(post)
-    if prompt.purpose == "fatigue":
-        rival = race.entries[now.order[at + 1] - 1]
-        free = horse.injury_slots - horse.injuries - now.hurt[post - 1]
-        then = "which would pull it up" if free == 1 else f"with {counted(free, 'slot')} free"
-        if free > 1 and race.options.spooking:
-            then += f", and then a {per_cent(1 - save_chance(horse.rider_control, 0))} chance of a throw"
-        risk = per_cent(1 - save_chance(horse.body, rival.threat))
-        return Question(
-            "the horse is tiring.",
-            {
-                "slow": ("Slow", f"Drop behind {rival.name}."),
-                "push": ("Push", f"Hold the place. {risk} chance of an injury, {then}."),
-            },
-        )
-    options: dict[Any, tuple[str, str]] = {}
-    for places in range(1, at + 1):
-        rival = race.entries[now.order[at - places] - 1]
-        dv = rival.threat + places
-        likely = per_cent(save_chance(horse.rider_control, dv))
-        stakes = f"{likely} to gain {counted(places, 'place')} (CONTROL {horse.rider_control}, DV {dv})."
-        options[places] = (f"Go for {rival.name}", stakes)
-    return Question(
-        "an advantage. Which horse will you go for?", options | {0: ("Stay put", "No save, and no change.")}
+def _turn_row(race: Race, turn: Turn) -> tuple[str, str, str, str]:
+    """What the track needs to act the turn out, then its post, its story and its saves."""
+    order, what = " ".join(map(str, turn.order)) if turn.face else "", happening(race, turn)
+    return (
+        f"{turn.post}|{front(race, turn.reached):.3f}|{order}|{what}",
+        str(turn.post),
+        f"{race.name(turn.post)} {told(race, turn)}.",
+        " · ".join([what, *map(str, turn.saves)]),
     )
 
 
-def advice(race: Race) -> dict[str, Any]:
-    warnings = []
-    for rival in race.entries:
-        blocked = [
-            f"{horse.name} ({', '.join(hopeless)})"
-            for horse in race.entries
-            for scores in [
-                {
-                    "BODY": horse.body,
-                    "AGILITY": horse.agility,
-                    "CONTROL": horse.control,
-                    "Advantage": horse.rider_control - 1,
-                }
-            ]
-            if horse is not rival
-            and (hopeless := [name for name, score in scores.items() if not save_chance(score, rival.threat)])
+class HazardRace(RacingSystem[Options, Mount, Order]):
+    rules = RULES
+    seated = True
+    typical = {"body": 12, "agility": 12, "control": 12, "rider_control": 14, "threat": 3}
+    option_fields = {"track": TrackField}
+    course, course_noun = ("track",), "track"
+    horse_figures = {name: name for name in ("body", "agility", "control", "threat", "injury_slots")}
+    rider_figures = {"rider_control": "control"}
+
+    def board(self, view: PublicRace) -> Context:
+        return {
+            **super().board(view),
+            "turns": [_turn_row(view.setup, turn) for turn in view.shown.turns],
+            "turns_of": f"{_round_shown(view)}|{spacing(view.setup):.4f}",
+            "line": _awaited_line(view),
+        }
+
+    def lane(self, view: PublicRace, post: int) -> Lane:
+        race, now = view.setup, view.shown
+        horse, turn = (
+            race.entries[post - 1],
+            next((turn for turn in now.turns[::-1] if turn.post == post), None),
+        )
+        reached, place = now.left_at.get(post) or (now.reached, now.order.index(post))
+        x = front(race, reached) - spacing(race) * place if now.round else 0
+        die, note = (str(turn.face or turn.saves[0].die), happening(race, turn)) if turn else ("", "")
+        return Lane(x, die, f"{horse.injuries + now.hurt[post - 1]}/{horse.injury_slots}", horse.threat, note)
+
+    def headings(self, race: Race) -> tuple[str, str, str, str]:
+        return "Die", "Hurt", "Threat", "This round"
+
+    def progress(self, view: PublicRace) -> str:
+        if not (number := _round_shown(view)):
+            return ""
+        return f"{view.round_name(number)} · checkpoint {view.shown.reached} of {checkpoints(view.setup)}"
+
+    def marks(self, race: Race) -> list[Context]:
+        total = checkpoints(race)
+        return [
+            {"x": front(race, number), "kind": "checkpoint", "label": number if total <= 12 else ""}
+            for number in range(1, total)
         ]
-        if blocked:
-            others = f" and {len(blocked) - 4} more" if len(blocked) > 4 else ""
-            warnings.append(
-                f"{rival.name}’s Threat of {rival.threat} makes saves impossible for {', '.join(blocked[:4])}{others}."
+
+    def conditions(self, options: Stored) -> list[str]:
+        length = [counted(options["checkpoints"], "checkpoint")] if options["checkpoints"] else []
+        return length + ([] if options["spooking"] else ["no spooking"])
+
+    def next_step(self, view: PublicRace) -> str:
+        return f"Run round {view.standing.round + 1}" if view.standing.round else "Roll the start"
+
+    def workings(self, race: Race, now: Order, post: int) -> list[str]:
+        return [
+            line
+            for turn in now.turns
+            if turn.post == post
+            for line in (
+                f"{f'd6 {turn.face}, ' if turn.face else ''}{happening(race, turn)}: {told(race, turn)}",
+                *map(str, turn.saves),
             )
-    return {"warnings": warnings}
+        ]
 
+    def question(self, view: PublicRace, prompt: Prompt) -> Question:
+        race, now, post = view.setup, view.shown, prompt.post
+        horse, at = race.entries[post - 1], now.order.index(post)
+        if prompt.purpose == "fatigue":
+            rival = race.entries[now.order[at + 1] - 1]
+            free = horse.injury_slots - horse.injuries - now.hurt[post - 1]
+            then = "which would pull it up" if free == 1 else f"with {counted(free, 'slot')} free"
+            if free > 1 and race.options.spooking:
+                then += f", and then a {per_cent(1 - save_chance(horse.rider_control, 0))} chance of a throw"
+            risk = per_cent(1 - save_chance(horse.body, rival.threat))
+            return Question(
+                "the horse is tiring.",
+                {
+                    "slow": ("Slow", f"Drop behind {rival.name}."),
+                    "push": ("Push", f"Hold the place. {risk} chance of an injury, {then}."),
+                },
+            )
+        options: dict[Any, tuple[str, str]] = {}
+        for places in range(1, at + 1):
+            rival = race.entries[now.order[at - places] - 1]
+            dv = rival.threat + places
+            likely = per_cent(save_chance(horse.rider_control, dv))
+            stakes = f"{likely} to gain {counted(places, 'place')} (CONTROL {horse.rider_control}, DV {dv})."
+            options[places] = (f"Go for {rival.name}", stakes)
+        return Question(
+            "an advantage. Which horse will you go for?",
+            options | {0: ("Stay put", "No save, and no change.")},
+        )
 
-def injuries(race: Race, now: Order) -> Iterator[tuple[int, str, str, str]]:
-    for post, (hurt, why) in enumerate(zip(now.hurt, now.out, strict=True), 1):
-        yield from [(post, "horse", "lesser", "pushed too hard")] * hurt
-        if why == THROWN:
-            yield post, "rider", "moderate", "thrown"
+    def roll_up(self, lot: random.Random) -> Stored:
+        return {
+            **{score: lot.randint(10, 17) for score in ("body", "agility", "control")},
+            "rider_control": lot.randint(13, 18),
+            "threat": lot.randint(1, 6),
+        }
 
+    def advice(self, race: Race) -> Context:
+        warnings = []
+        for rival in race.entries:
+            blocked = [
+                f"{horse.name} ({', '.join(hopeless)})"
+                for horse in race.entries
+                for scores in [
+                    {
+                        "BODY": horse.body,
+                        "AGILITY": horse.agility,
+                        "CONTROL": horse.control,
+                        "Advantage": horse.rider_control - 1,
+                    }
+                ]
+                if horse is not rival
+                and (
+                    hopeless := [
+                        name for name, score in scores.items() if not save_chance(score, rival.threat)
+                    ]
+                )
+            ]
+            if blocked:
+                others = f" and {len(blocked) - 4} more" if len(blocked) > 4 else ""
+                warnings.append(
+                    f"{rival.name}’s Threat of {rival.threat} makes saves impossible for {', '.join(blocked[:4])}{others}."
+                )
+        return {"warnings": warnings}
 
-DISCIPLINE = Discipline(
-    rules=RULES,
-    board=hazard_board,
-    marks=marks,
-    next_step=lambda view: (
-        f"Run round {view.standing.round + 1}" if view.standing.round else "Roll the start"
-    ),
-    workings=workings,
-    question=question,
-    seated=True,
-    conditions=lambda options: (
-        ([counted(options["checkpoints"], "checkpoint")] if options["checkpoints"] else [])
-        + ([] if options["spooking"] else ["no spooking"])
-    ),
-    typical={"body": 12, "agility": 12, "control": 12, "rider_control": 14, "threat": 3},
-    roll_up=lambda lot: {
-        **{score: lot.randint(10, 17) for score in ("body", "agility", "control")},
-        "rider_control": lot.randint(13, 18),
-        "threat": lot.randint(1, 6),
-    },
-    option_fields={"track": TrackField},
-    course=("track",),
-    course_noun="track",
-    advice=advice,
-    horse_figures={name: name for name in ("body", "agility", "control", "threat", "injury_slots")},
-    rider_figures={"rider_control": "control"},
-    injuries=injuries,
-)
+    def injuries(self, race: Race, now: Order) -> Iterator[tuple[int, str, str, str]]:
+        for post, (hurt, why) in enumerate(zip(now.hurt, now.out, strict=True), 1):
+            yield from [(post, "horse", "lesser", "pushed too hard")] * hurt
+            if why == THROWN:
+                yield post, "rider", "moderate", "thrown"

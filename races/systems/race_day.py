@@ -1,6 +1,8 @@
-from typing import Any
+import random
 
-from live.public import View
+from dice.rules import Stored
+from live.engine.systems import Context, PublicGame
+from races import models
 from races.rules.odds import race_day_chances
 from races.rules.race_day import (
     CALLS,
@@ -8,13 +10,16 @@ from races.rules.race_day import (
     FIELDS,
     RULES,
     SMALLEST_COUNTING_FIELD,
+    Options,
     Race,
+    Racer,
     Totals,
     bonus_change,
-    round_name,
 )
-from races.systems.board import Lane, behind, board, chance, die, with_minus
-from races.systems.discipline import Discipline
+from races.systems.base import RacingSystem
+from races.systems.board import Lane, behind, with_minus
+
+type PublicRace = PublicGame[Options, Racer, Totals]
 
 STEPS = (
     "Roll the break from the gate",
@@ -50,58 +55,65 @@ def place(now: Totals, post: int) -> float:
     return max(calls / len(CALLS) - POINT * (gap + beaten_in_run_off / 2), calls / 200)
 
 
-def race_board(view: View) -> dict[str, Any]:
-    now: Totals = view.shown
+class RaceDay(RacingSystem[Options, Racer, Totals]):
+    rules = RULES
+    horse_figures = {"bonus": "bonus"}
+    classes = CLASS_NAMES
 
-    def lane(post: int) -> Lane:
-        roll, at = last_roll(now, post), post - 1
-        bonus = view.setup.entries[at].bonus
+    def lane(self, view: PublicRace, post: int) -> Lane:
+        now, at = view.shown, post - 1
+        roll, bonus = last_roll(now, post), view.setup.entries[at].bonus
         earlier = [f"{bonus:+}".replace("-", "−")] if bonus else []
         earlier += map(str, (now.rolls[at] + now.run_off[at])[: -1 if roll else None][-8:])
-        cells = [
-            die(roll) if roll else "",
-            with_minus(now.scores[at]),
-            behind(now, post) or "–",
-            chance(view, post),
-            " ".join(earlier),
-        ]
+        die = str(roll or "")
+        flash = f"+{die}" if die and now.round <= len(CALLS) else die
         return Lane(
-            place(now, post), cells, flash=f"+{roll}" if roll and now.round <= len(CALLS) else str(roll or "")
+            place(now, post), die, with_minus(now.scores[at]), behind(now, post), " ".join(earlier), flash
         )
 
-    count = f", {now.round} of {len(CALLS)}" if now.round <= len(CALLS) else ""
-    progress = round_name(view.setup, now.round) + count if now.round else ""
-    return board(view, progress=progress, columns=("Roll", "Total", "Behind", "To win", "Earlier"), lane=lane)
+    def headings(self, race: Race) -> tuple[str, str, str, str]:
+        return "Roll", "Total", "Behind", "Earlier"
 
+    def progress(self, view: PublicRace) -> str:
+        number = view.shown.round
+        return super().progress(view) + (f", {number} of {len(CALLS)}" if 0 < number <= len(CALLS) else "")
 
-def workings(race: Race, now: Totals, post: int) -> list[str]:
-    roll, total = last_roll(now, post), now.scores[post - 1]
-    if roll is None:
-        return []
-    if now.round > len(CALLS):
-        return [f"d10 {roll}; the total stays {with_minus(total)}"]
-    return [
-        f"{'bonus ' if now.round == 1 else ''}{with_minus(total - roll)} + d10 {roll} = {with_minus(total)}"
-    ]
+    def marks(self, race: Race) -> list[Context]:
+        return [
+            {"x": number / len(CALLS), "kind": "pole", "label": call}
+            for number, call in enumerate(CALLS[:-1], 1)
+        ]
 
+    def conditions(self, options: Stored) -> list[str]:
+        return [] if options["class"] == "open" else [CLASS_NAMES[options["class"]]]
 
-DISCIPLINE = Discipline(
-    rules=RULES,
-    board=race_board,
-    marks=lambda race: [
-        {"x": number / len(CALLS), "kind": "pole", "label": call} for number, call in enumerate(CALLS[:-1], 1)
-    ],
-    next_step=lambda view: "Roll the run-off" if view.standing.at_wire else STEPS[view.standing.round],
-    workings=workings,
-    chances=race_day_chances,
-    conditions=lambda options: [] if options["class"] == "open" else [CLASS_NAMES[options["class"]]],
-    roll_up=lambda lot: {"bonus": lot.randint(-3, 4)},
-    horse_figures={"bonus": "bonus"},
-    classes=CLASS_NAMES,
-    race_class=lambda options: options["class"],
-    field_size=lambda options: FIELDS[options["class"]],
-    counts=lambda race, starters: (
-        race.options["class"] != "open" or (race.counts and starters >= SMALLEST_COUNTING_FIELD)
-    ),
-    bonus_change=bonus_change,
-)
+    def next_step(self, view: PublicRace) -> str:
+        return "Roll the run-off" if view.standing.at_wire else STEPS[view.standing.round]
+
+    def workings(self, race: Race, now: Totals, post: int) -> list[str]:
+        roll, total = last_roll(now, post), now.scores[post - 1]
+        if roll is None:
+            return []
+        if now.round > len(CALLS):
+            return [f"d10 {roll}; the total stays {with_minus(total)}"]
+        return [
+            f"{'bonus ' if now.round == 1 else ''}{with_minus(total - roll)} + d10 {roll} = {with_minus(total)}"
+        ]
+
+    def exact_chances(self, race: Race, now: Totals) -> tuple[float, ...]:
+        return race_day_chances(race, now)
+
+    def roll_up(self, lot: random.Random) -> Stored:
+        return {"bonus": lot.randint(-3, 4)}
+
+    def race_class(self, options: Stored) -> str:
+        return str(options["class"])
+
+    def field_size(self, options: Stored) -> tuple[int, int]:
+        return FIELDS[options["class"]]
+
+    def counts(self, race: models.Race, starters: int) -> bool:
+        return race.options["class"] != "open" or (race.counts and starters >= SMALLEST_COUNTING_FIELD)
+
+    def bonus_change(self, position: int | None) -> int:
+        return bonus_change(position)

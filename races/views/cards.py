@@ -14,10 +14,13 @@ from clubs.links import link_to
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent
 from live.views.watch import render_game
-from races.cards import clockwork, entries, programme, running, selectors
 from races.forms.cards import CardForm, seen_entries
 from races.models import Card
-from races.systems import DISCIPLINES
+from races.selectors import cards as selectors
+from races.selectors import fields
+from races.selectors.cards import awaiting_host, latest_game, short_fields, with_winners
+from races.services import automatic_cards, entries, programme
+from races.systems import RACING_SYSTEMS
 
 
 @require_safe
@@ -32,19 +35,22 @@ def cards(request: ClubRequest) -> HttpResponse:
 @club_page()
 def card(request: ClubRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(request.club.cards, pk=pk)
-    races = selectors.with_winners(selectors.programme(shown))
+    races = with_winners(selectors.programme(shown))
     hosting = request.role >= Role.HOST
-    pending = selectors.awaiting_host(shown) if hosting else []
+    pending = awaiting_host(shown) if hosting else []
     context = {
         "card": shown,
         "races": races,
         "next": next((race for race, _ in races if not race.game_id), None),
         "unfinished": any(race.status in ("upcoming", "live") for race, _ in races),
-        "disciplines": [discipline for key, discipline in DISCIPLINES.items() if request.club.plays(key)],
+        "systems": [system for key, system in RACING_SYSTEMS.items() if request.club.plays(key)],
         "link": link_to(request, shown.follow_url),
-        "short": selectors.short_fields(race for race, _ in races) if hosting else [],
+        "short": short_fields(race for race, _ in races) if hosting else [],
         "pending": [
-            (entry, DISCIPLINES[entry.race.system].describe(*running.entry_figures(entry.race, [entry])))
+            (
+                entry,
+                RACING_SYSTEMS[entry.race.system].figures_line(*fields.entry_figures(entry.race, [entry])),
+            )
             for entry in pending
         ],
     }
@@ -55,7 +61,7 @@ def card(request: ClubRequest, pk: int) -> HttpResponse:
 @club_page(Role.HOST)
 def accept(request: ClubRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(request.club.cards, pk=pk)
-    entries.accept_on_card(by=request.user, card=shown, seen=seen_entries(request.POST.get("seen", "")))
+    entries.accept_on_card(actor=request.actor, card=shown, seen=seen_entries(request.POST.get("seen", "")))
     return redirect(shown)
 
 
@@ -63,7 +69,7 @@ def accept(request: ClubRequest, pk: int) -> HttpResponse:
 @club_page(Role.HOST)
 def fill(request: ClubRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(request.club.cards, pk=pk)
-    entries.fill_card(by=request.user, card=shown)
+    entries.fill_card(actor=request.actor, card=shown)
     return redirect(shown)
 
 
@@ -74,8 +80,8 @@ def edit(request: ClubRequest, pk: int | None = None) -> HttpResponse:
 
     def save() -> Any:
         if shown:
-            return clockwork.edit(by=request.user, card=shown, values=form.values)
-        return programme.save_card(by=request.user, club=request.club, values=form.values)
+            return automatic_cards.edit(actor=request.actor, card=shown, values=form.values)
+        return programme.save_card(actor=request.actor, club=request.club, values=form.values)
 
     return form_page(
         request,
@@ -93,7 +99,10 @@ def toggle_entries(request: ClubRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(request.club.cards, pk=pk)
     return redirect(
         programme.save_card(
-            by=request.user, club=request.club, card=shown, values={"entries_open": "open" in request.POST}
+            actor=request.actor,
+            club=request.club,
+            card=shown,
+            values={"entries_open": "open" in request.POST},
         )
     )
 
@@ -102,14 +111,14 @@ def toggle_entries(request: ClubRequest, pk: int) -> HttpResponse:
 @club_page(Role.HOST)
 def switch(request: ClubRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(request.club.cards, pk=pk)
-    clockwork.switch(by=request.user, card=shown, on="on" in request.POST)
+    automatic_cards.switch(actor=request.actor, card=shown, on="on" in request.POST)
     return redirect(shown)
 
 
 @require_POST
 @club_page(Role.HOST)
 def copy(request: ClubRequest, pk: int) -> HttpResponse:
-    copied = programme.copy_card(by=request.user, card=get_object_or_404(request.club.cards, pk=pk))
+    copied = programme.copy_card(actor=request.actor, card=get_object_or_404(request.club.cards, pk=pk))
     messages.success(request, "Here is the copy, with entries open.")
     return redirect(copied)
 
@@ -117,7 +126,7 @@ def copy(request: ClubRequest, pk: int) -> HttpResponse:
 @require_POST
 @club_page(Role.HOST)
 def delete(request: ClubRequest, pk: int) -> HttpResponse:
-    programme.delete_card(by=request.user, card=get_object_or_404(request.club.cards, pk=pk))
+    programme.delete_card(actor=request.actor, card=get_object_or_404(request.club.cards, pk=pk))
     return redirect("cards", request.club.slug)
 
 
@@ -126,7 +135,7 @@ def delete(request: ClubRequest, pk: int) -> HttpResponse:
 def follow(request: HttpRequest, key: str, mode: str = "") -> HttpResponse:
     """Whichever of the card's races is running. Like a game's link, it is for anyone who has it."""
     followed = get_object_or_404(Card.objects.select_related("club"), key=key)
-    game = running.latest_game(followed)
+    game = latest_game(followed)
     context: dict[str, Any] = {
         "following": followed.follow_url,
         "link": link_to(request, followed.follow_url),

@@ -7,44 +7,45 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
+from clubs.access import Actor, require
 from clubs.models import Role
-from clubs.pages import confirmed, harmless, whole_number
-from clubs.roles import require
+from clubs.pages import confirmed, needs_no_receipt, whole_number
 from dice.errors import Refused
 from live.errors import Unconfirmed
-from races import courses
-from races.cards import entries, running
 from races.forms.grid import grid
 from races.forms.quick import OptionsForm
 from races.models import Race
-from races.systems import DISCIPLINES
-from races.systems.discipline import Discipline
+from races.selectors import fields
+from races.selectors.courses import keeper_of, saved_by
+from races.services import courses
+from races.systems import RACING_SYSTEMS
+from races.systems.base import AnyRacingSystem
 
 
-def _discipline(system: str) -> Discipline:
-    if system not in DISCIPLINES:
+def _system(key: str) -> AnyRacingSystem:
+    if key not in RACING_SYSTEMS:
         raise Http404
-    return DISCIPLINES[system]
+    return RACING_SYSTEMS[key]
 
 
 @require_POST
-def designer(request: HttpRequest, system: str) -> HttpResponse:
+def designer(request: HttpRequest, key: str) -> HttpResponse:
     """Redraw the designer, after loading, saving or forgetting a course if that was asked."""
-    discipline = _discipline(system)
-    form, keeper = OptionsForm(discipline, request.POST), courses.keeper(request)
-    saved = courses.saved(keeper, discipline)
+    system = _system(key)
+    form, keeper = OptionsForm(system, request.POST), keeper_of(request)
+    saved = saved_by(keeper, system)
     chosen = saved.filter(pk=whole_number(request.POST.get("course"))).first()
     context: dict[str, Any] = {}
     match request.POST.get("design"):
         case "load" if chosen:
-            form = OptionsForm(discipline, initial=chosen.options)
+            form = OptionsForm(system, initial=chosen.options)
         case "forget" if chosen:
-            chosen.delete()
+            courses.forget(keeper=keeper, course=chosen)
         case "save" if form.is_valid():
             try:
                 chosen = courses.save(
                     keeper=keeper,
-                    discipline=discipline,
+                    system=system,
                     name=request.POST.get("course_name", ""),
                     options=form.options,
                     replace=confirmed(request),
@@ -56,29 +57,29 @@ def designer(request: HttpRequest, system: str) -> HttpResponse:
     return render(
         request,
         "races/designer.html#designer",
-        {"form": form, "discipline": discipline, "saved": saved, "chosen": chosen, **context},
+        {"form": form, "system": system, "saved": saved, "chosen": chosen, **context},
     )
 
 
-@harmless
+@needs_no_receipt
 @require_POST
-def advice(request: HttpRequest, system: str) -> HttpResponse:
+def advice(request: HttpRequest, key: str) -> HttpResponse:
     """Chances and warnings for the form as it stands. A form that is not yet valid gets none."""
-    discipline = _discipline(system)
-    form, field = OptionsForm(discipline, request.POST), []
+    system = _system(key)
+    form, field = OptionsForm(system, request.POST), []
     if race_id := whole_number(request.POST.get("race")):
-        race = get_object_or_404(Race, pk=race_id, system=system)
-        require(request.user, race.club_id, Role.HOST)
+        race = get_object_or_404(Race, pk=race_id, system=key)
+        require(Actor.of(request), race.club_id, Role.HOST)
         entered = [
             entry
-            for entry in entries.field_of(race)
-            if not entry.scratched and not entries.objection(race, entry, 0)
+            for entry in fields.field_of(race)
+            if not entry.scratched and not fields.objection(race, entry, 0)
         ]
-        field = running.entry_figures(race, entered)
-    elif (rows := grid(discipline, request.POST)).is_valid():
+        field = fields.entry_figures(race, entered)
+    elif (rows := grid(system, request.POST)).is_valid():
         field = [row.entry for row in rows if row.cleaned_data.get("name")]
     context: Any = {}
     if form.is_valid():
         with suppress(Refused):
-            context = discipline.study(form.options, field)
+            context = system.advice_on(form.options, field)
     return render(request, "races/parts.html#advice", context)

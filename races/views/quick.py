@@ -6,20 +6,22 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from clubs import edits
+from clubs import stale_forms
+from clubs.access import Actor
 from clubs.models import Club
-from clubs.pages import blame
+from clubs.pages import add_refusal
 from dice.errors import Refused
-from live import access, guests
-from live.access import Actor
+from live import access
 from live.models import Game
+from live.services import guests
 from live.views.panel import action, number
 from live.views.watch import as_host
-from races import quick
 from races.forms import grid
 from races.forms.quick import ConditionsForm, QuickRaceForm
 from races.runner_list import read_runners
-from races.systems import DISCIPLINES
+from races.selectors import fields
+from races.services import quick
+from races.systems import RACING_SYSTEMS
 from stables.looks import look_for
 
 
@@ -27,7 +29,7 @@ def front_page(request: HttpRequest, form: QuickRaceForm) -> HttpResponse:
     user_id = request.user.pk
     context = {
         "form": form,
-        "disciplines": DISCIPLINES.values(),
+        "systems": RACING_SYSTEMS.values(),
         "parade": [look_for(name) for name in ("Ember Lane", "Quiet Thunder", "Salt Marsh", "Tin Lantern")],
         "own_clubs": Club.objects.filter(memberships__user=user_id).order_by("name")[:8] if user_id else [],
         "open_to_guests": settings.GUEST_GAMES,
@@ -39,12 +41,12 @@ def front_page(request: HttpRequest, form: QuickRaceForm) -> HttpResponse:
 def start(request: HttpRequest) -> HttpResponse:
     form = QuickRaceForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        typed, discipline = form.cleaned_data, DISCIPLINES[form.cleaned_data["system"]]
+        typed, system = form.cleaned_data, RACING_SYSTEMS[form.cleaned_data["system"]]
         try:
-            guests.admit(request)
+            guests.admit(request, Actor.of(request))
             game = quick.start(
-                discipline=discipline,
-                entries=read_runners(typed["names"], discipline),
+                system=system,
+                entries=read_runners(typed["names"], system),
                 title=typed["title"],
                 sealed=typed["dice"],
                 by_lot=not typed["as_typed"],
@@ -52,21 +54,21 @@ def start(request: HttpRequest) -> HttpResponse:
         except Refused as refusal:
             form.add_error("names", str(refusal))
         else:
-            return as_host(request, game, "quick-field" if discipline.typical else "watch")
+            return as_host(request, game, "quick-field" if system.typical else "watch")
     return front_page(request, form)
 
 
 @require_POST
 def sample(request: HttpRequest) -> HttpResponse:
-    discipline = DISCIPLINES.get(request.POST.get("system", "race-day"))
-    if discipline is None:
+    system = RACING_SYSTEMS.get(request.POST.get("system", "race-day"))
+    if system is None:
         raise Http404
-    guests.admit(request)
-    return as_host(request, quick.start_sample(discipline=discipline), "watch")
+    guests.admit(request, Actor.of(request))
+    return as_host(request, quick.start_sample(system=system), "watch")
 
 
 def _race(game_id: str) -> Game:
-    return get_object_or_404(Game, pk=game_id, system__in=DISCIPLINES, club=None)
+    return get_object_or_404(Game, pk=game_id, system__in=RACING_SYSTEMS, club=None)
 
 
 @action
@@ -88,17 +90,17 @@ def field(request: HttpRequest, game_id: str) -> HttpResponse:
     access.require_host(game, actor)
     if game.started_at or game.over:
         raise Refused("The race has started, so its field is fixed.")
-    discipline, stored = DISCIPLINES[game.system], quick.starters(game)
+    system, stored = RACING_SYSTEMS[game.system], fields.starters(game)
     data: QueryDict | None = request.POST if request.method == "POST" else None
     if data and (button := data.get("do")):
-        data = grid.reworked(button, discipline, data)
+        data = grid.reworked(button, system, data)
     initial = game.options | {"title": game.title, "dice": "sealed" if game.seed else "typed"}
-    conditions, rows = ConditionsForm(discipline, data, initial=initial), grid.grid(discipline, data, stored)
-    seen = edits.merge(conditions)
+    conditions, rows = ConditionsForm(system, data, initial=initial), grid.grid(system, data, stored)
+    seen = stale_forms.merge(conditions)
     saving = data is not None and not data.get("do")
     if saving and conditions.is_valid() and rows.is_valid() and _save_field(request, game, conditions, rows):
         return redirect(game)
-    context = {"game": game, "conditions": conditions, "seen": seen, "rows": rows, "discipline": discipline}
+    context = {"game": game, "conditions": conditions, "seen": seen, "rows": rows, "system": system}
     return render(request, "races/field.html", context, status=422 if saving else 200)
 
 
@@ -111,13 +113,15 @@ def _save_field(request: HttpRequest, game: Game, conditions: ConditionsForm, ro
             game=game,
             actor=Actor.of(request),
             version=game.version,
-            field=grid.field_from(rows, named, quick.starters(game)),
+            field=grid.field_from(rows, named, fields.starters(game)),
             options=conditions.options,
             title=typed["title"],
             sealed=typed["dice"],
         )
     except Refused as refusal:
-        blame(named[refusal.post - 1] if refusal.post and refusal.post <= len(named) else conditions, refusal)
+        add_refusal(
+            named[refusal.post - 1] if refusal.post and refusal.post <= len(named) else conditions, refusal
+        )
         return False
     for row in rows:
         if row.cleaned_data["seat"] and row.cleaned_data["name"] and not row.initial:

@@ -8,17 +8,18 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from clubs import edits
+from clubs import stale_forms
 from clubs.models import Role
 from clubs.pages import PAGE_SIZE, ClubRequest, club_page, form_page, page_of, sent, whole_number
 from dice.errors import Refused
 from live.views.void import void_page
-from races.cards import entries, programme, running, selectors
 from races.forms.cards import PostsForm, RaceForm, seen_entries
 from races.models import Entry, Race
-from races.systems import DISCIPLINES
-from stables import selectors as records
+from races.selectors import cards, fields
+from races.services import entries, programme, running
+from races.systems import RACING_SYSTEMS
 from stables.models import Horse, Rider
+from stables.selectors import records
 
 
 def _race(request: ClubRequest, pk: int) -> Race:
@@ -31,49 +32,49 @@ def _race(request: ClubRequest, pk: int) -> Race:
 @club_page()
 def show(request: ClubRequest, pk: int) -> HttpResponse:
     race = _race(request, pk)
-    discipline, field = DISCIPLINES[race.system], entries.field_of(race)
+    system, field = RACING_SYSTEMS[race.system], fields.field_of(race)
     context: dict[str, Any] = {
         "race": race,
-        "discipline": discipline,
-        "conditions": discipline.conditions(race.options),
-        "size": discipline.field_size(race.options),
+        "system": system,
+        "conditions": system.conditions(race.options),
+        "size": system.field_size(race.options),
         "abandoned": race.abandoned.only("id"),
-        "following_race": selectors.following(race),
+        "following_race": cards.following(race),
         "left_out": [entry.horse for entry in field if entry.status == "requested"],
     }
     if race.name:
-        context["roll"] = page_of(request, selectors.runnings_of(race))
-        context["winners"] = selectors.with_winners(context["roll"].rows)
+        context["roll"] = page_of(request, cards.runnings_of(race))
+        context["winners"] = cards.with_winners(context["roll"].rows)
     if race.game_id:
-        context["starters"] = selectors.starters(race, field)
+        context["starters"] = cards.starters(race, field)
     else:
         context |= _field_context(race, field) | _candidates(request, race)
     return render(request, "races/race.html", context)
 
 
 def _field_context(race: Race, field: list[Entry]) -> dict[str, Any]:
-    discipline = DISCIPLINES[race.system]
+    system = RACING_SYSTEMS[race.system]
     tallies = records.with_records(entry.horse for entry in field)
-    objections = {entry.pk: entries.objection(race, entry, entry.injuries) for entry in field}  # type: ignore[attr-defined]
-    runners = entries.runners(field)
+    objections = {entry.pk: fields.objection(race, entry, entry.injuries) for entry in field}  # type: ignore[attr-defined]
+    runners = fields.runners(field)
     fit = [entry for entry in runners if not objections[entry.pk]]
-    figures = running.entry_figures(race, field)
+    figures = fields.entry_figures(race, field)
     return {
         "rows": [
             {
                 "entry": entry,
                 "record": tally,
                 "objection": objections[entry.pk],
-                "figures": discipline.describe(own),
+                "figures": system.figures_line(own),
             }
             for entry, (_, tally), own in zip(field, tallies, figures, strict=True)
         ],
         "pending": [entry for entry in field if entry.status in ("requested", "changed")],
         "runners": runners,
-        "short": max(discipline.field_size(race.options)[0] - len(runners), 0),
+        "short": max(system.field_size(race.options)[0] - len(runners), 0),
         "posts": (posts := PostsForm(race, runners)),
-        "seen": edits.merge(posts),
-        **discipline.study(race.options, running.entry_figures(race, fit)),
+        "seen": stale_forms.merge(posts),
+        **system.advice_on(race.options, fields.entry_figures(race, fit)),
     }
 
 
@@ -81,14 +82,12 @@ def _candidates(request: ClubRequest, race: Race) -> dict[str, Any]:
     hosting, words = request.role >= Role.HOST, request.GET.get("q", "").strip()
     if not (hosting or (request.role and race.card.entries_open)):
         return {}
-    found = selectors.candidates(
-        race, owner_id=request.user.pk, hosting=hosting, words=words, most=PAGE_SIZE + 1
-    )
-    riders = selectors.free_riders(race, found[:PAGE_SIZE])
+    found = cards.candidates(race, owner_id=request.user.pk, hosting=hosting, words=words, most=PAGE_SIZE + 1)
+    riders = cards.free_riders(race, found[:PAGE_SIZE])
 
     def objection(horse: Any) -> str | None:
         choices: Sequence[Rider | None] = riders[horse.stable_id] or [None]
-        causes = [entries.objection(race, Entry(horse=horse, rider=rider), horse.hurt) for rider in choices]
+        causes = [fields.objection(race, Entry(horse=horse, rider=rider), horse.hurt) for rider in choices]
         return causes[0] if all(causes) else None
 
     rows = [(horse, riders[horse.stable_id], objection(horse)) for horse in found[:PAGE_SIZE]]
@@ -99,16 +98,16 @@ def _candidates(request: ClubRequest, race: Race) -> dict[str, Any]:
 @club_page(Role.OWNER)
 def candidates(request: ClubRequest, pk: int) -> HttpResponse:
     race = _race(request, pk)
-    context = {"race": race, "discipline": DISCIPLINES[race.system], **_candidates(request, race)}
+    context = {"race": race, "system": RACING_SYSTEMS[race.system], **_candidates(request, race)}
     return render(request, "races/race.html#candidates", context)
 
 
 @club_page(Role.HOST)
 def add(request: ClubRequest, pk: int, system: str) -> HttpResponse:
-    if system not in DISCIPLINES:
+    if system not in RACING_SYSTEMS:
         raise Http404
     card = get_object_or_404(request.club.cards, pk=pk)
-    kept = selectors.conditions_like(card, whole_number(request.GET.get("like")), system)
+    kept = cards.conditions_like(card, whole_number(request.GET.get("like")), system)
     return _race_form(request, Race(club=request.club, card=card, system=system, **kept))
 
 
@@ -121,7 +120,7 @@ def _race_form(request: ClubRequest, race: Race) -> HttpResponse:
     form, new = RaceForm(race, **sent(request)), race.pk is None
 
     def save() -> Any:
-        saved = programme.save_race(by=request.user, race=race, values=form.values)
+        saved = programme.save_race(actor=request.actor, race=race, values=form.values)
         if new and "another" in request.POST:
             messages.success(request, f"{saved} is on the card. The next starts from the same conditions.")
             return f"{request.path}?like={saved.pk}"
@@ -134,7 +133,7 @@ def _race_form(request: ClubRequest, race: Race) -> HttpResponse:
         "races/race_form.html",
         editing=not new,
         race=race,
-        discipline=form.discipline,
+        system=form.system,
         new=new,
     )
 
@@ -146,7 +145,7 @@ def enter(request: ClubRequest, pk: int) -> HttpResponse:
     horse = get_object_or_404(Horse, club=request.club, pk=whole_number(request.POST.get("horse")))
     rider_id = whole_number(request.POST.get("rider"))
     rider = get_object_or_404(Rider, club=request.club, pk=rider_id) if rider_id else None
-    entries.enter(by=request.user, race=race, horse=horse, rider=rider)
+    entries.enter(actor=request.actor, race=race, horse=horse, rider=rider)
     return redirect(race)
 
 
@@ -154,7 +153,7 @@ def enter(request: ClubRequest, pk: int) -> HttpResponse:
 @club_page(Role.OWNER)
 def withdraw(request: ClubRequest, pk: int, entry_id: int) -> HttpResponse:
     race = _race(request, pk)
-    entries.withdraw(by=request.user, entry=get_object_or_404(race.entries, pk=entry_id))
+    entries.withdraw(actor=request.actor, entry=get_object_or_404(race.entries, pk=entry_id))
     return redirect(race)
 
 
@@ -162,7 +161,7 @@ def withdraw(request: ClubRequest, pk: int, entry_id: int) -> HttpResponse:
 @club_page(Role.HOST)
 def scratch(request: ClubRequest, pk: int, entry_id: int) -> HttpResponse:
     race = _race(request, pk)
-    entries.scratch(by=request.user, entry=get_object_or_404(race.entries, pk=entry_id))
+    entries.scratch(actor=request.actor, entry=get_object_or_404(race.entries, pk=entry_id))
     return redirect(race)
 
 
@@ -170,7 +169,7 @@ def scratch(request: ClubRequest, pk: int, entry_id: int) -> HttpResponse:
 @club_page(Role.HOST)
 def accept(request: ClubRequest, pk: int) -> HttpResponse:
     race = _race(request, pk)
-    entries.accept(by=request.user, race=race, seen=seen_entries(request.POST.get("seen", "")))
+    entries.accept(actor=request.actor, race=race, seen=seen_entries(request.POST.get("seen", "")))
     return redirect(race)
 
 
@@ -178,12 +177,12 @@ def accept(request: ClubRequest, pk: int) -> HttpResponse:
 @club_page(Role.HOST)
 def posts(request: ClubRequest, pk: int) -> HttpResponse:
     race = _race(request, pk)
-    form = PostsForm(race, entries.runners(entries.field_of(race)), data=request.POST)
-    edits.merge(form)
+    form = PostsForm(race, fields.runners(fields.field_of(race)), data=request.POST)
+    stale_forms.merge(form)
     if form.errors:
         raise Refused(" ".join(f"{field.label}: {error}" for field in form for error in field.errors))
     modifiers = {pk: number or 0 for pk, number in form.numbers("modifier").items()}
-    entries.set_posts(by=request.user, race=race, posts=form.numbers("post"), modifiers=modifiers)
+    entries.set_posts(actor=request.actor, race=race, posts=form.numbers("post"), modifiers=modifiers)
     return redirect(race)
 
 
@@ -194,7 +193,7 @@ def _button(service: Any, *, to_card: bool = False) -> Any:
     @club_page(Role.HOST)
     def view(request: ClubRequest, pk: int) -> HttpResponse:
         race = _race(request, pk)
-        service(by=request.user, race=race)
+        service(actor=request.actor, race=race)
         return redirect(race.card if to_card else race)
 
     return view
@@ -212,7 +211,7 @@ delete = _button(programme.delete_race, to_card=True)
 def start(request: ClubRequest, pk: int) -> HttpResponse:
     race = _race(request, pk)
     try:
-        return redirect(race.game or running.start(by=request.user, race=race))
+        return redirect(race.game or running.start(actor=request.actor, race=race))
     except Refused as refusal:
         # The race's own page is where the host can put it right.
         messages.error(request, str(refusal))

@@ -5,8 +5,8 @@ from typing import Any
 
 from django import forms
 
-from clubs.roles import Person
-from stables import amendments, divisions
+from clubs.access import Actor
+from stables import access, divisions
 from stables.models import Horse, Result, Rider, Stable
 from stables.sheets import cells
 from stables.sheets.columns import COLUMNS
@@ -49,10 +49,10 @@ class ResultForm(forms.Form):
     field = _count("Runners in the race", 999, least=1)
     earnings = _count("Earnings", cells.MOST_EARNINGS)
 
-    def __init__(self, by: Person, horse: Horse, result: Result | None, **kwargs: Any) -> None:
+    def __init__(self, actor: Actor, horse: Horse, result: Result | None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         stable = result.stable if result else horse.stable
-        stables = amendments.stables_open_to(by, horse.club_id).order_by("name_key")
+        stables = access.stables_open_to(actor, horse.club_id).order_by("name_key")
         riders = Rider.objects.filter(stable=stable) | Rider.objects.filter(
             pk=(result and result.rider_id) or 0
         )

@@ -343,7 +343,10 @@ class Migration(migrations.Migration):
                         ],
                     ),
                 ),
-                ("bonus", models.IntegerField(default=0, help_text="Derived: see stables.bonuses.")),
+                (
+                    "bonus",
+                    models.IntegerField(default=0, help_text="Derived: see stables.bookkeeping.bonuses."),
+                ),
                 ("unbroken", models.BooleanField(default=False)),
                 ("hauling", models.BooleanField(default=False)),
                 ("fled", models.BooleanField(default=False)),
@@ -796,11 +799,15 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "bonus_before",
-                    models.IntegerField(blank=True, help_text="Derived: see stables.bonuses.", null=True),
+                    models.IntegerField(
+                        blank=True, help_text="Derived: see stables.bookkeeping.bonuses.", null=True
+                    ),
                 ),
                 (
                     "bonus_after",
-                    models.IntegerField(blank=True, help_text="Derived: see stables.bonuses.", null=True),
+                    models.IntegerField(
+                        blank=True, help_text="Derived: see stables.bookkeeping.bonuses.", null=True
+                    ),
                 ),
                 (
                     "batch",

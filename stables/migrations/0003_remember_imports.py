@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from django.db import migrations
 
 from stables import tallies
-from stables.imported import season_of
+from stables.bookkeeping.imported import season_of
 from stables.names import search_key
 from stables.sheets.memory import result_key
 

@@ -1,8 +1,8 @@
-from stables.models.batch import Batch, ImportedRow, Upload
 from stables.models.careers import Career, EarlierRecord
-from stables.models.history import Kind, Result, Season, Tally
+from stables.models.horses import Horse, HorseOrRider, Injury, Picture, Rider, Stable
 from stables.models.identity import Alias, Move
-from stables.models.yard import Horse, Injury, Picture, Resident, Rider, Stable
+from stables.models.imports import Batch, ImportedRow, Upload
+from stables.models.results import Kind, Result, Season, Tally
 
 __all__ = [
     "Alias",
@@ -10,12 +10,12 @@ __all__ = [
     "Career",
     "EarlierRecord",
     "Horse",
+    "HorseOrRider",
     "ImportedRow",
     "Injury",
     "Kind",
     "Move",
     "Picture",
-    "Resident",
     "Result",
     "Rider",
     "Season",

@@ -1,9 +1,9 @@
-"""Career totals that a sheet gave, and the part of them that no result accounts for. See `stables.careers`."""
+"""Career totals that a sheet gave, and the part of them that no result accounts for. See `stables.bookkeeping.careers`."""
 
 from django.db import models
 
-from stables.models.batch import Batch
-from stables.models.yard import Horse, Stable
+from stables.models.horses import Horse, Stable
+from stables.models.imports import Batch
 
 
 class Totals(models.Model):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from dice.rules import clean_name
 from stables import looks
-from stables.models.yard import NAME_LENGTH
+from stables.models.horses import NAME_LENGTH
 
 BLANKS = {"", "-", "–", "—", "?", "n/a", "#n/a", "null", "nan", "unknown"}
 YES = {"yes", "y", "true", "1", "x", "✓", "wahr", "vrai"}

@@ -12,9 +12,11 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from clubs.models import Club
-from stables import selectors, tallies
-from stables.identity import id_prefix
+from stables import tallies
 from stables.models import Horse, Result, Rider, Stable, Tally
+from stables.selectors import records as selectors
+from stables.selectors.identity import id_prefix
+from stables.selectors.records import in_order, ranks, with_records
 from stables.sheets.cells import OUT, SILKS
 from stables.sheets.columns import COLUMNS, FIELDS, PODIUM
 from stables.sheets.delimited import guarded
@@ -75,7 +77,7 @@ def rows_of(
 ) -> Rows:
     if kind == "rankings":
         return _rankings(club, stable, ranked, scope)
-    return _results(club, stable) if kind == "results" else _residents(kind, club, stable)
+    return _results(club, stable) if kind == "results" else _horses_or_riders(kind, club, stable)
 
 
 def _pages(rows: QuerySet[Any]) -> Iterator[list[Any]]:
@@ -91,7 +93,7 @@ def _status(one: Horse | Rider) -> str:
     return marks[0] if marks else "active"
 
 
-def _residents(kind: str, club: Club, stable: Stable | None) -> Rows:
+def _horses_or_riders(kind: str, club: Club, stable: Stable | None) -> Rows:
     details = [
         column for column in COLUMNS[kind] if column not in ("name", "bonus", "record", *tallies.COUNTS)
     ]
@@ -104,7 +106,7 @@ def _residents(kind: str, club: Club, stable: Stable | None) -> Rows:
     for page in _pages(found):
         of_page = late.filter(horse__in=page if kind == "horses" else [])
         latest = dict(of_page.values_list("horse").annotate(Max("run_at")))
-        for one, record in selectors.with_records(page):
+        for one, record in with_records(page):
             special = {
                 "status": _status(one),
                 "id": f"{id_prefix(club)}{one.pk}",
@@ -177,8 +179,8 @@ def _rankings(club: Club, stable: Stable | None, kind: str, scope: str) -> Rows:
     yield ["rank", kind, *([] if kind == "stable" else ["stable"]), *tallies.COUNTS]
     ranking = selectors.ranking(club, kind, scope, order="wins", rising=False, words="")
     for done, page in enumerate(batched(list(ranking), CHUNK)):
-        records: list[tuple[Any, Tally]] = selectors.with_records(selectors.in_order(kind, page), scope)
-        for rank, (one, record) in zip(selectors.ranks(ranking, records, done * CHUNK), records, strict=True):
+        records: list[tuple[Any, Tally]] = with_records(in_order(kind, page), scope)
+        for rank, (one, record) in zip(ranks(ranking, records, done * CHUNK), records, strict=True):
             home = one if kind == "stable" else one.stable
             if stable in (None, home):
                 yield [

@@ -5,7 +5,8 @@ from itertools import batched
 from typing import Any
 
 from dice.errors import counted
-from stables import careers, imported, tallies
+from stables import tallies
+from stables.bookkeeping import careers, imported
 from stables.models import Batch, Career, EarlierRecord, ImportedRow, Result
 from stables.names import spelling
 from stables.sheets.cells import When

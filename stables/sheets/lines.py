@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from stables import divisions
 from stables.names import spelling
 from stables.sheets import cells, memory
-from stables.sheets.cells import DAY_FIRST, MONTH_FIRST, Finish, When
+from stables.sheets.cells import DAY_FIRST, MONTH_FIRST, Finish
 from stables.sheets.columns import PODIUM
-from stables.sheets.plan import Plan
+from stables.sheets.plan import Line, Plan
 from stables.sheets.sheet import BadRow, Sheet
 
 CODE = re.compile(r"[^\W\d_][^\d]{0,19}")
@@ -23,31 +23,6 @@ CODE_MEANINGS = {
     "3": "Third",
 }
 SHARED = re.compile(r" (?:&|/|and) |/")
-
-
-class Line(NamedTuple):
-    """One start, as the sheet has it."""
-
-    number: int
-    key: int
-    horse: str
-    horse_id: str
-    stable: str
-    silks: dict[str, str] | None
-    rider: str
-    rider_id: str
-    when: When
-    race: str
-    finish: Finish
-    field: int | None
-    earnings: int | None
-    system: str
-    race_class: str
-
-    @property
-    def vague(self) -> bool:
-        """It cannot be told from another start with the same finish."""
-        return self.when.precision == "none" or (not self.race and self.when.precision != "day")
 
 
 def read_lines(plan: Plan) -> list[Line]:

@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from stables import careers, tallies
+from stables import tallies
+from stables.bookkeeping import careers
 from stables.models import EarlierRecord, Tally
 from stables.sheets.plan import Claim, Plan
 from stables.sheets.roster import Subject

@@ -1,24 +1,47 @@
 """What an import would do. Making a plan saves nothing."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from clubs.roles import Person
-from stables.careers import Span
+from clubs.access import Actor
+from stables.bookkeeping.careers import Span
 from stables.models import Horse, Rider, Stable
+from stables.sheets.cells import Finish, When
 from stables.sheets.roster import Roster, Stables, Subject
 from stables.sheets.rows import Row
 from stables.sheets.sheet import LISTED, Remark, Sheet
-
-if TYPE_CHECKING:
-    from stables.sheets.lines import Line
 
 type Progress = Callable[[str, int, int], None]
 """Told the stage, the rows done and the rows in all."""
 
 
+class Line(NamedTuple):
+    """One start, as the sheet has it."""
+
+    number: int
+    key: int
+    horse: str
+    horse_id: str
+    stable: str
+    silks: dict[str, str] | None
+    rider: str
+    rider_id: str
+    when: When
+    race: str
+    finish: Finish
+    field: int | None
+    earnings: int | None
+    system: str
+    race_class: str
+
+    @property
+    def vague(self) -> bool:
+        """It cannot be told from another start with the same finish."""
+        return self.when.precision == "none" or (not self.race and self.when.precision != "day")
+
+
 class Start(NamedTuple):
-    line: "Line"
+    line: Line
     horse: Subject
     stable: Subject
     rider: Subject | None
@@ -50,9 +73,9 @@ class Claim(NamedTuple):
 
 
 class Plan:
-    def __init__(self, by: Person, target: Stable, sheet: Sheet, progress: Progress) -> None:
+    def __init__(self, actor: Actor, target: Stable, sheet: Sheet, progress: Progress) -> None:
         self.club, self.target, self.sheet, self.progress = target.club, target, sheet, progress
-        self.stables = Stables(by, target, sheet)
+        self.stables = Stables(actor, target, sheet)
         self.horses = Roster(Horse, self.club, self.stables, sheet)
         self.riders = Roster(Rider, self.club, self.stables, sheet)
         self.starts: list[Start] = []

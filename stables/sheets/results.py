@@ -11,9 +11,9 @@ from stables.models import ImportedRow, Result
 from stables.names import spelling
 from stables.sheets import memory
 from stables.sheets.known import sort_out
-from stables.sheets.lines import Line, read_lines
+from stables.sheets.lines import read_lines
 from stables.sheets.memory import Remembered
-from stables.sheets.plan import Listing, Plan, Start
+from stables.sheets.plan import Line, Listing, Plan, Start
 from stables.sheets.roster import Mention, Subject
 from stables.sheets.sheet import BadRow
 

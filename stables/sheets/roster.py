@@ -11,12 +11,12 @@ from datetime import date
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
+from clubs.access import Actor, role_of
 from clubs.models import Club, Role
-from clubs.roles import Person, role_of
-from stables import keeping
-from stables.identity import id_prefix
+from stables import access
 from stables.models import Alias, Horse, Move, Result, Rider, Stable
 from stables.names import search_key, spelling
+from stables.selectors.identity import id_prefix
 from stables.sheets.sheet import BadRow, Sheet
 
 FEW_ROWS = 100
@@ -61,15 +61,15 @@ def _aliases(club: Club, kind: str) -> dict[int, list[tuple[str, bool]]]:
 
 
 class Stables:
-    def __init__(self, by: Person, target: Stable, sheet: Sheet) -> None:
-        kept = set(keeping.kept_by(by, target.club_id).values_list("pk", flat=True))
+    def __init__(self, actor: Actor, target: Stable, sheet: Sheet) -> None:
+        kept = set(access.kept_by(actor, target.club_id).values_list("pk", flat=True))
         aliases = _aliases(target.club, "stable")
         rows = Stable.objects.filter(club_id=target.club_id).order_by("pk").values_list("pk", "name")
         self.by_pk = {
             pk: Subject(name, pk, kept=pk in kept, aliases=aliases.get(pk, [])) for pk, name in rows
         }
         self.target, self.sheet = self.by_pk[target.pk], sheet
-        self.hosting = role_of(by, target.club_id) >= Role.HOST
+        self.hosting = role_of(actor, target.club_id) >= Role.HOST
         self.new: list[Subject] = []
         self._named: defaultdict[str, list[Subject]] = defaultdict(list)
         for stable in self.by_pk.values():
@@ -124,8 +124,8 @@ class Mention(NamedTuple):
     name: str
     stable: Subject | None = None
     ref: str = ""
-    role: Literal["runner", "rider", "resident"] = "runner"
-    """A runner's stable is that of the day, and a resident's is its home. A rider may ride for any."""
+    role: Literal["runner", "rider", "horse_or_rider"] = "runner"
+    """A runner's stable is that of the day, and a horse_or_rider's is its home. A rider may ride for any."""
     apart: str | None = None
     """Where the sheet shows that its stables have one each of this name: the stable, as the row spells it."""
 
@@ -256,7 +256,7 @@ class Roster:
     def _match(self, number: int, column: str, mention: Mention) -> Subject | None:
         name, ref, home = mention.name, mention.ref, mention.stable or self.stables.target
         if ref and (known := self.by_id(ref, name, home)):
-            if not known.is_called(name) and mention.role != "resident":
+            if not known.is_called(name) and mention.role != "horse_or_rider":
                 self.sheet.note(number, column, f"“{name}” has the id of {known.name}, and is taken for it")
             return known
         exact = [one for one in self.called(name) if self._is_free(one, mention)]
@@ -289,13 +289,15 @@ class Roster:
             return True
         if mention.apart is not None:
             return False
-        return {"runner": True, "rider": one.kept, "resident": bool(one.made_for) and one.kept}[mention.role]
+        return {"runner": True, "rider": one.kept, "horse_or_rider": bool(one.made_for) and one.kept}[
+            mention.role
+        ]
 
     def _has_moved(self, one: Subject, mention: Mention) -> bool:
         """Whether it is, past any need to ask."""
         if one.ancestor or not mention.stable or mention.role == "rider":
             return one.ancestor or one.kept
-        if mention.role == "resident":  # Its results did not say where it lives.
+        if mention.role == "horse_or_rider":  # Its results did not say where it lives.
             return one.stable is self.stables.by_pk.get(one.made_for or 0)
         return bool(one.pk) and one.stable is self.stables.target and not mention.stable.pk
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from stables import careers, tallies
+from stables import tallies
+from stables.bookkeeping import careers
 from stables.models import Career, Tally
 from stables.sheets import cells
 from stables.sheets.plan import Claim, Plan

@@ -8,13 +8,14 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from clubs.roles import lock
+from clubs.access import lock
 from dice.errors import counted
-from stables import bonuses, pedigree
+from stables.bookkeeping import bonuses
 from stables.models import Batch, Career, Horse, ImportedRow, Result, Rider, Stable
+from stables.selectors import pedigree
 from stables.sheets.columns import FIELDS
 from stables.sheets.sheet import LISTED
-from stables.sheets.writing import CHUNK, in_turns
+from stables.sheets.writing import CHUNK, paced_chunks
 
 DONE = Batch.State.DONE
 MODELS = (Horse, Rider, Stable)
@@ -138,7 +139,7 @@ def _unused(batch: Batch, rows: QuerySet[Any]) -> QuerySet[Any]:
 
 def _delete(batch: Batch, rows: QuerySet[Any]) -> int:
     deleted = 0
-    for chunk in in_turns(list(rows.values_list("pk", flat=True))):
+    for chunk in paced_chunks(list(rows.values_list("pk", flat=True))):
         with transaction.atomic():
             if not batch.in_hand().update(touched_at=timezone.now()):
                 return 0
@@ -146,13 +147,6 @@ def _delete(batch: Batch, rows: QuerySet[Any]) -> int:
             # Asked again, as one may be in use by now.
             deleted += rows.filter(pk__in=chunk).delete()[1].get(rows.model._meta.label, 0)
     return deleted
-
-
-def removed(batch: Batch) -> str:
-    nouns = {"total": ("horse’s totals", "horses’ totals")}
-    gone = batch.undone.get("removed", {})
-    kinds = [kind for kind in ("result", "total", "horse", "rider", "stable") if kind in gone]
-    return ", ".join(counted(gone[kind], *nouns.get(kind, (kind,))) for kind in kinds) or "nothing"
 
 
 def kept(batch: Batch) -> list[str]:

@@ -10,9 +10,11 @@ from typing import Any
 from django.db import connection, transaction
 from django.utils import timezone
 
-from clubs.roles import lock
+from clubs.access import lock
 from dice.errors import Refused
-from stables import bonuses, careers, history, imported, looks, tallies
+from stables import looks, tallies
+from stables.bookkeeping import bonuses, careers, imported, results
+from stables.bookkeeping.totals import post_totals
 from stables.models import Alias, Batch, Career, Horse, ImportedRow, Result, Rider, Season, Stable, Upload
 from stables.names import search_key
 from stables.sheets.cells import SILKS
@@ -22,7 +24,7 @@ from stables.sheets.roster import Subject
 CHUNK = 500
 
 
-def in_turns[Row](rows: Iterable[Row]) -> Iterator[Sequence[Row]]:
+def paced_chunks[Row](rows: Iterable[Row]) -> Iterator[Sequence[Row]]:
     """Chunks, with a rest after each. SQLite has one writer at a time, and a race must get its turn."""
     for chunk in batched(rows, CHUNK):
         began = time.monotonic()
@@ -46,10 +48,10 @@ def _holding(batch: Batch) -> Iterator[None]:
 
 def write(batch: Batch, plan: Plan, progress: Progress) -> None:
     with transaction.atomic():
-        season = history.current_season(batch.club)
+        season = results.current_season(batch.club)
 
     def insert(model: Any, subjects: Sequence[Subject], fields: Callable[[Subject], dict[str, Any]]) -> None:
-        for done, chunk in enumerate(in_turns(subjects)):
+        for done, chunk in enumerate(paced_chunks(subjects)):
             progress(f"Adding {model.kind}s", done * CHUNK, len(subjects))
             rows = [
                 model(
@@ -67,7 +69,7 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
             for one, row in zip(chunk, rows, strict=True):
                 one.pk = row.pk
 
-    def resident(one: Subject) -> dict[str, Any]:
+    def horse_or_rider(one: Subject) -> dict[str, Any]:
         own = {name: value for name, value in one.values.items() if not isinstance(value, Subject)}
         return {"stable_id": one.stable and one.stable.pk, "ref": one.ref, **own}
 
@@ -78,13 +80,13 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
             "ancestor": one.ancestor,
             "opening_season": season,
             "bonus": bonus,
-        } | resident(one)
+        } | horse_or_rider(one)
 
     foals = [one for one in plan.horses.new if "sire_id" in one.values or "dam_id" in one.values]
     insert(Stable, plan.stables.new, lambda one: one.values or looks.random_silks(random.Random(one.name)))
     insert(Horse, plan.horses.new, horse)
-    insert(Rider, plan.riders.new, resident)
-    for chunk in in_turns(foals):
+    insert(Rider, plan.riders.new, horse_or_rider)
+    for chunk in paced_chunks(foals):
         with _holding(batch):
             for foal in chunk:
                 Horse._base_manager.filter(pk=foal.pk or 0).update(
@@ -92,7 +94,7 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
                 )
 
     totals, seasons = tallies.no_changes(), imported.openings(batch.club)
-    for done, starts in enumerate(in_turns(plan.starts)):
+    for done, starts in enumerate(paced_chunks(plan.starts)):
         progress("Adding results", done * CHUNK, len(plan.starts))
         lines = [_result(batch, done * CHUNK + at, start, seasons) for at, start in enumerate(starts)]
         with _holding(batch):
@@ -107,10 +109,10 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
         tallies.changes_for(
             (line for line in lines if not line.first_id), +1, rankings=batch.approved, into=totals
         )
-    for listings in in_turns(plan.listings):
+    for listings in paced_chunks(plan.listings):
         with _holding(batch):
             _keep_rows(batch, listings)
-    for claims in in_turns(plan.claims.items()):
+    for claims in paced_chunks(plan.claims.items()):
         with _holding(batch):
             Career.objects.bulk_create(
                 Career(
@@ -158,7 +160,7 @@ def _publish(batch: Batch, plan: Plan, season: Season, totals: tallies.Changes) 
         changes["added"] = {kind: [one.pk for one in subjects] for kind, subjects in new.items()}
         _learn(batch, plan)
         bonuses.recompute(club, opened)
-        tallies.post(totals)
+        post_totals(totals)
         with imported.restating(batch, but_new=True) if shares else nullcontext():
             batch.in_hand().update(
                 state=Batch.State.DONE, approved=batch.approved, preview=batch.preview, changes=changes

@@ -9,9 +9,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, sent, whole_number
 from dice.errors import Refused
-from stables import amendments, merging, selectors, tallies
+from stables import access, tallies
 from stables.forms.records import EarlierRecordForm, ResultForm
 from stables.models import Batch, Result
+from stables.selectors import records
+from stables.services import amendments, merging
 
 TWINS_OFFERED = 12
 NO_RECORD = [0] * len(tallies.COUNTS)
@@ -24,18 +26,19 @@ def _tell(request: ClubRequest, change: Batch) -> None:
 
 @club_page(Role.OWNER)
 def result(request: ClubRequest, pk: int, result_id: int | None = None) -> HttpResponse:
-    horse = selectors.subject_or_404(request.club, "horse", pk)
+    horse = records.subject_or_404(request.club, "horse", pk)
     line = get_object_or_404(Result, horse=horse, pk=result_id, batch__isnull=False) if result_id else None
-    amendments.require_amender(request.user, horse, line.stable if line else None)
+    access.require_amender(request.actor, horse, line.stable if line else None)
     if line and "delete" in request.POST:
-        _tell(request, amendments.delete_result(by=request.user, result=line))
+        _tell(request, amendments.delete_result(actor=request.actor, result=line))
         return redirect(horse)
-    form = ResultForm(request.user, horse, line, **sent(request))
+    form = ResultForm(request.actor, horse, line, **sent(request))
 
     def save() -> Any:
         if not line or form.has_changed():
             _tell(
-                request, amendments.save_result(by=request.user, horse=horse, result=line, values=form.values)
+                request,
+                amendments.save_result(actor=request.actor, horse=horse, result=line, values=form.values),
             )
         return horse
 
@@ -45,16 +48,16 @@ def result(request: ClubRequest, pk: int, result_id: int | None = None) -> HttpR
 
 @club_page(Role.OWNER)
 def earlier_record(request: ClubRequest, pk: int) -> HttpResponse:
-    horse = selectors.subject_or_404(request.club, "horse", pk)
+    horse = records.subject_or_404(request.club, "horse", pk)
     held = horse.earlier_records.filter(scope=tallies.RECORD).first()
-    amendments.require_amender(request.user, horse, held.stable if held else None)
+    access.require_amender(request.actor, horse, held.stable if held else None)
     form = EarlierRecordForm(
         initial=dict(zip(tallies.COUNTS, held.counts, strict=True)) if held else {}, **sent(request)
     )
 
     def save(counts: list[int]) -> Any:
         if counts != (held.counts if held else NO_RECORD):
-            _tell(request, amendments.set_earlier_record(by=request.user, horse=horse, counts=counts))
+            _tell(request, amendments.set_earlier_record(actor=request.actor, horse=horse, counts=counts))
         return horse
 
     if "delete" in request.POST:
@@ -72,23 +75,23 @@ def earlier_record(request: ClubRequest, pk: int) -> HttpResponse:
 
 @club_page(Role.STEWARD)
 def merge(request: ClubRequest, pk: int) -> HttpResponse:
-    keep, asked = selectors.subject_or_404(request.club, "horse", pk), request.POST or request.GET
+    keep, asked = records.subject_or_404(request.club, "horse", pk), request.POST or request.GET
     context: dict[str, Any] = {"keep": keep, "undated": "apart" not in asked}
     if twin_id := whole_number(asked.get("twin")):
-        twin = selectors.subject_or_404(request.club, "horse", twin_id)
+        twin = records.subject_or_404(request.club, "horse", twin_id)
         if request.method == "POST":
-            merging.merge(by=request.user, keep=keep, twin=twin, undated=context["undated"])
+            merging.merge(actor=request.actor, keep=keep, twin=twin, undated=context["undated"])
             messages.success(request, f"{twin} of {twin.stable} has been merged into this record.")
             return redirect(keep)
-        context |= {"twin": twin, "both": selectors.with_records([keep, twin])}
+        context |= {"twin": twin, "both": records.with_records([keep, twin])}
         try:
             context["merged"] = merging.preview(
-                by=request.user, keep=keep, twin=twin, undated=context["undated"]
+                actor=request.actor, keep=keep, twin=twin, undated=context["undated"]
             )
         except Refused as refusal:
             context["refusal"] = refusal
     else:
         context["words"] = words = asked.get("q", keep.name).strip()
-        found = selectors.named(request.club, "horse", words).exclude(pk=pk).select_related("stable", "club")
-        context["found"] = selectors.with_records(found.order_by("name_key")[:TWINS_OFFERED])
+        found = records.named(request.club, "horse", words).exclude(pk=pk).select_related("stable", "club")
+        context["found"] = records.with_records(found.order_by("name_key")[:TWINS_OFFERED])
     return render(request, "stables/merge.html", context)

@@ -9,12 +9,14 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from background import worker
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, whole_number
-from stables import selectors, tallies
+from stables import tallies
 from stables.divisions import divisions
 from stables.models import Stable, Tally
-from stables.sheets import elsewhere, exporting
+from stables.selectors.records import MODELS
+from stables.sheets import exporting
 from stables.sheets.columns import COLUMNS
 
 SMALL_EXPORT = 2000
@@ -51,7 +53,7 @@ def export(request: ClubRequest, kind: str, file_format: str) -> HttpResponseBas
     stable = (
         get_object_or_404(Stable, club=club, pk=whole_number(asked["stable"])) if "stable" in asked else None
     )
-    ranked = asked["kind"] if asked.get("kind") in selectors.MODELS else "horse"
+    ranked = asked["kind"] if asked.get("kind") in MODELS else "horse"
     division = asked["division"] if asked.get("division") in divisions(club) else ""
     scope = tallies.scope(whole_number(asked.get("season")), *division.split(":"))
     name = f"{club.slug}-{kind}"
@@ -60,7 +62,7 @@ def export(request: ClubRequest, kind: str, file_format: str) -> HttpResponseBas
         club=club, kind="stable", scope=tallies.RECORD, **({"subject_id": stable.pk} if stable else {})
     )
     starts = records.aggregate(all=Sum("starts"))["all"] or 0 if kind == "results" else 0
-    subjects = selectors.MODELS[
+    subjects = MODELS[
         ranked if kind == "rankings" else "rider" if kind == "riders" else "horse"
     ].objects.filter(club=club)
     if starts > SMALL_EXPORT or (kind != "results" and subjects[SMALL_EXPORT:].exists()):
@@ -71,6 +73,6 @@ def export(request: ClubRequest, kind: str, file_format: str) -> HttpResponseBas
             f"--scope={scope}",
             *([f"--stable={stable.name}"] if stable else []),
         ]
-        return _download(elsewhere.output_of("export", kind, *arguments), name, file_format)
+        return _download(worker.command_output("export", kind, *arguments), name, file_format)
     rows = exporting.rows_of(kind, club, stable, ranked=ranked, scope=scope)
     return _download(b"".join(exporting.as_file(rows, kind, file_format)), name, file_format)

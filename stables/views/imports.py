@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models.functions import Length
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -11,14 +10,16 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent, whole_number
-from stables import keeping, selectors
+from stables import access
 from stables.forms.records import UploadForm
 from stables.models import Batch
-from stables.sheets import elsewhere, files, importing, undoing
+from stables.selectors import records
+from stables.selectors.imports import removed
+from stables.services import importing
+from stables.sheets import files
 from stables.sheets.columns import COLUMNS, likeliest_kind
 from stables.sheets.sheet import Choices
 
-SMALL_FILE = 60_000
 NEWS = ("results", "corrected", "totals", "horses", "riders", "ancestors", "changed")
 ENCODINGS = {
     "": "Work it out",
@@ -32,18 +33,9 @@ ENCODINGS = {
 }
 
 
-def _set_to_work(batch: Batch) -> Batch:
-    """Do what a batch has been claimed for: here if its file is small, and otherwise in another process."""
-    if Batch.objects.annotate(size=Length("upload__data")).filter(pk=batch.pk, size__lte=SMALL_FILE).exists():
-        importing.work(batch)
-    else:
-        elsewhere.run("workbatch", str(batch.pk))
-    return batch
-
-
 @club_page(Role.OWNER)
 def imports(request: ClubRequest) -> HttpResponse:
-    kept = keeping.kept_by(request.user, request.club.pk).order_by("name_key")
+    kept = access.kept_by(request.actor, request.club.pk).order_by("name_key")
     own = (
         kept.filter(pk=whole_number(request.GET.get("stable"))).first()
         or kept.filter(owner=request.user.pk).first()
@@ -62,10 +54,10 @@ def imports(request: ClubRequest) -> HttpResponse:
         )
         choices = Choices(encoding="" if upload else "utf-8")
         batch = importing.begin(
-            by=request.user, stable=typed["stable"], kind=typed["kind"], choices=choices, **source
+            actor=request.actor, stable=typed["stable"], kind=typed["kind"], choices=choices, **source
         )
-        importing.claim(by=request.user, batch=batch, state=Batch.State.READING)
-        return _set_to_work(batch)
+        importing.claim(actor=request.actor, batch=batch, state=Batch.State.READING)
+        return importing.set_to_work(batch)
 
     batches = (
         request.club.batches.defer("preview", "changes")
@@ -80,7 +72,7 @@ def imports(request: ClubRequest) -> HttpResponse:
 
 def _batch(request: ClubRequest, pk: int) -> Batch:
     batch = get_object_or_404(request.club.batches.defer("changes"), pk=pk)
-    importing.require_author(request.user, batch)
+    access.require_author(request.actor, batch)
     return batch
 
 
@@ -108,13 +100,15 @@ def _claim(request: ClubRequest, batch: Batch) -> None:
     earlier = Choices(**batch.choices)
     if (kind := request.POST.get("kind", "")) in COLUMNS:
         afresh = Choices(encoding=earlier.encoding)
-        importing.claim(by=request.user, batch=batch, state=Batch.State.READING, choices=afresh, kind=kind)
+        importing.claim(
+            actor=request.actor, batch=batch, state=Batch.State.READING, choices=afresh, kind=kind
+        )
         return
     choices = _choices(batch, request.POST)
     # What is saved is what was previewed: any other change of choices leads to a new preview.
     same = choices.model_dump(exclude={"skip_problems"}) == earlier.model_dump(exclude={"skip_problems"})
     state = Batch.State.WRITING if "confirm" in request.POST and same else Batch.State.READING
-    importing.claim(by=request.user, batch=batch, state=state, choices=choices)
+    importing.claim(actor=request.actor, batch=batch, state=state, choices=choices)
 
 
 @club_page(Role.OWNER)
@@ -122,7 +116,7 @@ def batch(request: ClubRequest, pk: int) -> HttpResponse:
     shown = _batch(request, pk)
     if request.method == "POST":
         _claim(request, shown)
-        return redirect(_set_to_work(shown))
+        return redirect(importing.set_to_work(shown))
     if shown.at_work:
         importing.tidy()
     if "HX-Request" in request.headers:
@@ -136,7 +130,7 @@ def batch(request: ClubRequest, pk: int) -> HttpResponse:
     context = {
         "batch": shown,
         "likeliest": likeliest_kind(headings, shown.kind),
-        "leaders": selectors.leading_horses(shown.stable)
+        "leaders": records.leading_horses(shown.stable)
         if shown.kind == "results" and shown.state == Batch.State.DONE and not shown.by_hand
         else [],
         "preview": shown.preview,
@@ -145,8 +139,8 @@ def batch(request: ClubRequest, pk: int) -> HttpResponse:
         "encodings": ENCODINGS,
         "unanswered": any(answer is None for *_, answer in shown.preview.get("questions", [])),
         "adds": any(counts.get(name) for name in NEWS),
-        "may_undo": request.role >= Role.HOST or not importing.needs_host_to_undo(shown),
-        "removed": undoing.removed(shown),
+        "may_undo": request.role >= Role.HOST or not access.needs_host_to_undo(shown),
+        "removed": removed(shown),
     }
     return render(request, "stables/batch.html", context)
 
@@ -154,7 +148,7 @@ def batch(request: ClubRequest, pk: int) -> HttpResponse:
 @require_POST
 @club_page(Role.HOST)
 def approve(request: ClubRequest, pk: int) -> HttpResponse:
-    importing.approve(by=request.user, batch=(shown := _batch(request, pk)))
+    importing.approve(actor=request.actor, batch=(shown := _batch(request, pk)))
     return redirect(shown)
 
 
@@ -162,7 +156,9 @@ def approve(request: ClubRequest, pk: int) -> HttpResponse:
 @club_page(Role.OWNER)
 def undo(request: ClubRequest, pk: int) -> HttpResponse:
     shown = _batch(request, pk)
-    (importing.finish_undoing if "finish" in request.POST else importing.undo)(by=request.user, batch=shown)
+    (importing.finish_undoing if "finish" in request.POST else importing.undo)(
+        actor=request.actor, batch=shown
+    )
     if shown.state == Batch.State.UNDONE:
         return redirect(shown)
     messages.success(request, f"“{shown}” has been thrown away.")

@@ -6,13 +6,15 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from clubs.pages import ClubRequest, club_page, page_of, whole_number
-from stables import selectors, tallies
+from stables import tallies
 from stables.divisions import divisions
-from stables.models.history import ORDERS
+from stables.models.results import ORDERS
+from stables.selectors import records as selectors
+from stables.selectors.records import MODELS, in_order, named, with_records
 
 
 def _kind(request: ClubRequest) -> str:
-    return kind if (kind := request.GET.get("kind", "")) in selectors.MODELS else "horse"
+    return kind if (kind := request.GET.get("kind", "")) in MODELS else "horse"
 
 
 def _template(request: ClubRequest, name: str) -> str:
@@ -34,11 +36,11 @@ def rankings(request: ClubRequest) -> HttpResponse:
     scope = tallies.scope(season, *division.split(":"))
     ranking = selectors.ranking(club, kind, scope, order=order, rising=sort != order, words=words)
     page = page_of(request, ranking)
-    records = selectors.with_records(selectors.in_order(kind, page.rows), scope)
+    records = with_records(in_order(kind, page.rows), scope)
     ranks = selectors.ranks(ranking, records, page.offset)
     context = {
         "kind": kind,
-        "kinds": list(selectors.MODELS),
+        "kinds": list(MODELS),
         "seasons": club.seasons.reverse(),
         "season": season,
         "divisions": offered,
@@ -58,17 +60,15 @@ def rankings(request: ClubRequest) -> HttpResponse:
 @vary_on_headers("HX-Target")
 @club_page()
 def directory(request: ClubRequest) -> HttpResponse:
-    kind = request.GET.get("kind", "") if request.GET.get("kind") in selectors.MODELS else "stable"
+    kind = request.GET.get("kind", "") if request.GET.get("kind") in MODELS else "stable"
     words = request.GET.get("q", "").strip()
-    found = selectors.named(request.club, kind, words).select_related(
-        "club", "owner" if kind == "stable" else "stable"
-    )
+    found = named(request.club, kind, words).select_related("club", "owner" if kind == "stable" else "stable")
     page = page_of(request, (found.filter(ancestor=False) if kind == "horse" else found).order_by("name_key"))
     context = {
         "kind": kind,
         "kinds": ["stable", "horse", "rider"],
         "words": words,
         "page": page,
-        "rows": selectors.with_records(page.rows),
+        "rows": with_records(page.rows),
     }
     return render(request, _template(request, "stables/directory.html"), context)

@@ -8,8 +8,10 @@ from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_safe
 
 from clubs.pages import ClubRequest, club_page, page_of, whole_number
-from stables import amendments, charts, identity, keeping, ledger, pedigree, selectors
+from stables import access
 from stables.models import Horse, Result, Stable
+from stables.selectors import charts, identity, ledger, pedigree, records
+from stables.selectors import head_to_head as selectors
 
 RIVALS_OFFERED = 8
 
@@ -18,7 +20,7 @@ RIVALS_OFFERED = 8
 @club_page()
 def subject(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
     try:
-        shown = selectors.subject_or_404(request.club, kind, pk)
+        shown = records.subject_or_404(request.club, kind, pk)
     except Http404:
         if kind == "horse" and (heir := identity.merged_into(request.club, pk)):
             return redirect(heir)
@@ -26,19 +28,19 @@ def subject(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
     recent = list(Result.objects.standing().filter(**{kind: shown})[: charts.RECENT])
     context = {
         "subject": shown,
-        "record": selectors.with_records([shown])[0][1],
+        "record": records.with_records([shown])[0][1],
         "form": recent[:6][::-1],
         "charts": charts.charts(recent, with_bonus=kind == "horse"),
         **_performances(request, shown),
-        "keeper": keeping.keeps(request.user, shown if isinstance(shown, Stable) else shown.stable),
+        "keeper": access.keeps(request.actor, shown if isinstance(shown, Stable) else shown.stable),
     }
     if isinstance(shown, Stable):
         context["rosters"] = [_roster(request, shown, "horse"), _roster(request, shown, "rider")]
-        context["leaders"] = selectors.leading_horses(shown)
+        context["leaders"] = records.leading_horses(shown)
     else:
         context["injuries"] = list(shown.injuries.order_by("healed_at", "-at").filter(healed_at=None))
         context["healed"] = list(shown.injuries.exclude(healed_at=None).order_by("-at")[:5])
-        context["offered_to_me"] = shown.offered_to and keeping.keeps(request.user, shown.offered_to)
+        context["offered_to_me"] = shown.offered_to and access.keeps(request.actor, shown.offered_to)
     if isinstance(shown, Horse):
         context["pedigree"] = pedigree.generations(shown)
         context["unfit"] = shown.unfit(len(context["injuries"]))
@@ -49,7 +51,7 @@ def subject(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 @require_safe
 @club_page()
 def performances(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    shown = selectors.subject_or_404(request.club, kind, pk)
+    shown = records.subject_or_404(request.club, kind, pk)
     return render(
         request, "stables/parts.html#performances", {"subject": shown, **_performances(request, shown)}
     )
@@ -57,25 +59,27 @@ def performances(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 
 def _performances(request: ClubRequest, shown: Any) -> dict[str, Any]:
     """With the stables whose imported results the viewer may change, on the page of a horse that is theirs to."""
-    page, amendable = page_of(request, selectors.lines_of(shown)), set()
+    page, amendable = page_of(request, records.lines_of(shown)), set()
     if isinstance(shown, Horse) and request.role and not shown.ancestor:
         concerned = {shown.stable_id, *(line.stable_id for line in page.rows)}
-        open_to = amendments.stables_open_to(request.user, shown.club_id).filter(pk__in=concerned)
+        open_to = access.stables_open_to(request.actor, shown.club_id).filter(pk__in=concerned)
         amendable = set(open_to.values_list("pk", flat=True))
         amendable = amendable if shown.stable_id in amendable else set()
-    return {"page": page, "amendable": amendable, "earlier": selectors.earlier_record(shown)}
+    return {"page": page, "amendable": amendable, "earlier": records.earlier_record(shown)}
 
 
 def _roster(request: ClubRequest, stable: Stable, kind: str) -> dict[str, Any]:
-    residents = selectors.subjects(request.club, kind).filter(stable=stable).order_by("retired", "name_key")
-    page = page_of(request, residents.filter(ancestor=False) if kind == "horse" else residents)
-    return {"kind": kind, "page": page, "rows": selectors.with_records(page.rows)}
+    horses_or_riders = (
+        records.subjects(request.club, kind).filter(stable=stable).order_by("retired", "name_key")
+    )
+    page = page_of(request, horses_or_riders.filter(ancestor=False) if kind == "horse" else horses_or_riders)
+    return {"kind": kind, "page": page, "rows": records.with_records(page.rows)}
 
 
 @require_safe
 @club_page()
 def roster(request: ClubRequest, pk: int, kind: str) -> HttpResponse:
-    stable = selectors.subject_or_404(request.club, "stable", pk)
+    stable = records.subject_or_404(request.club, "stable", pk)
     return render(
         request, "stables/parts.html#roster", {"subject": stable, "roster": _roster(request, stable, kind)}
     )
@@ -100,20 +104,20 @@ def _ledger(request: ClubRequest, horse: Horse) -> dict[str, Any]:
 @require_safe
 @club_page()
 def bonus_ledger(request: ClubRequest, pk: int) -> HttpResponse:
-    horse = selectors.subject_or_404(request.club, "horse", pk)
+    horse = records.subject_or_404(request.club, "horse", pk)
     return render(request, "stables/parts.html#ledger", {"subject": horse, "ledger": _ledger(request, horse)})
 
 
 @require_safe
 @club_page()
 def head_to_head(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    shown = selectors.subject_or_404(request.club, kind, pk)
+    shown = records.subject_or_404(request.club, kind, pk)
     context: dict[str, Any] = {"subject": shown}
     if rival_id := whole_number(request.GET.get("rival")):
-        context["rival"] = rival = selectors.subject_or_404(request.club, kind, rival_id)
+        context["rival"] = rival = records.subject_or_404(request.club, kind, rival_id)
         context |= selectors.head_to_head(shown, rival)
     elif words := request.GET.get("q", "").strip():
-        found = selectors.named(request.club, kind, words).exclude(pk=pk).order_by("name_key")
+        found = records.named(request.club, kind, words).exclude(pk=pk).order_by("name_key")
         context |= {
             "searched": True,
             "rivals": (found if kind == "stable" else found.select_related("stable"))[:RIVALS_OFFERED],
@@ -124,7 +128,7 @@ def head_to_head(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 @require_safe
 @club_page()
 def picture(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
-    stored = selectors.subject_or_404(request.club, kind, pk).picture
+    stored = records.subject_or_404(request.club, kind, pk).picture
     if stored is None:
         raise Http404
     response = HttpResponse(bytes(stored.webp), content_type="image/webp")

@@ -5,13 +5,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from busting import horseplay, rides
+from busting import trials
 from busting.models import Attempt
+from busting.services import horseplay, rides
+from clubs.access import Actor
 from dice.errors import Refused
-from live import play
-from live.access import Actor
-from stables import keeping
+from live.services import games, play
 from stables.models import Injury
+from stables.services import horses
 from tests.support.broncs import LIGHT_FALL, mount, new_bronc, new_buster, remount, tame
 from tests.support.clubs import client_of, fresh
 from tests.support.forms import form_at
@@ -42,7 +43,7 @@ def test_a_ride_is_on_the_figures_that_the_referee_saw(guild):
     bronc, rider, client = new_bronc(guild), new_buster(guild), client_of(guild.host)
     ride = mount(guild, bronc, rider).advance(*LIGHT_FALL)
     form = form_at(client, guild.url("mount", bronc.horse_id), "rider")
-    keeping.save_rider(by=guild.owner, rider=rider, values={"riding": 20})
+    horses.save_rider(actor=Actor(guild.owner), rider=rider, values={"riding": 20})
     for again in (lambda: alone(guild, ride), lambda: remount(ride)):
         with pytest.raises(Refused, match="have changed"):
             again()
@@ -57,11 +58,11 @@ def test_a_ride_is_on_the_figures_that_the_referee_saw(guild):
 @pytest.mark.parametrize("offered", [False, True])
 def test_an_owned_horse_goes_to_whoever_breaks_it_only_if_its_owner_offered_it(guild, offered):
     horse = (bronc := new_bronc(guild)).horse
-    keeping.offer(by=guild.host, resident=horse, to=guild.rival_stable)
+    horses.offer(actor=Actor(guild.host), horse_or_rider=horse, to=guild.rival_stable)
     assert "offers you" in client_of(guild.rival).get("/home/").text
-    keeping.answer_offer(by=guild.rival, resident=horse, accept=True)
+    horses.answer_offer(actor=Actor(guild.rival), horse_or_rider=horse, accept=True)
     if offered:
-        keeping.offer(by=guild.rival, resident=horse, to=guild.stable)
+        horses.offer(actor=Actor(guild.rival), horse_or_rider=horse, to=guild.stable)
     ride = tame(mount(guild, bronc, new_buster(guild)))
     assert (fresh(horse).unbroken, fresh(horse).stable) == (
         False,
@@ -82,7 +83,7 @@ def test_undoing_a_taming_takes_no_horse_from_a_later_buyer(guild):
 
 def test_a_void_ride_does_not_say_that_the_horse_is_broken(guild):
     ride = tame(mount(guild, new_bronc(guild), new_buster(guild)))
-    play.void(game_id=ride.game.id, actor=Actor(guild.steward), reason="The wrong horse")
+    games.void(game_id=ride.game.id, actor=Actor(guild.steward), reason="The wrong horse")
     page = client_of(None).get(ride.game.get_absolute_url()).text
     assert "The ride is void" in page
     assert "has broken" not in page
@@ -92,10 +93,12 @@ def test_horseplay_waits_for_a_ride_to_end_and_claims_no_injury_that_it_cannot_r
     mount(guild, bronc := new_bronc(guild), new_buster(guild))
     with pytest.raises(Refused, match="must end first"):
         horseplay.resolve(
-            by=guild.host, trial=horseplay.Trial(kind="spook", score=1, dv=0, horse=bronc.horse), die=20
+            actor=Actor(guild.host),
+            trial=trials.Trial(kind="spook", score=1, dv=0, horse=bronc.horse),
+            die=20,
         )
     victim = guild.horse(injury_slots=1)
     Injury.objects.create(horse=victim, severity="lesser", cause="a nail")
-    trample = horseplay.Trial(kind="trample", score=1, dv=0, horse=guild.horse(), other=victim)
+    trample = trials.Trial(kind="trample", score=1, dv=0, horse=guild.horse(), other=victim)
     with pytest.raises(Refused, match="every injury slot"):
-        horseplay.resolve(by=guild.host, trial=trample, die=20)
+        horseplay.resolve(actor=Actor(guild.host), trial=trample, die=20)

@@ -2,11 +2,12 @@
 
 import pytest
 
-from busting import horseplay
 from busting.models import Incident
 from busting.rules.horseplay import Load
+from busting.services import horseplay
+from clubs.access import Actor
 from dice.errors import Refused
-from stables import keeping
+from stables.services import horses
 from tests.support.clubs import client_of, fresh
 
 pytestmark = pytest.mark.django_db
@@ -80,11 +81,11 @@ def test_agility_saves_are_at_the_referees_dv_or_a_rivals_threat(guild, horse, p
 
 def test_injuries_fill_the_slots_and_no_more_until_one_is_healed(guild, post):
     victim = guild.horse("Moss", body=10, injury_slots=1)
-    horseplay.injure(by=guild.owner, horse=victim, severity="lesser", cause="a stone")
+    horseplay.injure(actor=Actor(guild.owner), horse=victim, severity="lesser", cause="a stone")
     with pytest.raises(Refused, match="every injury slot"):
-        horseplay.injure(by=guild.owner, horse=victim, severity="lesser", cause="a nail")
+        horseplay.injure(actor=Actor(guild.owner), horse=victim, severity="lesser", cause="a nail")
     post(kind="trample", other="Moss", die=20)
-    keeping.heal(by=guild.owner, injury=victim.injuries.get())
+    horses.heal(actor=Actor(guild.owner), injury=victim.injuries.get())
     guild.race([fresh(victim), guild.horse()])
 
 

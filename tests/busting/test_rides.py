@@ -4,12 +4,15 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from busting import health, horseplay
+from busting import selectors
 from busting.models import HIGHEST_PRICE, Attempt, Bronc, Condition, Incident, TakenWound
 from busting.rules.horseplay import Load
+from busting.services import health, horseplay
+from clubs.access import COOKIE, Actor
 from dice.errors import Refused
-from live import access, play
+from live import access
 from live.models import new_id
+from live.services import play
 from tests.homestretch.test_queries import copies
 from tests.support.broncs import (
     KNOCK_OUT,
@@ -38,7 +41,7 @@ def ride(request):
 
 
 def condition(ride):
-    return str(health.of_game(ride.game))
+    return str(selectors.condition_of_game(ride.game))
 
 
 def test_ruling_a_knocked_out_rider_cannot_mount_until_the_referee_passes_the_time(ride):
@@ -90,7 +93,7 @@ def test_a_rest_is_from_a_minute_to_a_year(ride, minutes):
 
 def test_undoing_a_fall_takes_back_the_wound_and_any_rest_towards_it(ride):
     rest(ride.advance(*KNOCK_OUT), 10).undo()
-    assert health.of_game(ride.game).health == (0, 0, 0)
+    assert selectors.condition_of_game(ride.game).health == (0, 0, 0)
     assert condition(ride.advance(*LIGHT_FALL)) == "Strength 3 of 5"
     assert [str(wound) for wound in TakenWound.objects.all()] == ["Light, abdomen"]
 
@@ -166,13 +169,13 @@ def test_one_rider_to_a_bronc_and_one_bronc_to_a_rider(guild):
 )
 def test_a_bronc_that_is_hauling_or_has_no_room_for_a_rider_cannot_be_ridden(guild, load, cause):
     bronc, rider = new_bronc(guild), new_buster(guild)
-    horseplay.set_load(by=guild.host, horse=bronc.horse, load=Load(**load))
+    horseplay.set_load(actor=Actor(guild.host), horse=bronc.horse, load=Load(**load))
     with pytest.raises(Refused, match=cause):
         mount(guild, bronc, rider)
-    horseplay.set_load(by=guild.host, horse=bronc.horse, load=Load(cargo=13))
+    horseplay.set_load(actor=Actor(guild.host), horse=bronc.horse, load=Load(cargo=13))
     mount(guild, bronc, rider)
     with pytest.raises(Refused, match="is still on"):
-        horseplay.set_load(by=guild.host, horse=bronc.horse, load=Load(**load))
+        horseplay.set_load(actor=Actor(guild.host), horse=bronc.horse, load=Load(**load))
 
 
 def test_a_rider_needs_a_riding_skill_and_a_strength(guild):
@@ -233,13 +236,13 @@ def test_time_passes_for_every_hurt_rider_who_is_not_on_a_bronc(guild):
         mount(guild, new_bronc(guild), new_buster(guild)).advance(*LIGHT_FALL) for _ in range(2)
     )
     remount(riding)
-    health.pass_time(by=guild.host, club=guild.club, minutes=60)
+    health.pass_time(actor=Actor(guild.host), club=guild.club, minutes=60)
     assert [condition(resting), condition(riding)] == ["Strength 9 of 10", "Strength 8 of 10"]
 
 
 def test_a_quick_ride_has_no_field_to_edit(client):
     game = quick_ride().game
-    client.cookies[access.COOKIE] = access.host_token(game)
+    client.cookies[COOKIE] = access.host_token(game)
     for page in ("field/", "field/add/", "field/scratch/"):
         response = client.post(game.get_absolute_url() + page, {"version": 1, "name": "Late", "post": 1})
         assert response.status_code in (404, 422)

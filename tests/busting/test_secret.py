@@ -9,13 +9,16 @@ import pytest
 from django.db import transaction
 from django.urls import get_resolver
 
-from busting import rides
 from busting.models import Bronc
+from busting.services import rides
+from clubs.access import COOKIE, Actor
 from dice.errors import Refused
 from dice.record import replay
-from live import access, frames, play, systems
-from live.access import Actor
-from live.records import record_of
+from live import access
+from live.engine import systems
+from live.realtime import frames
+from live.selectors import record_of
+from live.services import play
 from tests.support.broncs import (
     KNOCK_OUT,
     LIGHT_FALL,
@@ -76,16 +79,16 @@ def ride_to_a_fall(strength, guild, bronc, rider, sealed):
     with (
         transaction.atomic(),
         patch("live.models.get_random_string", lambda length, letters: letters[next(ids)] * length),
-        patch("live.play.new_seed", lambda: SEED),
+        patch("live.services.games.new_seed", lambda: SEED),
     ):
         if guild:
             Bronc.objects.filter(pk=bronc.pk).update(strength=strength)
             ride, referee = mount(guild, bronc, rider, sealed=sealed), client_of(guild.host)
         else:
             ride, referee = quick_ride(strength, sealed=sealed), client_of(None)
-            referee.cookies[access.COOKIE] = access.host_token(ride.game)
-        token, phone = access.seat_token(ride.game, 1), client_of(None)
-        phone.cookies[access.COOKIE] = token
+            referee.cookies[COOKIE] = access.host_token(ride.game)
+        token, phone = access.rider_tokens(ride.game)[0], client_of(None)
+        phone.cookies[COOKIE] = token
         visitors = {"spectator": (client_of(None), None), "rider": (phone, token)}
         seen = received(ride, visitors, game_paths(ride.game))
         throws = iter([(17,), (3,), (2,), KNOCK_OUT])
@@ -127,7 +130,7 @@ def test_a_rider_cannot_learn_the_modifier_by_trying_dice_in_the_preview(client,
     readings = []
     for strength in (6, 25):
         ride = quick_ride(strength, sealed=sealed)
-        client.cookies[access.COOKIE] = access.seat_token(ride.game, 1)
+        client.cookies[COOKIE] = access.rider_tokens(ride.game)[0]
         readings.append(client.post(f"{ride.view.url}read-dice/", {"dice": "9 5"}).text)
     assert readings[0] == readings[1]
 
@@ -140,7 +143,7 @@ def test_ruling_a_secret_strength_is_2d10_plus_5():
 
 def test_the_strength_and_its_salt_owe_nothing_to_the_seed():
     entry, games, state = {"name": "Dynamite", "rider": "Slim", "riding": 12}, [], random.getstate()
-    with patch("live.play.new_seed", lambda: SEED):
+    with patch("live.services.games.new_seed", lambda: SEED):
         for _ in range(30):
             random.setstate(state)
             games.append(rides.start_quick(entry=entry, options={}, sealed=True))

@@ -2,9 +2,9 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.core.management import CommandError, call_command
 
-from clubs import services
+from clubs.access import Actor, role_of
 from clubs.models import Role, User
-from clubs.roles import role_of
+from clubs.services import clubs
 from dice.errors import Refused
 from tests.support.clubs import client_of, fresh, new_user, record_of
 
@@ -12,7 +12,7 @@ SIGN_UP = {"username": "wren", "password1": "a long gallop", "password2": "a lon
 
 
 def invitation(guild, role=Role.OWNER):
-    return services.invite(by=guild.steward, club=guild.club, role=role)
+    return clubs.invite(actor=Actor(guild.steward), club=guild.club, role=role)
 
 
 @pytest.fixture
@@ -30,44 +30,44 @@ def test_an_invited_visitor_signs_up_with_no_mail_even_when_sign_up_is_closed(
     client.get(invitation(guild).get_absolute_url())
     client.post("/accounts/signup/", SIGN_UP)
     client.post("/join/")
-    assert role_of(User.objects.get(username="wren"), guild.club.pk) == Role.OWNER
+    assert role_of(Actor(User.objects.get(username="wren")), guild.club.pk) == Role.OWNER
     assert not mailoutbox
 
 
 def test_an_owners_link_works_for_everyone_until_it_is_withdrawn(guild):
     link = invitation(guild)
     for _ in range(2):
-        assert services.join(user=new_user(), token=link.token) == guild.club
-    services.withdraw_invitation(by=guild.steward, invitation=link)
+        assert clubs.join(user=new_user(), token=link.token) == guild.club
+    clubs.withdraw_invitation(actor=Actor(guild.steward), invitation=link)
     with pytest.raises(Refused, match="withdrawn"):
-        services.join(user=new_user(), token=link.token)
+        clubs.join(user=new_user(), token=link.token)
 
 
 def test_a_hosts_link_works_once_and_is_not_spent_by_the_steward_who_tries_it(guild):
     link = invitation(guild, Role.HOST)
     for user in (guild.steward, guild.owner):
-        services.join(user=user, token=link.token)
-    assert [role_of(user, guild.club.pk) for user in (guild.steward, guild.owner)] == [
+        clubs.join(user=user, token=link.token)
+    assert [role_of(Actor(user), guild.club.pk) for user in (guild.steward, guild.owner)] == [
         Role.STEWARD,
         Role.HOST,
     ]
     with pytest.raises(Refused):
-        services.join(user=guild.rival, token=link.token)
+        clubs.join(user=guild.rival, token=link.token)
 
 
 @pytest.mark.parametrize("role", [None, Role.HOST])
 def test_the_last_steward_cannot_leave_or_step_down(guild, role):
     own = guild.steward.memberships.get()
     with pytest.raises(Refused, match="needs a steward"):
-        services.set_role(by=guild.steward, membership=own, role=role)
+        clubs.set_role(actor=Actor(guild.steward), membership=own, role=role)
     guild.member(Role.STEWARD)
-    services.set_role(by=guild.steward, membership=own, role=role)
-    assert role_of(guild.steward, guild.club.pk) == (role or 0)
+    clubs.set_role(actor=Actor(guild.steward), membership=own, role=role)
+    assert role_of(Actor(guild.steward), guild.club.pk) == (role or 0)
 
 
 def test_an_owner_who_leaves_loses_the_stable_and_its_record_stays(guild):
     guild.run(guild.horses(2))
-    services.set_role(by=guild.owner, membership=guild.owner.memberships.get(), role=None)
+    clubs.set_role(actor=Actor(guild.owner), membership=guild.owner.memberships.get(), role=None)
     with pytest.raises(PermissionDenied):
         guild.horse()
     assert record_of(guild.stable) == "2: 1-1-0"
@@ -86,7 +86,7 @@ def test_invite_prints_a_link_that_makes_a_steward(guild, command):
     client = client_of(user := new_user())
     client.get(command("invite", "--club", "willow downs"))
     client.post("/join/")
-    assert role_of(user, guild.club.pk) == Role.STEWARD
+    assert role_of(Actor(user), guild.club.pk) == Role.STEWARD
     with pytest.raises(CommandError, match="Willow Downs"):
         command("invite", "--club", "Nowhere")
 

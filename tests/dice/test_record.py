@@ -3,7 +3,7 @@ import pytest
 from dice.errors import Refused
 from dice.record import replay
 from dice.sealed import commitment, sealed_die
-from live import systems
+from live.engine import systems
 from tests.support.games import named
 
 RECORD = {"format": 1, "system": "race-day", "entries": named(2), "dice": [5, 4] * 6}

@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
+from api.urls import api
 from dice.paste.reader import read_rolls
 from dice.record import replay
-from homestretch.api import api
-from live import systems
+from live.engine import systems
 from tests.support.manual import PAGES, ROOT, blocks
 
 

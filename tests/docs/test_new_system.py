@@ -8,20 +8,20 @@ from tests.support.games import named
 from tests.support.manual import blocks
 from tests.support.server import Server
 
-# Stands for the line that the manual adds to DISCIPLINES.
+# Stands for the line that the manual adds to RACING_SYSTEMS.
 APP = """
 from django.apps import AppConfig
 
-class Dash(AppConfig):
+class DashApp(AppConfig):
     name = "dash_app"
 
     def ready(self):
-        from dash_system import DISCIPLINE
-        from races.systems import DISCIPLINES
+        from dash_system import Dash
+        from races.systems import RACING_SYSTEMS
 
-        DISCIPLINES[DISCIPLINE.key] = DISCIPLINE
+        RACING_SYSTEMS["dash"] = Dash()
 """
-SETTINGS = 'from homestretch.settings import *\nINSTALLED_APPS = ["dash_app.Dash", *INSTALLED_APPS]\n'
+SETTINGS = 'from homestretch.settings import *\nINSTALLED_APPS = ["dash_app.DashApp", *INSTALLED_APPS]\n'
 
 
 def test_the_dash_plays_live(tmp_path):

@@ -31,6 +31,6 @@ def raw_spectator(server, race):
     return raw
 
 
-def resident_bytes(server):
+def horse_or_rider_bytes(server):
     with open(f"/proc/{server.process.pid}/status") as status:
         return int(re.search(r"VmRSS:\s+(\d+)", status.read())[1]) * 1024

@@ -17,7 +17,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
 from tests.faults.conftest import once_in_ci
-from tests.faults.spectators import hear, raw_spectator, reaches, resident_bytes
+from tests.faults.spectators import hear, horse_or_rider_bytes, raw_spectator, reaches
 from tests.live.test_wire import LONG_NAMES, change, listen
 from tests.support.discord import until
 from tests.support.needs import need
@@ -58,9 +58,9 @@ def test_spectators_that_stop_reading_hold_no_growing_memory(server):
         for _ in range(200):
             stack.enter_context(raw_spectator(server, race))
         play(200_000)  # Fills the kernel's buffers.
-        before = resident_bytes(server)
+        before = horse_or_rider_bytes(server)
         play(500_000)  # Queued for each of them, this would be 100 MB.
-        assert resident_bytes(server) - before < 20_000_000
+        assert horse_or_rider_bytes(server) - before < 20_000_000
 
 
 @pytest.mark.parametrize("opcode", [Opcode.TEXT, Opcode.PING, Opcode.PONG], ids=lambda opcode: opcode.name)

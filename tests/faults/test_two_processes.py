@@ -8,21 +8,23 @@ import psycopg
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from tests.chat.test_outbox import CALLS
 from tests.faults.spectators import hear, reaches
-from tests.live.chat.test_outbox import CALLS
 from tests.live.test_wire import change, listen
 from tests.support.discord import until
 
 A_CARD_THAT_RUNS_ITSELF = """
 from django.utils import timezone
-from live.chat import hooks
-from races.cards import programme
+from chat.services import webhooks
+from clubs.access import Actor
+from races.services import programme
 from tests.support.clubs import Guild
 guild = Guild()
 card = guild.card(round_seconds=1, gap_seconds=1)
 guild.race(guild.horses(3), card=card, sealed=True, options=dict(ties="dead-heat"))
-hooks.connect(by=guild.steward, club=guild.club, address={address!r})
-programme.save_card(by=guild.host, club=guild.club, card=card, values=dict(automatic=True, post_time=timezone.now()))
+webhooks.connect(actor=Actor(guild.steward), club=guild.club, address={address!r})
+values = dict(automatic=True, post_time=timezone.now())
+programme.save_card(actor=Actor(guild.host), club=guild.club, card=card, values=values)
 """
 
 

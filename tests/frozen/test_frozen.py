@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from dice.record import replay
-from live import systems
+from live.engine import systems
 from tests.support.server import Server, scratch_database
 
 FROZEN = Path(__file__).parent / "0.1.0"

@@ -11,9 +11,10 @@ from django.test import Client
 from django.urls import resolve
 from django.utils.crypto import get_random_string
 
-from clubs import services
+from clubs.access import Actor
 from clubs.models import Club, Role
-from homestretch import receipts
+from clubs.services.clubs import invite
+from homestretch.middleware import receipts
 from homestretch.models import Receipt
 from tests.homestretch.test_permissions import MEMBERS, READERS, ROWS, filled, scene
 from tests.support.clubs import Guild, client_of, new_user
@@ -121,7 +122,7 @@ def test_each_tab_joins_the_club_that_it_shows_and_a_hosts_link_may_be_pressed_t
     client, clubs, forms = client_of(user := new_user()), [guild, Guild("Elsewhere")], []
     for inviting in clubs:
         client.get(
-            services.invite(by=inviting.steward, club=inviting.club, role=Role.HOST).get_absolute_url()
+            invite(actor=Actor(inviting.steward), club=inviting.club, role=Role.HOST).get_absolute_url()
         )
         forms.append(form_at(client, "/join/", "key"))
     assert [forms[0].send(client)["Location"] for _ in range(2)] == [guild.club.get_absolute_url()] * 2

@@ -1,9 +1,10 @@
 import pytest
 from django.urls import reverse
 
-from busting import rides
-from clubs import services, tokens
+from busting.services import rides
+from clubs.access import Actor
 from clubs.models import Invitation, Membership, PersonalToken, Role, User
+from clubs.services import accounts, clubs
 from homestretch.admin import site
 from stables.models import Injury
 from tests.homestretch.test_commands import homestretch
@@ -27,13 +28,15 @@ def secrets(guild, operator):
     guild.run(horses)
     game = guild.start(guild.race(horses, sealed=True)).game
     Injury.objects.create(horse=horses[0], severity="lesser", cause="a stone")
-    bronc = rides.add_bronc(by=guild.host, club=guild.club, values={"name": "Dynamite"}, strength=23, price=0)
+    bronc = rides.add_bronc(
+        actor=Actor(guild.host), club=guild.club, values={"name": "Dynamite"}, strength=23, price=0
+    )
     rider = guild.rider(riding=12, brawn=10)
     ride = rides.mount(
-        by=guild.host, bronc=bronc, rider=rider, destination=guild.stable, options={}, sealed=True
+        actor=Actor(guild.host), bronc=bronc, rider=rider, destination=guild.stable, options={}, sealed=True
     )
-    invitation = services.invite(by=guild.steward, club=guild.club, role=Role.STEWARD)
-    tokens.issue(user=guild.owner, name="Bot")
+    invitation = clubs.invite(actor=Actor(guild.steward), club=guild.club, role=Role.STEWARD)
+    accounts.issue_token(user=guild.owner, name="Bot")
     hashes = [PersonalToken.objects.get().digest, operator.password.rpartition("$")[2]]
     return [game.seed, game.key, ride.seed, bronc.key, invitation.token, *hashes, "strength", "open_round"]
 

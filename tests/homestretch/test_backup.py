@@ -27,9 +27,10 @@ MID_RACE = """
 from datetime import UTC, datetime
 from django.contrib.auth.models import Permission
 from clubs.models import Club
-from live import play
+from clubs.access import Actor
+from live.services import play
 from live.models import Event
-from stables import keeping
+from stables.services.horses import set_picture
 from stables.models import Picture
 from tests.support.broncs import mount, new_bronc, new_buster
 from tests.support.clubs import Guild, client_of, picture
@@ -37,7 +38,7 @@ from tests.support.clubs import Guild, client_of, picture
 guild = Guild("Wiłłow \\\\N Downs 🐎")
 horses = guild.horses(3, notes="A tab\\t, a line\\n, a \\\\ and 100%s")
 guild.run(horses)
-keeping.set_picture(by=guild.owner, resident=horses[0], upload=picture())
+set_picture(actor=Actor(guild.owner), horse_or_rider=horses[0], upload=picture())
 Picture.objects.create(webp=b"").delete()
 guild.host.user_permissions.add(Permission.objects.last())
 client_of(guild.host)
@@ -54,8 +55,8 @@ print("null")
 """
 
 FINISH = """
-from live.access import Actor
-from live.records import record_of
+from clubs.access import Actor
+from live.selectors import record_of
 from races.models import Race
 from stables.models import Picture
 from tests.support.games import Hosted

@@ -5,10 +5,10 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from busting import rides
-from clubs import services, tokens
+from busting.services import rides
+from clubs.access import OPERATOR, Actor
 from clubs.models import PersonalToken, Role
-from clubs.roles import OPERATOR
+from clubs.services import accounts, clubs
 from live.models import Game
 from tests.support.clubs import Guild, client_of, fresh
 
@@ -16,7 +16,7 @@ from tests.support.clubs import Guild, client_of, fresh
 class Bot:
     def __init__(self, guild, user=None):
         self.root = f"/api/v1/clubs/{guild.club.slug}"
-        self.token = user and tokens.issue(user=user, name="Bot")
+        self.token = user and accounts.issue_token(user=user, name="Bot")
         self.client = Client(
             enforce_csrf_checks=True, headers={"Authorization": f"Bearer {self.token}"} if user else {}
         )
@@ -58,9 +58,9 @@ def test_a_token_follows_its_users_present_role(guild):
     state = bot.post(f"/races/{race.pk}/start")
     advance = f"/api/v1/races/{state['id']}/advance"
     state = bot.post(advance, version=state["version"])
-    services.set_role(by=guild.steward, membership=guild.host.memberships.get(), role=Role.OWNER)
+    clubs.set_role(actor=Actor(guild.steward), membership=guild.host.memberships.get(), role=Role.OWNER)
     bot.post(advance, 403, version=state["version"])
-    services.set_active(by=OPERATOR, user=guild.host, active=False)
+    accounts.set_active(actor=OPERATOR, user=guild.host, active=False)
     bot.get(status=401)
 
 
@@ -177,7 +177,9 @@ def test_lists_count_nothing_and_cost_the_same_for_any_number_of_rows(guild):
 
 def test_no_secret_is_given_out(guild):
     bot, race = Bot(guild, guild.steward), guild.race(guild.horses(2), sealed=True)
-    bronc = rides.add_bronc(by=guild.host, club=guild.club, values={"name": "Dynamite"}, strength=23, price=0)
+    bronc = rides.add_bronc(
+        actor=Actor(guild.host), club=guild.club, values={"name": "Dynamite"}, strength=23, price=0
+    )
     told = str(
         [
             bot.post(f"/races/{race.pk}/start"),

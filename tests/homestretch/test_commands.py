@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from live import systems
+from live.engine import systems
 from tests.support.needs import SHARED, need
 from tests.support.server import COMMAND, environment, free_port
 

@@ -3,12 +3,15 @@
 import pytest
 from django.apps import apps
 
-from clubs import services
+from chat.services import webhooks
+from clubs import selectors
+from clubs.access import Actor
 from clubs.models import Club, Role, User
+from clubs.services import clubs
 from dice.errors import Refused
-from homestretch import deleting
-from live.chat import hooks
-from stables import keeping
+from homestretch.services import deleting
+from stables import access
+from stables.services.horses import offer, set_picture
 from tests.support import discord
 from tests.support.broncs import LIGHT_FALL, mount, new_bronc, new_buster, remount
 from tests.support.clubs import Guild, client_of, fresh, picture, record_of
@@ -23,9 +26,9 @@ def everything():
 
 
 def fill(guild):
-    hooks.connect(by=guild.steward, club=guild.club, address=discord.new_address())
+    webhooks.connect(actor=Actor(guild.steward), club=guild.club, address=discord.new_address())
     horses = [guild.horse(sire="Thunder"), guild.horse(stable=guild.rival_stable)]
-    keeping.set_picture(by=guild.owner, resident=horses[0], upload=picture())
+    set_picture(actor=Actor(guild.owner), horse_or_rider=horses[0], upload=picture())
     guild.run(horses, riders=[guild.rider()])
     guild.start(guild.race(horses))
     guild.transfer(guild.horse(), guild.rival_stable)
@@ -45,7 +48,7 @@ def test_a_deleted_club_is_shut_at_once_and_then_goes_whole_leaving_others_be(gu
     assert client.post(doomed.url("delete-club"), {"name": "Long Acre"}).status_code == 422
     assert client.post(doomed.url("delete-club"), {"name": "short acre"}).status_code == 302
     assert client_of(doomed.owner).get(doomed.url("club")).status_code == 404
-    assert services.find_club("Short Acre") is None
+    assert selectors.find_club("Short Acre") is None
     deleting.clear_away()
     assert everything() == before
 
@@ -60,14 +63,14 @@ def test_a_deleted_users_name_goes_and_their_stable_passes_to_the_club(guild):
     client.post("/accounts/delete/", {"name": name, "password": "a long way round"})
     assert not User.objects.filter(username=name).exists()
     assert client.get("/home/").status_code == 302
-    assert (record_of(own), record_of(rival), keeping.keeps(guild.host, fresh(guild.stable))) == (
+    assert (record_of(own), record_of(rival), access.keeps(Actor(guild.host), fresh(guild.stable))) == (
         "1: 1-0-0",
         "1: 0-1-0",
         True,
     )
     for url in (guild.url("imports"), guild.url("members"), guild.stable.get_absolute_url()):
         assert name not in client_of(guild.steward).get(url).text
-    keeping.offer(by=guild.rival, resident=rival, to=guild.stable)
+    offer(actor=Actor(guild.rival), horse_or_rider=rival, to=guild.stable)
     assert "which the hosts keep" in client_of(guild.host).get(guild.url("club")).text
 
 
@@ -80,17 +83,18 @@ def test_a_clubs_only_steward_hands_over_first(guild):
 
 
 def test_a_removed_member_stays_out_until_invited_again_and_keeps_their_stable(guild):
-    old_link = services.invite(by=guild.steward, club=guild.club, role=Role.OWNER)
-    services.set_role(by=guild.steward, membership=guild.owner.memberships.get(), role=None)
+    old_link = clubs.invite(actor=Actor(guild.steward), club=guild.club, role=Role.OWNER)
+    clubs.set_role(actor=Actor(guild.steward), membership=guild.owner.memberships.get(), role=None)
     with pytest.raises(Refused, match="You were removed"):
-        services.join(user=guild.owner, token=old_link.token)
+        clubs.join(user=guild.owner, token=old_link.token)
     client = client_of(guild.steward)
     form_at(client, guild.url("edit-stable", guild.stable.pk), "owner").send(client, name="Renamed")
     assert (fresh(guild.stable).name, fresh(guild.stable).owner) == ("Renamed", guild.owner)
-    services.join(
-        user=guild.owner, token=services.invite(by=guild.steward, club=guild.club, role=Role.OWNER).token
+    clubs.join(
+        user=guild.owner,
+        token=clubs.invite(actor=Actor(guild.steward), club=guild.club, role=Role.OWNER).token,
     )
-    assert keeping.keeps(guild.owner, guild.stable)
+    assert access.keeps(Actor(guild.owner), guild.stable)
 
 
 @pytest.mark.parametrize(("sent", "kept"), [("Asia/Calcutta", "Asia/Calcutta"), ("Etc/Unknown", "UTC")])

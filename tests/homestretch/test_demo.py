@@ -4,17 +4,18 @@ from django.utils import timezone
 from busting.models import Attempt
 from clubs.models import User
 from dice.errors import Refused
-from homestretch import demo
-from races.cards import selectors
-from stables import bonuses, pedigree
+from homestretch.services import demo
+from races.selectors import cards
+from stables.bookkeeping import bonuses
 from stables.models import Horse, Result
+from stables.selectors import pedigree
 from tests.support.clubs import record_of
 
 
 @pytest.mark.django_db
 def test_the_demo_is_a_true_season(client):
     club = demo.build()
-    races = list(selectors.finished(club))[::-1]
+    races = list(cards.finished(club))[::-1]
     assert len(races) >= 30
     assert {race.system for race in races} == {"race-day", "flat", "hazard"}
     assert {race.options.get("class") for race in races} >= {"equine", "ne", "stakes"}

@@ -16,13 +16,14 @@ from django.db import transaction
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from api.urls import api
 from dice.errors import Refused
 from dice.record import replay
-from homestretch.api import api
-from live import play, systems
-from live.records import record_of
-from races import quick
-from races.systems import DISCIPLINES
+from live.engine import systems
+from live.selectors import record_of
+from live.services import play
+from races.services import quick
+from races.systems import RACING_SYSTEMS
 from tests.homestretch.test_permissions import MEMBERS, READERS, ROWS, scene
 from tests.support.broncs import KNOCK_OUT, quick_ride
 from tests.support.games import Hosted
@@ -103,7 +104,7 @@ def test_odd_values_in_forms():
     (names, clients, _), crashes, lot = scene(public=True), Crashes(), random.Random(1)
     posts = [visit[1:] for visit in visits(names, "POST") if not visit[1].startswith("/api/")]
     posts += [(f"/accounts/{page}/", {}, "anonymous") for page in ("login", "signup")]
-    for system in DISCIPLINES:
+    for system in RACING_SYSTEMS:
         posts.append((f"/c/{names['club']}/cards/{names['card']}/add/{system}/", {}, "steward"))
     for path, data, visitor in posts:
         data = Fields(crashes.send(clients[visitor], "GET", path).content).values | data
@@ -200,7 +201,7 @@ def _explore(operation, real, clients, bearers, crashes, statuses):
 
 
 def test_a_damaged_record_is_played_or_refused():
-    games = [Hosted(quick.start_sample(discipline=discipline)) for discipline in DISCIPLINES.values()]
+    games = [Hosted(quick.start_sample(system=system)) for system in RACING_SYSTEMS.values()]
     games = [hosted.advance().pull_up(2).advance().do(play.abandon) for hosted in games]
     games.append(quick_ride().advance(*KNOCK_OUT))
     records = [json.loads(json.dumps(record_of(game=hosted.game, actor=hosted.actor))) for hosted in games]

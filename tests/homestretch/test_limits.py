@@ -10,11 +10,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.test import Client
 
-from clubs import services, tokens
+from clubs.access import COOKIE, Actor
 from clubs.models import Role, User
+from clubs.services import accounts, clubs
 from homestretch.protocols import LARGEST_BODY, LARGEST_UPLOAD
-from live import access, guests, play
+from live import access
 from live.models import Allowance, Game
+from live.services import guests, play
 from tests.homestretch.test_permissions import MEMBERS, READERS, ROWS, attempt, scene
 from tests.support.broncs import LIGHT_FALL, quick_ride
 from tests.support.clubs import client_of, new_user
@@ -67,7 +69,7 @@ def test_deep_json_is_refused(db, client, depth, cause):
 def test_text_is_taken_up_to_its_limit_and_no_further(guild, client):
     hosted, club = Hosted.new(sealed=False), f"/api/v1/clubs/{guild.club.slug}"
     race, host = f"/api/v1/races/{hosted.game.id}", access.host_token(hosted.game)
-    owner, stable = tokens.issue(user=guild.owner, name="Bot"), guild.stable.pk
+    owner, stable = accounts.issue_token(user=guild.owner, name="Bot"), guild.stable.pk
     for most, path, token, body in [
         (80, "/api/v1/races", host, lambda text: RACE | {"title": text}),
         (80, "/api/v1/races", host, lambda text: RACE | {"entries": [{"name": text}, {"name": "Elm"}]}),
@@ -118,7 +120,7 @@ def test_thirty_failures_lock_one_address_and_a_club_signing_in_does_not(db):
 
 
 def again(client, hosted, path):
-    token = client.cookies[access.COOKIE] = access.host_token(hosted.game)
+    token = client.cookies[COOKIE] = access.host_token(hosted.game)
     return client.post(path.format(hosted.game.id), headers={"Authorization": f"Bearer {token}"})
 
 
@@ -197,7 +199,7 @@ def test_a_server_closed_to_guests_says_so_and_still_serves_members_bots(db, set
         assert "closed to guests" in page
         assert "<form" not in page
     assert 'action="/quick/"' in client_of(new_user()).get("/").text
-    bot = Client(HTTP_AUTHORIZATION=f"Bearer {tokens.issue(user=new_user(), name='Bot')}")
+    bot = Client(HTTP_AUTHORIZATION=f"Bearer {accounts.issue_token(user=new_user(), name='Bot')}")
     assert [WAYS[way](bot).status_code for way in ("API race", "API ride")] == [201, 201]
     assert client.get(Game.objects.all()[0].get_absolute_url()).status_code == 200
 
@@ -209,7 +211,7 @@ def test_closed_sign_up_still_honours_an_invitation(guild, settings, client):
         client.get(f"/join/?key={key}")
         assert "closed" in client.post("/accounts/signup/", form).text
     assert not User.objects.filter(username="ash").exists()
-    client.get(services.invite(by=guild.steward, club=guild.club, role=Role.OWNER).get_absolute_url())
+    client.get(clubs.invite(actor=Actor(guild.steward), club=guild.club, role=Role.OWNER).get_absolute_url())
     client.post("/accounts/signup/", form)
     client.post("/join/")
     assert guild.club.memberships.filter(user__username="ash").exists()
@@ -248,12 +250,14 @@ def test_an_https_address_passes_the_deployment_check(tmp_path):
 
 
 SECRETS = """
-from clubs import services, tokens
-from live.chat import hooks
+from clubs.services import accounts, clubs
+from chat.services import webhooks
+from clubs.access import Actor
 from tests.support.clubs import Guild
 guild = Guild()
-hooks.connect(by=guild.steward, club=guild.club, address={address!r})
-print(services.invite(by=guild.steward, club=guild.club, role=1).token, tokens.issue(user=guild.owner, name="Bot"))
+webhooks.connect(actor=Actor(guild.steward), club=guild.club, address={address!r})
+print(clubs.invite(actor=Actor(guild.steward), club=guild.club, role=1).token)
+print(accounts.issue_token(user=guild.owner, name="Bot"))
 """
 
 

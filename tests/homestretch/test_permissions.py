@@ -9,14 +9,17 @@ import pytest
 from django.db import connection, transaction
 from django.urls import get_resolver
 
-from clubs import services, tokens
+from chat.services import webhooks
+from clubs.access import COOKIE, Actor
 from clubs.models import Role
+from clubs.services import accounts, clubs
 from homestretch.admin import site
-from live import access, play
-from live.chat import hooks
-from races.cards import entries
-from stables import keeping
+from live import access
+from live.services import play
+from live.services.games import create, run_again
+from races.selectors import fields
 from stables.models import Injury
+from stables.services import horses
 from tests.support import discord
 from tests.support.broncs import LIGHT_FALL, mount, new_bronc, new_buster, ride_entry
 from tests.support.clubs import Guild, client_of, new_user, picture
@@ -311,20 +314,20 @@ ROWS = [row for rows in TABLE for row in rows]
 def scene(public):
     """The names that the table uses, and each visitor's client and API token."""
     guild = Guild(public=public)
-    hooks.connect(by=guild.steward, club=guild.club, address=discord.new_address())
+    webhooks.connect(actor=Actor(guild.steward), club=guild.club, address=discord.new_address())
     horse, spare, rider = guild.horse(), guild.horse(opening_bonus=4), guild.rider()
     field = [horse, guild.horse(stable=guild.rival_stable), guild.horse()]
-    keeping.set_picture(by=guild.owner, resident=horse, upload=picture())
-    keeping.offer(by=guild.owner, resident=spare, to=guild.rival_stable)
+    horses.set_picture(actor=Actor(guild.owner), horse_or_rider=horse, upload=picture())
+    horses.offer(actor=Actor(guild.owner), horse_or_rider=spare, to=guild.rival_stable)
     finished, abandoned, card = guild.run(field), guild.race(field), guild.card()
     guild.start(abandoned).do(play.abandon)
     guild.race(card=card)
     race = guild.race(field, card=card)
-    entry = entries.field_of(race)[0]
-    invitation = services.invite(by=guild.steward, club=guild.club, role=Role.OWNER)
+    entry = fields.field_of(race)[0]
+    invitation = clubs.invite(actor=Actor(guild.steward), club=guild.club, role=Role.OWNER)
     live, quick = guild.start(guild.race(field)).advance(1, 2, 3), Hosted.new(sealed=False).advance(1, 2, 3)
     gate, over = Hosted.new(), Hosted.new().do(play.abandon)
-    play.run_again(game_id=over.game.id, actor=over.actor)
+    run_again(game_id=over.game.id, actor=over.actor)
 
     rows = {
         "membership": guild.owner.memberships.get(),
@@ -354,7 +357,7 @@ def scene(public):
         "card_key": card.key,
         "invitation_key": invitation.token,
         "fingerprint": entry.fingerprint,
-        "rider_token": access.seat_token(live.game, 1),
+        "rider_token": access.rider_tokens(live.game)[0],
         "host_token": access.host_token(live.game),
     }
     for kind, hosted in (("live", live), ("quick", quick)):
@@ -364,13 +367,13 @@ def scene(public):
     users |= {"outsider": new_user(), "other steward": Guild("Elsewhere").steward}
     clients = {name: client_of(users.get(name)) for name in sorted(ANYONE)}
     links = {
-        "rider's link": [access.seat_token(hosted.game, 1) for hosted in (quick, live, gate, over)],
+        "rider's link": [access.rider_tokens(hosted.game)[0] for hosted in (quick, live, gate, over)],
         "host's link": [access.host_token(hosted.game) for hosted in (quick, gate, over)],
     }
     names |= busting_scene(guild, quick, links)
     for name, keys in links.items():
-        clients[name].cookies[access.COOKIE] = ".".join(keys)
-    personal = {name: tokens.issue(user=user, name="Bot") for name, user in users.items()}
+        clients[name].cookies[COOKIE] = ".".join(keys)
+    personal = {name: accounts.issue_token(user=user, name="Bot") for name, user in users.items()}
     names["token"] = guild.owner.tokens.get().pk
     return names, clients, personal | {name: keys[0] for name, keys in links.items()}
 
@@ -379,10 +382,10 @@ def busting_scene(guild, quick, links):
     """The rides share the quick race's key and first seat, so that one API token serves for them all."""
     bronc, buster, stray = new_bronc(guild), new_buster(guild), guild.horse(fled=True)
     fall = mount(guild, bronc, buster).advance(*LIGHT_FALL).game
-    links["rider's link"].append(access.seat_token(fall, 1))
+    links["rider's link"].append(access.rider_tokens(fall)[0])
     shared = {"system": "busting", "options": {}, "entries": [ride_entry()], "key": quick.game.key}
     ride, quick_fall = (
-        play.create(**shared, seats=quick.game.seats[:1], sealed=sealed) for sealed in (True, False)
+        create(**shared, seats=quick.game.seats.all()[:1], sealed=sealed) for sealed in (True, False)
     )
     quick_fall = Hosted(quick_fall).advance(*LIGHT_FALL).game
     rows = {"bronc": bronc.horse, "buster": buster, "stray": stray}
@@ -462,7 +465,7 @@ def test_each_visitor_may_do_what_the_table_says_and_a_refusal_writes_nothing(pu
 def test_a_steward_cannot_reach_another_clubs_rows_through_their_own_club():
     names, _, _ = scene(public=True)
     elsewhere = Guild("Afar")
-    client, token = client_of(elsewhere.steward), tokens.issue(user=elsewhere.steward, name="Bot")
+    client, token = client_of(elsewhere.steward), accounts.issue_token(user=elsewhere.steward, name="Bot")
     for row in ROWS:
         if row.path.startswith((C, CLUB_API)) and row.path.count("{") > 1:
             response, writes = attempt(row, names | {"club": elsewhere.club.slug}, client, token)

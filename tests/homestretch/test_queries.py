@@ -5,11 +5,13 @@ import copy
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from clubs.access import Actor
 from clubs.models import Invitation, Membership, User
 from live.models import Game, new_id
 from races.models import Card, Entry, Race
-from stables import history, keeping
+from stables.bookkeeping import results
 from stables.models import Batch, Horse, Injury, Result, Rider, Season, Stable
+from stables.services.horses import offer
 from tests.support.clubs import client_of, fresh
 from tests.support.sheets import bring
 
@@ -57,13 +59,13 @@ def multiply(guild, numbers, *, horse, rival, rider, finished, live, waiting, im
     line, key = horse.results.get(race_key=finished.game_id), lambda number: games[number].id
     lines = copies(line, numbers, race_key=key) + copies(line, numbers, race_key=key, horse=lambda _: rival)
     lines += copies(line, numbers, race_key=key, horse=horses.get, rider=riders.get, stable=stables.get)
-    history.add_race(club=club, results=lines)
+    results.add_race(club=club, results=lines)
 
 
 def test_each_page_makes_the_same_queries_for_5_rows_as_for_500(guild):
     horse, rider, (rival, *others) = guild.horse(sire="Sire"), guild.rider(), guild.horses(4)
     Injury.objects.create(horse=horse, severity="lesser", cause="a stone")
-    keeping.offer(by=guild.owner, resident=rider, to=guild.rival_stable)
+    offer(actor=Actor(guild.owner), horse_or_rider=rider, to=guild.rival_stable)
     finished = guild.run([horse, rival, *others], riders=[rider], name="The Cup")
     live, waiting = guild.race(others), guild.race([horse, rival], name="The Cup")
     guild.start(live)

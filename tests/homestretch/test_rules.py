@@ -8,7 +8,7 @@ import pytest
 from dice.record import replay
 from dice.saves import Save
 from homestretch.views.rules import SLUGS, source
-from live import systems
+from live.engine import systems
 from races.rules.purse import payouts
 from tests.support.games import Hosted
 

@@ -4,12 +4,14 @@ from datetime import UTC, datetime
 
 import pytest
 
+from clubs.access import COOKIE, Actor
 from clubs.models import Role
 from live import access
-from races import quick
-from races.cards import clockwork, entries, programme
 from races.models import Course
-from stables import history, keeping
+from races.selectors import fields
+from races.services import automatic_cards, entries, programme, quick
+from stables.services import seasons, stables
+from stables.services.horses import save_horse
 from tests.live.test_pasting import RIDER
 from tests.support.clubs import client_of, fresh
 from tests.support.forms import Page, form_at
@@ -25,9 +27,9 @@ def test_a_cards_form_leaves_another_hosts_pause_closing_and_new_time(guild):
     client, later = client_of(guild.host), datetime(2100, 1, 2, 20, tzinfo=UTC)
     form = form_at(client, guild.url("edit-card", card.pk), "name")
     other = guild.member(Role.HOST)
-    clockwork.switch(by=other, card=card, on=False)
+    automatic_cards.switch(actor=Actor(other), card=card, on=False)
     programme.save_card(
-        by=other, club=guild.club, card=card, values={"entries_open": False, "post_time": later}
+        actor=Actor(other), club=guild.club, card=card, values={"entries_open": False, "post_time": later}
     )
     # The page's script has put the time into the browser's zone.
     form.send(client, name="Friday", post_time="2100-01-01T15:00", time_zone="America/New_York")
@@ -38,8 +40,8 @@ def test_a_cards_form_leaves_another_hosts_pause_closing_and_new_time(guild):
 
 def test_when_both_changed_one_field_the_form_says_so_and_a_second_save_decides(guild):
     horse, client = guild.horse("Ash", notes="one\ntwo", body=5), client_of(guild.owner)
-    form = form_at(client, guild.url("edit-resident", "horse", horse.pk), "name")
-    keeping.save_horse(by=guild.steward, horse=horse, values={"name": "Elm", "notes": "three", "body": 9})
+    form = form_at(client, guild.url("edit-horse-or-rider", "horse", horse.pk), "name")
+    save_horse(actor=Actor(guild.steward), horse=horse, values={"name": "Elm", "notes": "three", "body": 9})
     refused = form.send(client, name="Oak")
     assert "Someone else changed this to “Elm”" in refused.text
     assert fresh(horse).name == "Elm"
@@ -51,21 +53,28 @@ def test_the_forms_of_a_club_a_stable_a_race_its_posts_and_a_load(guild):
     client, horses = client_of(guild.steward), guild.horses(2)
     riders = [guild.rider(strength=9, intelligence=9, agility=9) for _ in horses]
     race = guild.race(horses, riders=riders, system="flat")
-    first, second = entries.field_of(race)
+    first, second = fields.field_of(race)
     settings = form_at(client, guild.url("club-settings"), "name")
     stable = form_at(client, guild.url("edit-stable", guild.stable.pk), "name")
     conditions = form_at(client, guild.url("edit-race", race.pk), "name")
     posts = form_at(client, race.get_absolute_url(), f"post-{first.pk}")
     load = form_at(client, guild.url("horse-horseplay", horses[0].pk), "load-cargo")
 
-    history.change_settings(
-        by=guild.steward, club=guild.club, name="Downs", public=True, systems=["flat"], bonus_ceiling=None
+    seasons.change_settings(
+        actor=Actor(guild.steward),
+        club=guild.club,
+        name="Downs",
+        public=True,
+        systems=["flat"],
+        bonus_ceiling=None,
     )
-    keeping.save_stable(by=guild.steward, club=guild.club, stable=guild.stable, values={"owner": guild.rival})
+    stables.save_stable(
+        actor=Actor(guild.steward), club=guild.club, stable=guild.stable, values={"owner": guild.rival}
+    )
     programme.save_race(
-        by=guild.host, race=race, values={"options": {"rounds": 2, "jumps": [5]}, "sealed": True}
+        actor=Actor(guild.host), race=race, values={"options": {"rounds": 2, "jumps": [5]}, "sealed": True}
     )
-    entries.set_posts(by=guild.host, race=race, posts={first.pk: 2, second.pk: 1}, modifiers={})
+    entries.set_posts(actor=Actor(guild.host), race=race, posts={first.pk: 2, second.pk: 1}, modifiers={})
     load.send(client, do="load", load__cargo=3)
 
     settings.send(client, bonus_ceiling=7)
@@ -84,7 +93,7 @@ def test_the_forms_of_a_club_a_stable_a_race_its_posts_and_a_load(guild):
 @pytest.fixture
 def grid(client):
     hosted = Hosted.new("flat", named(3, **RIDER))
-    client.cookies[access.COOKIE] = access.host_token(hosted.game)
+    client.cookies[COOKIE] = access.host_token(hosted.game)
     return hosted, form_at(client, hosted.view.url + "field/", "form-0-name")
 
 

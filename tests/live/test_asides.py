@@ -3,7 +3,7 @@
 import pytest
 
 from dice.errors import Refused
-from live import play
+from live.services import play
 from tests.support.games import Hosted
 
 pytestmark = pytest.mark.django_db

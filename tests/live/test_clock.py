@@ -5,12 +5,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from clubs.access import Actor
 from dice.errors import Refused
-from live import background, clock
 from live.errors import Stale
 from live.models import Game
-from races.cards import clockwork, running
+from live.services import clock
 from races.models import Card
+from races.services import automatic_cards, running
 from tests.support.clubs import client_of, fresh
 from tests.support.games import Hosted
 
@@ -26,8 +27,8 @@ def wait(monkeypatch):
     def let_pass(seconds, *, tick=True):
         now[0] += timedelta(seconds=seconds)
         if tick:
-            background.play_due_games()
-            clockwork.run_due_cards()
+            clock.play_due_games()
+            automatic_cards.run_due_cards()
 
     return let_pass
 
@@ -40,7 +41,7 @@ def paced(race, seconds):
 def automatic_card(guild, *sizes):
     card = guild.card(post_time=timezone.now() + timedelta(seconds=60), round_seconds=5, gap_seconds=30)
     races = [guild.race(guild.horses(size), card=card, sealed=True) for size in sizes]
-    clockwork.switch(by=guild.host, card=card, on=True)
+    automatic_cards.switch(actor=Actor(guild.host), card=card, on=True)
     return card, *races
 
 
@@ -97,10 +98,10 @@ def test_a_card_starts_at_post_time_pauses_resumes_and_goes_on_after_its_gap(wai
     assert fresh(first).status == "upcoming"
     wait(1)
     wait(5)
-    clockwork.switch(by=guild.host, card=card, on=False)
+    automatic_cards.switch(actor=Actor(guild.host), card=card, on=False)
     wait(600)
     assert guild.hosted(first).state["round"] == 1
-    clockwork.switch(by=guild.host, card=card, on=True)
+    automatic_cards.switch(actor=Actor(guild.host), card=card, on=True)
     for _ in range(5):
         wait(5)
     wait(29)
@@ -115,7 +116,7 @@ def test_a_card_starts_at_post_time_pauses_resumes_and_goes_on_after_its_gap(wai
 def test_a_card_paused_in_its_last_race_can_be_resumed_from_its_page(wait, guild):
     card, _ = automatic_card(guild, 2)
     wait(60)
-    clockwork.switch(by=guild.host, card=card, on=False)
+    automatic_cards.switch(actor=Actor(guild.host), card=card, on=False)
     assert "Let it run itself" in client_of(guild.host).get(card.get_absolute_url()).text
 
 
@@ -125,7 +126,7 @@ def test_of_two_clocks_that_saw_a_card_due_one_starts_a_race(wait, guild, monkey
 
     def hold_after_the_other_clock(card):
         monkeypatch.setattr(running, "hold_card", hold)
-        clockwork.run_due_cards()
+        automatic_cards.run_due_cards()
         return hold(card)
 
     monkeypatch.setattr(running, "hold_card", hold_after_the_other_clock)

@@ -4,15 +4,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from busting import health, rides
+from busting import selectors
+from busting.services import health, rides
+from clubs.access import COOKIE, Actor
 from dice.errors import Refused
 from dice.record import replay
-from live import access, clock, corrections, play, systems
+from live import access
+from live.engine import systems
 from live.errors import Unconfirmed
-from live.public import history
-from live.records import record_of
-from stables import keeping
+from live.selectors import history, record_of
+from live.services import clock, corrections, games, play
 from stables.models import Injury
+from stables.services.horses import heal
 from tests.live.test_pasting import HORSE, RIDER, dice_of, paste, race
 from tests.support.broncs import LIGHT_FALL, mount, new_bronc, new_buster, ride_entry
 from tests.support.clubs import fresh
@@ -120,7 +123,7 @@ def test_what_no_longer_fits_is_dropped_and_shown_to_the_host(client):
         [9, 3],
         [("pull-up", 1)],
     )
-    client.cookies[access.COOKIE] = access.host_token(hosted.game)
+    client.cookies[COOKIE] = access.host_token(hosted.game)
     panel = client.get(hosted.view.url + "panel/").text
     assert "Round 2: Comet 9, Juno 3" in panel
     assert "The pull-up of Ember Lane" in panel
@@ -158,7 +161,7 @@ def test_an_injury_that_was_healed_stays_healed(guild, by_undo):
     riders = [guild.rider(control=14) for _ in horses]
     hosted = guild.start(guild.race(horses, riders=riders, system="hazard", options={"checkpoints": 1}))
     hosted.advance(12, 11).advance(2, 20, 5, 3, choices=["push"])
-    keeping.heal(by=guild.owner, injury=Injury.objects.get())
+    heal(actor=Actor(guild.owner), injury=Injury.objects.get())
     hosted.undo().advance(2, 19, 5, 3) if by_undo else correct(hosted, 3, 19)
     assert hosted.state["status"] == "finished"
     assert Injury.objects.get().healed_at
@@ -187,12 +190,12 @@ def ride(request):
 
 
 def test_a_remount_with_no_dice_gives_way_to_a_correction(ride):
-    remount = play.run_again(game_id=ride.advance(*LIGHT_FALL).game.id, actor=ride.actor)
+    remount = games.run_again(game_id=ride.advance(*LIGHT_FALL).game.id, actor=ride.actor)
     correct(ride, 0, 15)
-    assert (ride.state["status"], health.of_game(ride.game).lost) == ("running", 0)
-    assert (fresh(remount).status, fresh(remount).sequel_id) == ("abandoned", ride.game.id)
+    assert (ride.state["status"], selectors.condition_of_game(ride.game).lost) == ("running", 0)
+    assert (fresh(remount).status, fresh(remount).next_game_id) == ("abandoned", ride.game.id)
     again = Hosted(
-        play.run_again(game_id=ride.advance(*LIGHT_FALL).game.id, actor=ride.actor), ride.actor
+        games.run_again(game_id=ride.advance(*LIGHT_FALL).game.id, actor=ride.actor), ride.actor
     ).advance(15)
     with pytest.raises(Refused, match="another ride"):
         ride.undo()
@@ -203,14 +206,14 @@ def test_a_remount_with_no_dice_gives_way_to_a_correction(ride):
 def test_a_night_of_rest_outlasts_the_correction_of_a_wound(ride, by_undo):
     ride.advance(*LIGHT_FALL).do(health.rest_after, minutes=180)
     ride.undo().advance(*LIGHT_FALL[:2], 11, 4) if by_undo else (correct(ride, 2, 11), correct(ride, 3, 4))
-    assert (ride.state["wound"]["severity"], health.of_game(ride.game).lost) == ("serious", 1)
+    assert (ride.state["wound"]["severity"], selectors.condition_of_game(ride.game).lost) == ("serious", 1)
 
 
 def test_the_referee_is_asked_before_a_die_shows_the_strength_and_a_correction_hides_it_again(
     ride, django_capture_on_commit_callbacks
 ):
     first = ride.advance(*LIGHT_FALL).game
-    ride = Hosted(play.run_again(game_id=first.id, actor=ride.actor), ride.actor).advance(19)
+    ride = Hosted(games.run_again(game_id=first.id, actor=ride.actor), ride.actor).advance(19)
     with pytest.raises(Unconfirmed, match="shows everyone the Strength"):
         ride.advance(19, confirmed=False)
     assert ride.view.secret

@@ -1,7 +1,8 @@
 import pytest
 
-from live import changes, odds
+from live.engine import changes
 from live.models import Forecast
+from live.odds import chances, queue
 from tests.support.broncs import quick_ride
 from tests.support.games import Hosted, named
 
@@ -11,8 +12,8 @@ RIDERS = named(4, str=10, int=10, agi=10)
 
 
 @pytest.fixture(autouse=True)
-def no_wishes(monkeypatch):
-    monkeypatch.setattr(odds, "wanted", {})
+def empty_queue(monkeypatch):
+    monkeypatch.setattr(queue, "waiting", {})
 
 
 def test_the_api_gives_exact_chances_in_post_order_from_the_gate_to_the_finish(client):
@@ -31,8 +32,15 @@ def test_odds_do_not_depend_on_the_seed():
     first, second = (Hosted.new(seed=seed).state["chances"] for seed in seeds)
     assert first == second == Hosted.new(sealed=False).state["chances"]
     assert [Hosted.new("flat", RIDERS, seed=seed).state["chances"] for seed in seeds] == [None, None]
-    first, second = odds.wanted.values()
-    assert first == second
+
+
+@pytest.mark.parametrize("path", ["/watch/{}/", "/watch/{}/board/", "/api/v1/races/{}"])
+def test_showing_a_race_asks_for_its_odds_and_merely_reading_it_does_not(client, path):
+    race = Hosted.new("flat", RIDERS)
+    assert (race.state["chances"], race.view.odds_awaited) == (None, True)
+    assert not queue.waiting
+    client.get(path.format(race.game.id))
+    assert list(queue.waiting) == [race.game.id]
 
 
 def test_simulated_odds_are_marked_and_belong_to_their_own_standing():
@@ -48,7 +56,8 @@ def test_a_secret_ride_has_no_odds_and_asks_for_none(client):
     assert ride.state["chances"] is None
     assert ride.advance(12).state["chances"] is None
     assert "no odds" in client.get(f"{ride.view.url}odds/").text
-    assert not odds.wanted
+    client.get(ride.view.url)
+    assert not queue.waiting
 
 
 def test_a_revealed_ride_has_its_exact_odds():
@@ -61,4 +70,4 @@ def test_a_revealed_ride_has_its_exact_odds():
     ("chance", "words"), [(0, "0%"), (1e-9, "<1%"), (0.5, "50%"), (0.999, ">99%"), (1, "100%")]
 )
 def test_only_a_certainty_is_shown_as_one(chance, words):
-    assert odds.per_cent(chance) == words
+    assert chances.per_cent(chance) == words

@@ -7,8 +7,9 @@ import pytest
 from dice.errors import Refused
 from dice.paste import reader
 from dice.paste.placing import Strangers
-from live import access, play
-from live.records import record_of
+from live import access
+from live.selectors import record_of
+from live.services import games, play
 from tests.dice.test_paste import PASTES
 from tests.support.games import Hosted
 
@@ -107,7 +108,7 @@ def test_strangers_are_asked_about_once_and_remembered_into_the_next_race(client
     speakers = {"Ash": 2, "Bryn": 3, "Cass": 1, "Dov": "nobody"}
     assert api(client, hosted, dice=text, speakers=speakers).status_code == 200
     assert dice_of(paste(hosted, text)) == [4, 7, 2] * 2
-    again = Hosted(play.run_again(game_id=hosted.do(play.abandon).game.id, actor=hosted.actor))
+    again = Hosted(games.run_again(game_id=hosted.do(play.abandon).game.id, actor=hosted.actor))
     assert dice_of(paste(again, text)) == [4, 7, 2]
     play.forget_speakers(game_id=again.game.id, actor=again.actor)
     with pytest.raises(Strangers):

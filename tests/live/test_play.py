@@ -3,14 +3,17 @@ import json
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from clubs.access import Actor
 from dice.errors import Refused
 from dice.record import replay
 from dice.sealed import commitment
-from live import access, frames, play, systems
-from live.access import Actor
+from live import access
+from live.engine import systems
 from live.errors import Stale
 from live.models import Game
-from live.records import record_of
+from live.realtime import frames
+from live.selectors import record_of
+from live.services import games, play
 from tests.support.games import Hosted
 
 pytestmark = pytest.mark.django_db
@@ -114,7 +117,7 @@ def test_the_seed_is_secret_until_the_end(client, end):
 
 def test_running_again_makes_one_new_race_with_new_dice():
     race = Hosted.new().finish()
-    first, second = (play.run_again(game_id=race.game.id, actor=race.actor) for _ in range(2))
+    first, second = (games.run_again(game_id=race.game.id, actor=race.actor) for _ in range(2))
     assert first == second
     assert Game.objects.count() == 2
     assert first.entries == race.game.entries

@@ -11,8 +11,8 @@ from PIL import Image
 from busting.call import LINES as POSES
 from live import picture
 from live.flatten import flatten
-from races.picture import WIRE, noses
-from races.systems import DISCIPLINES
+from races.systems import RACING_SYSTEMS
+from races.systems.picture import WIRE, noses
 from stables.looks import SHAPES
 from tests.support.games import Hosted, named
 
@@ -50,9 +50,9 @@ def test_a_link_unfurls_with_the_field_and_then_the_result(client, settings):
     assert after["og:image"] != before["og:image"]
 
 
-@pytest.mark.parametrize("key", DISCIPLINES)
+@pytest.mark.parametrize("key", RACING_SYSTEMS)
 def test_the_picture_shows_each_runner_in_its_cloth(client, key):
-    race = Hosted.new(key, named(4, **DISCIPLINES[key].typical)).finish()
+    race = Hosted.new(key, named(4, **RACING_SYSTEMS[key].typical)).finish()
     assert {"#1d52c4", "#ffe135"} <= colours(fetch(client, race))
 
 

@@ -13,9 +13,9 @@ from websockets.frames import Frame as WebSocketFrame
 from websockets.frames import Opcode
 from websockets.sync.client import connect
 
-from live.frames import CROWD, PAGE, SNAPSHOT, Frame
-from live.sockets import LISTEN_ONLY
-from live.wire import AsgiWire, Audience, attach, websocket_frame
+from live.realtime.fast_send import AsgiWire, Audience, attach, websocket_frame
+from live.realtime.frames import CROWD, PAGE, SNAPSHOT, Frame
+from live.realtime.sockets import LISTEN_ONLY
 
 PATIENCE = 30
 # Each quotation mark is six bytes of HTML.

@@ -9,10 +9,10 @@ import pytest
 
 from busting import call as ride_call
 from dice.asks import Choose, Roll
-from live import systems
+from live.engine import systems
 from races.call.commentary import _names, chosen_facts
 from races.call.lines import LINES
-from races.systems import DISCIPLINES
+from races.systems import RACING_SYSTEMS
 
 RACES = 2000
 NAMED_KINDS = {"break", "takes the lead", "charge from last", "favourite fades", "upset", "streak"}
@@ -53,7 +53,9 @@ def called(key, options, entries, seed, game_id=None, meddling=0.04):
         else:
             after = played_round(rules, setup, now, lot)
         name = rules.round_name(setup, max(after.round, 1))
-        scene = systems.Scene(setup, looks, now, after, memory, game_id or f"game-{seed}", name, opening)
+        scene = systems.CommentaryInput(
+            setup, looks, now, after, memory, game_id or f"game-{seed}", name, opening
+        )
         line, memory = system.call(scene)
         yield scene, line
         now = after
@@ -62,7 +64,7 @@ def called(key, options, entries, seed, game_id=None, meddling=0.04):
 def random_race(key, seed):
     lot = random.Random(f"field-{seed}")
     size = 20 if seed % 50 == 0 else lot.randint(2, 8)
-    entries = [{"name": f"Runner {post}", **DISCIPLINES[key].roll_up(lot)} for post in range(1, size + 1)]
+    entries = [{"name": f"Runner {post}", **RACING_SYSTEMS[key].roll_up(lot)} for post in range(1, size + 1)]
     options = {"ties": lot.choice(["dead-heat", "run-off"])}
     if key == "flat":
         jumps = [lot.choice([None, None, 5, 10, 15]) for _ in range(lot.randint(1, 7))]
@@ -183,7 +185,7 @@ def holds_true(fact, scene):
     raise AssertionError(f"Nothing checks “{fact.kind}”.")
 
 
-@pytest.mark.parametrize("key", DISCIPLINES)
+@pytest.mark.parametrize("key", RACING_SYSTEMS)
 def test_every_claim_is_true_and_no_line_is_heard_twice(key):
     heard = Counter()
     for seed in range(RACES):
@@ -221,13 +223,13 @@ def test_a_ride_is_called_as_it_went():
     ("key", "options"), [("flat", {"rounds": 50}), ("hazard", {"checkpoints": 50, "spooking": False})]
 )
 def test_the_longest_races_repeat_no_line(key, options, size):
-    entries = [{"name": f"Runner {post}", **DISCIPLINES[key].typical} for post in range(size)]
+    entries = [{"name": f"Runner {post}", **RACING_SYSTEMS[key].typical} for post in range(size)]
     for seed in range(4):
         lines = [line for _, line in called(key, options, entries, seed, meddling=0)]
         assert len(set(lines)) == len(lines) > 10
 
 
-@pytest.mark.parametrize("key", DISCIPLINES)
+@pytest.mark.parametrize("key", RACING_SYSTEMS)
 def test_the_same_game_is_called_in_the_same_words(key):
     def lines(game_id):
         return [line for seed in range(5) for _, line in called(key, *random_race(key, seed), seed, game_id)]

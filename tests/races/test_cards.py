@@ -6,38 +6,47 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.db import connection
 
+from clubs.access import Actor
 from dice.errors import Refused
-from live import play
-from races.cards import entries, programme, running, selectors
-from stables import history, keeping
+from live.services import play
+from races.selectors import cards, fields
+from races.services import entries, programme, running
 from stables.models import Injury, Result
+from stables.services import seasons
+from stables.services.horses import heal, save_horse, save_rider
 from tests.support.clubs import Guild, client_of, fresh, record_of
 
 
 def accept_all(guild, race):
     entries.accept(
-        by=guild.host, race=race, seen={entry.pk: entry.fingerprint for entry in entries.field_of(race)}
+        actor=Actor(guild.host),
+        race=race,
+        seen={entry.pk: entry.fingerprint for entry in fields.field_of(race)},
     )
 
 
 def test_an_owner_enters_once_and_withdraws_only_while_entries_are_open(guild):
     race, (horse, late) = guild.race(), guild.horses(2)
-    entries.withdraw(by=guild.owner, entry=entries.enter(by=guild.owner, race=race, horse=horse))
-    entry = entries.enter(by=guild.owner, race=race, horse=horse)
+    entries.withdraw(
+        actor=Actor(guild.owner), entry=entries.enter(actor=Actor(guild.owner), race=race, horse=horse)
+    )
+    entry = entries.enter(actor=Actor(guild.owner), race=race, horse=horse)
     assert entry.status == "requested"
     with pytest.raises(Refused, match="already entered"):
-        entries.enter(by=guild.owner, race=race, horse=horse)
-    programme.save_card(by=guild.host, club=guild.club, card=race.card, values={"entries_open": False})
+        entries.enter(actor=Actor(guild.owner), race=race, horse=horse)
+    programme.save_card(
+        actor=Actor(guild.host), club=guild.club, card=race.card, values={"entries_open": False}
+    )
     with pytest.raises(Refused, match="closed"):
-        entries.enter(by=guild.owner, race=race, horse=late)
+        entries.enter(actor=Actor(guild.owner), race=race, horse=late)
     with pytest.raises(Refused, match="closed"):
-        entries.withdraw(by=guild.owner, entry=entry)
+        entries.withdraw(actor=Actor(guild.owner), entry=entry)
 
 
 def test_nobody_enters_a_race_that_has_started(guild):
     guild.start(race := guild.race(guild.horses(2)))
     with pytest.raises(Refused, match="has started"):
-        entries.enter(by=guild.host, race=race, horse=guild.horse())
+        entries.enter(actor=Actor(guild.host), race=race, horse=guild.horse())
 
 
 @pytest.mark.parametrize(
@@ -50,18 +59,20 @@ def test_nobody_enters_a_race_that_has_started(guild):
 )
 def test_a_retired_horse_or_the_wrong_species_is_refused(guild, race_class, values, cause):
     with pytest.raises(Refused, match=cause):
-        entries.enter(by=guild.owner, race=guild.race(race_class=race_class), horse=guild.horse(**values))
+        entries.enter(
+            actor=Actor(guild.owner), race=guild.race(race_class=race_class), horse=guild.horse(**values)
+        )
 
 
 def test_a_waiting_entry_holds_the_last_stall_until_it_is_scratched(guild):
     race, late = guild.race(guild.horses(5), race_class="equine"), guild.horse(stable=guild.rival_stable)
-    entry = entries.enter(by=guild.owner, race=race, horse=guild.horse())
+    entry = entries.enter(actor=Actor(guild.owner), race=race, horse=guild.horse())
     with pytest.raises(Refused, match="is full"):
-        entries.enter(by=guild.rival, race=race, horse=late)
-    entries.scratch(by=guild.host, entry=entry)
+        entries.enter(actor=Actor(guild.rival), race=race, horse=late)
+    entries.scratch(actor=Actor(guild.host), entry=entry)
     with pytest.raises(Refused, match="scratched"):
-        entries.withdraw(by=guild.owner, entry=entry)
-    entries.enter(by=guild.rival, race=race, horse=late)
+        entries.withdraw(actor=Actor(guild.owner), entry=entry)
+    entries.enter(actor=Actor(guild.rival), race=race, horse=late)
 
 
 @pytest.mark.django_db(transaction=True)
@@ -74,7 +85,7 @@ def test_of_two_owners_who_take_the_last_stall_at_once_one_is_refused():
     def enter(horse):
         together.wait()
         try:
-            return entries.enter(by=horse.stable.owner, race=race, horse=horse).status
+            return entries.enter(actor=Actor(horse.stable.owner), race=race, horse=horse).status
         except Refused:
             return "refused"
         finally:
@@ -90,7 +101,7 @@ def test_a_short_field_cannot_start_until_house_horses_fill_it(guild, race_class
     race = guild.race(race_class=race_class, name="The Cup")
     with pytest.raises(Refused):
         guild.start(race)
-    entries.fill(by=guild.host, race=race)
+    entries.fill(actor=Actor(guild.host), race=race)
     assert len(guild.start(race).game.entries) == least
     assert {(entry.stable.house, entry.horse.equine) for entry in race.entries.all()} == {
         (True, race_class != "ne")
@@ -100,7 +111,7 @@ def test_a_short_field_cannot_start_until_house_horses_fill_it(guild, race_class
 def test_not_even_a_host_overfills_a_field(guild):
     race = guild.race(guild.horses(6), race_class="equine")
     with pytest.raises(Refused, match="room for 6"):
-        entries.fill(by=guild.host, race=race)
+        entries.fill(actor=Actor(guild.host), race=race)
     assert race.entries.count() == 6
 
 
@@ -109,17 +120,17 @@ def test_a_change_after_acceptance_needs_the_host_again(guild, change):
     horse, rider = guild.horse(), guild.rider()
     injury = Injury.objects.create(horse=horse, severity="lesser", cause="a stone")
     race = guild.race([horse, guild.horse()], riders=[rider])
-    seen = {entry.pk: entry.fingerprint for entry in entries.field_of(race)}
+    seen = {entry.pk: entry.fingerprint for entry in fields.field_of(race)}
     {
-        "horse": lambda: keeping.save_horse(by=guild.owner, horse=horse, values={"body": 20}),
-        "rider": lambda: keeping.save_rider(by=guild.owner, rider=rider, values={"level": 9}),
-        "healing": lambda: keeping.heal(by=guild.owner, injury=injury),
+        "horse": lambda: save_horse(actor=Actor(guild.owner), horse=horse, values={"body": 20}),
+        "rider": lambda: save_rider(actor=Actor(guild.owner), rider=rider, values={"level": 9}),
+        "healing": lambda: heal(actor=Actor(guild.owner), injury=injury),
         "transfer": lambda: guild.transfer(horse, guild.rival_stable),
     }[change]()
     with pytest.raises(Refused, match="accepting again"):
         guild.start(race)
     with pytest.raises(Refused, match="changed since"):
-        entries.accept(by=guild.host, race=race, seen=seen)
+        entries.accept(actor=Actor(guild.host), race=race, seen=seen)
     accept_all(guild, race)
     guild.start(race)
 
@@ -127,9 +138,9 @@ def test_a_change_after_acceptance_needs_the_host_again(guild, change):
 def test_scratched_and_waiting_horses_have_no_start(guild):
     horses = guild.horses(4)
     race = guild.race(horses[:3])
-    entries.enter(by=guild.owner, race=race, horse=horses[3])
-    entries.scratch(by=guild.host, entry=race.entries.get(horse=horses[0]))
-    entries.draw_posts(by=guild.host, race=race)
+    entries.enter(actor=Actor(guild.owner), race=race, horse=horses[3])
+    entries.scratch(actor=Actor(guild.host), entry=race.entries.get(horse=horses[0]))
+    entries.draw_posts(actor=Actor(guild.host), race=race)
     guild.finish(race)
     assert [horse.results.count() for horse in horses] == [0, 1, 1, 0]
 
@@ -165,7 +176,7 @@ def test_a_copied_card_keeps_its_local_hour_when_the_clocks_change(guild, monkey
     )
     guild.race(guild.horses(2), card=card, name="The Cup", purse=50)
     monkeypatch.setattr("django.utils.timezone.now", lambda: now)
-    copy = fresh(programme.copy_card(by=guild.host, card=fresh(card)))
+    copy = fresh(programme.copy_card(actor=Actor(guild.host), card=fresh(card)))
     assert (copy.post_time, copy.entries_open) == (datetime(2027, 4, day, 19, tzinfo=UTC), True)
     assert list(copy.races.values_list("name", "purse", "entries")) == [("The Cup", 50, None)]
 
@@ -174,11 +185,11 @@ def test_an_abandoned_race_leaves_no_result_and_is_run_afresh_in_its_own_time(gu
     horses = guild.horses(5)
     race = guild.run(horses)
     guild.hosted(race).undo()
-    assert not selectors.finished(guild.club)
+    assert not cards.finished(guild.club)
     first_start = guild.hosted(race).do(play.abandon).game
     assert not Result.objects.exists()
-    season = history.open_season(by=guild.steward, club=guild.club, name="Two", carries_bonus=False)
-    running.reopen(by=guild.host, race=race)
+    season = seasons.open_season(actor=Actor(guild.steward), club=guild.club, name="Two", carries_bonus=False)
+    running.reopen(actor=Actor(guild.host), race=race)
     guild.finish(race)
     assert (horses[0].results.get().season, fresh(horses[0]).bonus) == (season, 2)
     assert list(race.abandoned.all()) == [first_start]

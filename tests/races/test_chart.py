@@ -1,8 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from races.chart import Cell, chart
-from races.systems import DISCIPLINES
+from races.selectors.chart import Cell, chart
+from races.systems import RACING_SYSTEMS
 from tests.support.games import Hosted, named
 
 pytestmark = pytest.mark.django_db
@@ -42,9 +42,9 @@ def test_those_that_went_out_come_last_and_the_chart_says_how(client):
     assert "pulled up (before the start)" in page(client, race).text
 
 
-@pytest.mark.parametrize("key", DISCIPLINES)
+@pytest.mark.parametrize("key", RACING_SYSTEMS)
 def test_every_system_has_a_chart_from_gate_to_finish(client, key):
-    race = Hosted.new(key, named(4, **DISCIPLINES[key].typical))
+    race = Hosted.new(key, named(4, **RACING_SYSTEMS[key].typical))
     assert "not over" in page(client, race).text
     text = page(client, race.finish()).text
     assert "not over" not in text
@@ -53,7 +53,7 @@ def test_every_system_has_a_chart_from_gate_to_finish(client, key):
 
 
 def test_a_long_race_goes_on_in_further_tables():
-    race = Hosted.new("flat", named(2, **DISCIPLINES["flat"].typical), options={"rounds": 12}).finish()
+    race = Hosted.new("flat", named(2, **RACING_SYSTEMS["flat"].typical), options={"rounds": 12}).finish()
     assert [len(table["calls"]) for table in chart(race.view)["tables"]] == [10, 2]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dice.errors import Refused
 from races.rules.flat import Rider, jump_chance
-from races.systems import DISCIPLINES
+from races.systems import RACING_SYSTEMS
 from tests.support.games import played
 
 AIDS = {"crop": True, "spurs": True}
@@ -134,6 +134,8 @@ def test_the_chance_at_a_jump_is_what_counting_every_throw_gives(intelligence, a
 
 
 def test_the_designer_gives_each_chance_and_says_when_nobody_can_clear_a_jump():
-    advice = DISCIPLINES["flat"].study({"jumps": [10, None, 25], "handicap": True}, riders({}, {"level": 2}))
+    advice = RACING_SYSTEMS["flat"].advice_on(
+        {"jumps": [10, None, 25], "handicap": True}, riders({}, {"level": 2})
+    )
     assert advice["chances"]["rows"] == [("Rider 1", ["64%", "0%"]), ("Rider 2", ["55%", "0%"])]
     assert advice["warnings"] == ["Nobody can clear the jump of 25 in round 3."]

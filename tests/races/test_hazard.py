@@ -2,7 +2,7 @@ import pytest
 
 from dice.errors import Refused
 from dice.saves import Save
-from races.systems import DISCIPLINES
+from races.systems import RACING_SYSTEMS
 from tests.support.games import played
 
 HORSE = {"body": 10, "agility": 12, "control": 14, "rider_control": 16}
@@ -179,7 +179,7 @@ def test_when_every_rider_is_thrown_there_is_no_winner():
 
 
 def test_the_form_warns_when_a_threat_makes_a_rivals_saves_impossible():
-    study = DISCIPLINES["hazard"].study
+    study = RACING_SYSTEMS["hazard"].advice_on
     assert study({}, horses({"threat": 9}, {}))["warnings"] == []
     assert study({}, horses({"threat": 10}, {}))["warnings"] == [
         "Horse 1’s Threat of 10 makes saves impossible for Horse 2 (BODY)."

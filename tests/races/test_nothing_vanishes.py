@@ -5,18 +5,21 @@ from datetime import timedelta
 from django.test import Client
 from django.utils import timezone
 
+from clubs.access import Actor
 from clubs.models import User
-from races.cards import clockwork, entries, programme
 from races.models import Card, Course, Entry
-from stables import history, keeping, ledger
+from races.services import automatic_cards, entries, programme
 from stables.models import Horse
+from stables.selectors import ledger
+from stables.services import seasons
+from stables.services.horses import decide_bonus, save_horse
 from tests.support.clubs import client_of, fresh, picture
 from tests.support.forms import Page, form_at
 
 
 def test_host_and_owner_are_told_of_an_entry_that_the_start_left_out(guild):
     race = guild.race(guild.horses(2, stable=guild.rival_stable))
-    entries.enter(by=guild.owner, race=race, horse=guild.horse("Latecomer"))
+    entries.enter(actor=Actor(guild.owner), race=race, horse=guild.horse("Latecomer"))
     host = client_of(guild.host)
     assert "Start without Latecomer" in host.get(race.get_absolute_url()).text
     guild.start(race)
@@ -49,14 +52,14 @@ def test_a_guests_courses_come_with_them(db):
 def test_a_self_running_card_stays_one_when_copied_and_unticking_it_pauses_its_race(guild):
     card = guild.card(automatic=True, post_time=timezone.now() - timedelta(minutes=1))
     race = guild.race(guild.horses(2), card=card, sealed=True)
-    clockwork.run_due_cards()
+    automatic_cards.run_due_cards()
     Card.objects.update(automatic=False)  # As at the end of the evening.
-    assert programme.copy_card(by=guild.host, card=fresh(card)).automatic
-    clockwork.switch(by=guild.host, card=card, on=True)
+    assert programme.copy_card(actor=Actor(guild.host), card=fresh(card)).automatic
+    automatic_cards.switch(actor=Actor(guild.host), card=card, on=True)
     client = client_of(guild.host)
     form_at(client, guild.url("edit-card", card.pk), "automatic").send(client, automatic=None)
     assert (fresh(race).game.paused, fresh(race).game.due_at) == (True, None)
-    assert not programme.copy_card(by=guild.host, card=fresh(card)).automatic
+    assert not programme.copy_card(actor=Actor(guild.host), card=fresh(card)).automatic
 
 
 def test_an_empty_card_cannot_be_set_to_run_itself_in_the_past(guild):
@@ -67,7 +70,7 @@ def test_an_empty_card_cannot_be_set_to_run_itself_in_the_past(guild):
 
 
 def test_a_chosen_picture_outlives_another_error(guild):
-    client, url = client_of(guild.owner), guild.url("add-resident", guild.stable.pk, "horse")
+    client, url = client_of(guild.owner), guild.url("add-horse-or-rider", guild.stable.pk, "horse")
     refused = client.post(url, {"name": "Ash", "birth_year": "long ago", "upload": picture()})
     Page(refused).forms[0].send(client, birth_year="")
     assert Horse.objects.get().picture
@@ -85,9 +88,9 @@ def test_after_a_void_the_pages_show_what_was_struck_and_what_each_ran_on(guild)
 def test_an_opening_bonus_works_after_a_fresh_season_and_leaves_the_old_one_be(guild):
     winner, *_ = horses = guild.horses(5)
     guild.run(horses)
-    history.open_season(by=guild.steward, club=guild.club, name="Spring", carries_bonus=False)
-    keeping.save_horse(by=guild.owner, horse=winner, values={"opening_bonus": 4})
-    history.decide_bonus(by=guild.host, horse=winner, seen=4, approve=True)
+    seasons.open_season(actor=Actor(guild.steward), club=guild.club, name="Spring", carries_bonus=False)
+    save_horse(actor=Actor(guild.owner), horse=winner, values={"opening_bonus": 4})
+    decide_bonus(actor=Actor(guild.host), horse=winner, seen=4, approve=True)
     winner = fresh(winner)
     lines = ledger.explain(winner, list(ledger.moves(winner)), newest=True, oldest=True, older=None)
     assert (winner.bonus, [line.bonus for line in lines]) == (4, [4, 0, 2, 0])

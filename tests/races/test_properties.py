@@ -6,13 +6,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from clubs.access import Actor
 from dice.asks import Die
 from dice.record import replay
-from dice.runner import Supply, run_round
-from live import frames, play, systems
-from live.access import Actor
-from live.records import record_of
-from races.systems import DISCIPLINES
+from dice.runner import AnswerSource, run_round
+from live.engine import systems
+from live.realtime import frames
+from live.selectors import record_of
+from live.services import play
+from races.systems import RACING_SYSTEMS
 from tests.support.games import Hosted
 
 SNAPSHOT_BYTES = 8 * 1024
@@ -46,7 +48,7 @@ def draw_race(data, system, most):
     return entries, data.draw(st.fixed_dictionaries(OPTIONS[system]))
 
 
-class Anything(Supply):
+class Anything(AnswerSource):
     def __init__(self, lot):
         super().__init__()
         self.lot = lot
@@ -158,7 +160,7 @@ def test_a_ten_runner_snapshot_stays_under_8_kb_in_any_round(db, system, options
     lot = random.Random(1)
     sure = {"flat": {"horsemanship": 4, "crop": True}, "hazard": {"rider_control": 20}}.get(system, {})
     entries = [
-        {"name": f"The Marquess of Saltmarsh {post}", **DISCIPLINES[system].roll_up(lot), **sure}
+        {"name": f"The Marquess of Saltmarsh {post}", **RACING_SYSTEMS[system].roll_up(lot), **sure}
         for post in range(10, 20)
     ]
     hosted = Hosted.new(system, entries, options=options, seed="7" * 64)

@@ -1,8 +1,8 @@
 import pytest
 
-from live import frames
 from live.models import Game
-from races.systems import DISCIPLINES
+from live.realtime import frames
+from races.systems import RACING_SYSTEMS
 from tests.support.games import Hosted, named
 
 pytestmark = pytest.mark.django_db
@@ -30,7 +30,7 @@ def test_a_refused_list_is_kept_with_its_cause(client, names, cause):
     assert not Game.objects.exists()
 
 
-@pytest.mark.parametrize("system", DISCIPLINES)
+@pytest.mark.parametrize("system", RACING_SYSTEMS)
 def test_a_sample_race_is_one_click(client, system):
     page = client.post("/quick/sample/", {"system": system}, follow=True)
     assert page.text.count('class="lane"') == 6

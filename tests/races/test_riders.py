@@ -9,15 +9,17 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from websockets.sync.client import connect
 
+from clubs.access import COOKIE, Actor
 from dice.errors import Refused
-from live import access, background, clock, frames, play
-from live.access import Actor
+from live import access
 from live.errors import Stale
 from live.models import Game
-from live.records import record_of
+from live.realtime import frames
+from live.selectors import record_of
+from live.services import clock, play
 from races.models import Course
-from stables import keeping
 from stables.models import Injury, Result
+from stables.services.horses import heal
 from tests.support.clubs import Guild, client_of, new_user
 from tests.support.games import Hosted, named
 
@@ -188,13 +190,13 @@ def test_no_page_but_the_riders_own_shows_a_pending_choice(db, client, monkeypat
     def seen_after(pick, token):
         answer(hosted, 1, pick, prompt=prompt)
         Game.objects.update(version=50)
-        client.cookies[access.COOKIE] = token
+        client.cookies[COOKIE] = token
         pages = ("", "panel/", "board/", "dice/", "runner/1/", "record.json")
         return [client.get(url + page).content for page in pages] + frames.snapshot(hosted.view)
 
-    for token in ("", access.host_token(hosted.game), access.seat_token(hosted.game, 2)):
+    for token in ("", access.host_token(hosted.game), access.rider_tokens(hosted.game)[1]):
         assert seen_after(0, token) == seen_after(2, token)
-    own = access.seat_token(hosted.game, 1)
+    own = access.rider_tokens(hosted.game)[0]
     assert seen_after(0, own) != seen_after(2, own)
 
 
@@ -204,7 +206,7 @@ def test_no_page_but_the_riders_own_shows_a_pending_choice(db, client, monkeypat
 def let_time_pass(monkeypatch, **delta):
     later = timezone.now() + timedelta(**delta)
     monkeypatch.setattr(timezone, "now", lambda: later)
-    background.play_due_games()
+    clock.play_due_games()
 
 
 def test_the_time_limit_takes_the_defaults_of_only_those_who_have_not_chosen(db, monkeypatch):
@@ -333,7 +335,7 @@ def test_injuries_fill_slots_from_race_to_race_until_they_are_healed(guild):
     assert second.view.standing.out == ("injured", None)
     with pytest.raises(Refused, match="every injury slot filled"):
         next_race()
-    keeping.heal(by=guild.owner, injury=horses[0].injuries.first())
+    heal(actor=Actor(guild.owner), injury=horses[0].injuries.first())
     assert [entry["injuries"] for entry in next_race().game.entries] == [1, 0]
 
 

@@ -2,11 +2,11 @@ import pytest
 
 from dice.errors import Refused
 from races.runner_list import read_runners
-from races.systems import DISCIPLINES
+from races.systems import RACING_SYSTEMS
 
 
 def read(text, system="race-day"):
-    return [(entry["name"], entry.get("bonus", 0)) for entry in read_runners(text, DISCIPLINES[system])]
+    return [(entry["name"], entry.get("bonus", 0)) for entry in read_runners(text, RACING_SYSTEMS[system])]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_list_is_read_as_people_type_or_paste_one(text):
 
 
 def test_a_sheet_with_headings_brings_the_figures_of_any_system():
-    (entry,) = read_runners("Rider\tHorse\tSTR\tAgility\tCrop\nAnn\tEmber\t7\t9\tyes", DISCIPLINES["flat"])
+    (entry,) = read_runners("Rider\tHorse\tSTR\tAgility\tCrop\nAnn\tEmber\t7\t9\tyes", RACING_SYSTEMS["flat"])
     assert entry == {"name": "Ember", "str": 7, "int": 10, "agi": 9, "horsemanship": 1, "crop": True}
 
 

@@ -1,7 +1,9 @@
 import pytest
 
+from clubs.access import Actor
 from dice.errors import Refused
-from stables import history, keeping
+from stables.services import seasons
+from stables.services.horses import decide_bonus, save_horse
 from tests.support.clubs import client_of, fresh, record_of
 
 
@@ -28,11 +30,11 @@ def test_an_open_race_that_does_not_count_is_a_start_but_moves_no_bonus(guild, s
 
 def test_an_owners_opening_bonus_waits_for_a_host_who_has_seen_it(guild):
     horse = guild.horse(opening_bonus=3)
-    keeping.save_horse(by=guild.owner, horse=horse, values={"opening_bonus": 9})
+    save_horse(actor=Actor(guild.owner), horse=horse, values={"opening_bonus": 9})
     with pytest.raises(Refused, match="has changed"):
-        history.decide_bonus(by=guild.host, horse=horse, seen=3, approve=True)
+        decide_bonus(actor=Actor(guild.host), horse=horse, seen=3, approve=True)
     assert bonuses([horse]) == [0]
-    history.decide_bonus(by=guild.host, horse=horse, seen=9, approve=True)
+    decide_bonus(actor=Actor(guild.host), horse=horse, seen=9, approve=True)
     assert bonuses([horse]) == [9]
 
 
@@ -40,7 +42,9 @@ def test_an_owners_opening_bonus_waits_for_a_host_who_has_seen_it(guild):
 def test_a_new_season_starts_new_rankings_and_may_carry_bonuses(guild, carries, bonus):
     horses = guild.horses(5)
     guild.run(horses)
-    season = history.open_season(by=guild.steward, club=guild.club, name="Two", carries_bonus=carries)
+    season = seasons.open_season(
+        actor=Actor(guild.steward), club=guild.club, name="Two", carries_bonus=carries
+    )
     assert bonuses(horses)[0] == bonus
     assert [len(page(guild, "rankings", season=pk).context["rows"]) for pk in ("", season.pk)] == [5, 0]
 
@@ -101,7 +105,7 @@ def test_head_to_head_counts_the_races_that_both_ran(guild):
 )
 @pytest.mark.parametrize("few", [1, 200], ids=["many matches", "few"])
 def test_rankings_sort_filter_and_search(guild, monkeypatch, few, query, names):
-    monkeypatch.setattr("stables.selectors.FEW_MATCHES", few)
+    monkeypatch.setattr("stables.selectors.records.FEW_MATCHES", few)
     ash, elm, oak = map(guild.horse, ["Ash Lane", "Élm Lane", "Oak"])
     guild.run([ash, oak])
     guild.run([ash, oak])

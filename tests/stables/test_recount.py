@@ -9,10 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.club import build
-from live import play
-from races.cards import running
-from stables import bonuses, history, ledger
+from clubs.access import Actor
+from live.services import play
+from races.services import running
+from stables.bookkeeping import bonuses
 from stables.models import Horse, Result, Tally
+from stables.selectors import ledger
+from stables.services import seasons
 from tests.support.clubs import Guild, fresh
 
 HORSES = 6
@@ -102,7 +105,7 @@ class Story:
     def abandon(self, number):
         if run := self.pick(number, "live"):
             self.guild.hosted(run["race"]).do(play.abandon)
-            running.reopen(by=self.guild.host, race=run["race"])
+            running.reopen(actor=Actor(self.guild.host), race=run["race"])
 
     def void(self, number):
         if run := self.pick(number, "finished"):
@@ -115,15 +118,23 @@ class Story:
 
     def season(self, carries):
         self.seasons += 1
-        history.open_season(
-            by=self.guild.steward, club=self.guild.club, name=str(self.seasons), carries_bonus=carries
+        seasons.open_season(
+            actor=Actor(self.guild.steward),
+            club=self.guild.club,
+            name=str(self.seasons),
+            carries_bonus=carries,
         )
         self.timeline += [] if carries else ["fresh start"]
 
     def ceiling(self, limit):
         self.limit, guild = limit, self.guild
-        history.change_settings(
-            by=guild.steward, club=guild.club, name="Club", public=False, systems=[], bonus_ceiling=limit
+        seasons.change_settings(
+            actor=Actor(guild.steward),
+            club=guild.club,
+            name="Club",
+            public=False,
+            systems=[],
+            bonus_ceiling=limit,
         )
 
     def expected(self, horse, bonus):

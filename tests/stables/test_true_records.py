@@ -7,9 +7,12 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stables import keeping, merging, tallies
+from clubs.access import Actor
+from stables import tallies
 from stables.models import EarlierRecord, Horse, Result, Stable, Tally
-from stables.sheets import importing
+from stables.services import importing, merging
+from stables.services.horses import save_horse
+from stables.services.stables import save_stable
 from tests.support.clubs import Guild, fresh
 from tests.support.sheets import bring, exported
 
@@ -95,13 +98,16 @@ class Story:
     def rename(self, number):
         self.serial += 1
         self.names[number % HORSES].append(name := f"Renamed {self.serial}")
-        keeping.save_horse(by=self.guild.steward, horse=self.horses[number % HORSES], values={"name": name})
+        save_horse(actor=Actor(self.guild.steward), horse=self.horses[number % HORSES], values={"name": name})
 
     def rename_stable(self, number):
         self.serial += 1
         guild = self.guild
-        keeping.save_stable(
-            by=guild.owner, club=guild.club, stable=guild.stable, values={"name": f"Farm {self.serial}"}
+        save_stable(
+            actor=Actor(guild.owner),
+            club=guild.club,
+            stable=guild.stable,
+            values={"name": f"Farm {self.serial}"},
         )
 
     def transfer(self, number):
@@ -115,7 +121,7 @@ class Story:
         self.sheets.append((self.text_of(starts, lambda _: slip), starts))
         self.bring("results", *self.sheets[-1], corrections="add")
         if twin := Horse.objects.filter(name=slip).first():
-            merging.merge(by=self.guild.steward, keep=self.horses[horse], twin=twin)
+            merging.merge(actor=Actor(self.guild.steward), keep=self.horses[horse], twin=twin)
 
     def totals(self, number, counts):
         horse = fresh(self.horses[number % HORSES])
@@ -132,12 +138,12 @@ class Story:
 
     def undo(self, number):
         if batch := self.pick(number, self.standing):
-            importing.undo(by=self.guild.host, batch=batch)
+            importing.undo(actor=Actor(self.guild.host), batch=batch)
             del self.standing[batch]
 
     def approve(self, number):
         if batch := self.pick(number, [batch for batch in self.standing if not fresh(batch).approved]):
-            importing.approve(by=self.guild.host, batch=fresh(batch))
+            importing.approve(actor=Actor(self.guild.host), batch=fresh(batch))
 
     def race(self, number):
         order = [(number + at) % HORSES for at in range(HORSES)]

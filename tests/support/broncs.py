@@ -1,8 +1,8 @@
 """Broncs and rides for tests. The dice suit the default ride: Strength 13, Riding 12, with tack."""
 
-from busting import health, rides
-from live import play
-from live.access import Actor
+from busting.services import health, rides
+from clubs.access import Actor
+from live.services import games
 from tests.support.games import Hosted
 
 LIGHT_FALL = (1, 20, 11, 1)
@@ -19,7 +19,9 @@ def quick_ride(strength=13, *, riding=12, sealed=False, **more):
 
 def new_bronc(guild, strength=13, *, price=0, **values):
     values = {"name": "Widowmaker", **values}
-    return rides.add_bronc(by=guild.host, club=guild.club, values=values, strength=strength, price=price)
+    return rides.add_bronc(
+        actor=Actor(guild.host), club=guild.club, values=values, strength=strength, price=price
+    )
 
 
 def new_buster(guild, name=None, **values):
@@ -28,7 +30,7 @@ def new_buster(guild, name=None, **values):
 
 def mount(guild, bronc, rider, *, destination=None, sealed=False):
     game = rides.mount(
-        by=guild.host,
+        actor=Actor(guild.host),
         bronc=bronc,
         rider=rider,
         destination=destination or rider.stable,
@@ -39,7 +41,7 @@ def mount(guild, bronc, rider, *, destination=None, sealed=False):
 
 
 def remount(ride):
-    return Hosted(play.run_again(game_id=ride.game.id, actor=ride.actor), ride.actor)
+    return Hosted(games.run_again(game_id=ride.game.id, actor=ride.actor), ride.actor)
 
 
 def rest(ride, minutes):

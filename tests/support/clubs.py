@@ -9,14 +9,16 @@ from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
 
-from clubs import services
+from clubs.access import Actor
 from clubs.models import Role, User
-from live import play
-from live.access import Actor
-from races.cards import entries, programme, running
+from clubs.services import clubs
+from live.services import games
 from races.models import Race
-from stables import keeping, selectors
+from races.services import entries, programme, running
 from stables.models import Horse, Rider
+from stables.selectors import records
+from stables.services import stables
+from stables.services.horses import answer_offer, offer, save_horse, save_rider
 from tests.support.games import Hosted
 
 _serial = count(1)
@@ -40,7 +42,7 @@ def fresh(row):
 
 def record_of(subject):
     """As in `12: 4-2-1`."""
-    return str(selectors.with_records([subject])[0][1])
+    return str(records.with_records([subject])[0][1])
 
 
 def picture(size=(40, 30), kind="PNG", **options):
@@ -55,7 +57,7 @@ class Guild:
 
     def __init__(self, name="Willow Downs", **settings):
         self.steward = new_user("steward")
-        self.club = services.found_club(by=self.steward, name=name, **settings)
+        self.club = clubs.found_club(actor=Actor(self.steward), name=name, **settings)
         self.host, self.owner, self.rival = self.member(Role.HOST), self.member(), self.member()
         self.stable, self.rival_stable = self.new_stable(self.owner), self.new_stable(self.rival)
 
@@ -64,18 +66,20 @@ class Guild:
 
     def member(self, role=Role.OWNER):
         user = new_user(role.name.lower())
-        services.join(user=user, token=services.invite(by=self.steward, club=self.club, role=role).token)
+        clubs.join(user=user, token=clubs.invite(actor=Actor(self.steward), club=self.club, role=role).token)
         return user
 
     def new_stable(self, owner, name=None):
-        return keeping.save_stable(by=owner, club=self.club, values={"name": name or f"Yard {next(_serial)}"})
+        return stables.save_stable(
+            actor=Actor(owner), club=self.club, values={"name": name or f"Yard {next(_serial)}"}
+        )
 
     def horse(self, name=None, *, stable=None, by=None, **values):
         """Added by its stable's owner, so an `opening_bonus` awaits approval unless `by` is the steward."""
         stable = stable or self.stable
         values = {"name": name or f"Horse {next(_serial)}", **values}
-        return keeping.save_horse(
-            by=by or stable.owner, horse=Horse(club=self.club, stable=stable), values=values
+        return save_horse(
+            actor=Actor(by or stable.owner), horse=Horse(club=self.club, stable=stable), values=values
         )
 
     def horses(self, number, **values):
@@ -84,27 +88,30 @@ class Guild:
     def rider(self, name=None, *, stable=None, **values):
         stable = stable or self.stable
         values = {"name": name or f"Rider {next(_serial)}", **values}
-        return keeping.save_rider(by=stable.owner, rider=Rider(club=self.club, stable=stable), values=values)
+        return save_rider(
+            actor=Actor(stable.owner), rider=Rider(club=self.club, stable=stable), values=values
+        )
 
-    def transfer(self, resident, to):
-        keeping.offer(by=fresh(resident).stable.owner, resident=resident, to=to)
-        keeping.answer_offer(by=to.owner, resident=resident, accept=True)
+    def transfer(self, horse_or_rider, to):
+        offer(actor=Actor(fresh(horse_or_rider).stable.owner), horse_or_rider=horse_or_rider, to=to)
+        answer_offer(actor=Actor(to.owner), horse_or_rider=horse_or_rider, accept=True)
 
     def card(self, **values):
         values = {"name": "Race night", "post_time": timezone.now() + timedelta(hours=1), **values}
-        return programme.save_card(by=self.host, club=self.club, values=values)
+        return programme.save_card(actor=Actor(self.host), club=self.club, values=values)
 
     def race(self, horses=(), *, riders=(), card=None, system="race-day", race_class=None, **values):
         """A typed-dice race with these horses accepted, and posts in their order."""
         values = {"sealed": False, "options": {"class": race_class} if race_class else {}, **values}
         race = Race(club=self.club, card=card or self.card(), system=system)
-        race = programme.save_race(by=self.host, race=race, values=values)
+        race = programme.save_race(actor=Actor(self.host), race=race, values=values)
         mounts = dict(zip(horses, riders, strict=False))
         field = [
-            entries.enter(by=self.host, race=race, horse=horse, rider=mounts.get(horse)) for horse in horses
+            entries.enter(actor=Actor(self.host), race=race, horse=horse, rider=mounts.get(horse))
+            for horse in horses
         ]
         posts = {entry.pk: post for post, entry in enumerate(field, 1)}
-        entries.set_posts(by=self.host, race=race, posts=posts, modifiers={})
+        entries.set_posts(actor=Actor(self.host), race=race, posts=posts, modifiers={})
         return race
 
     def hosted(self, race):
@@ -112,7 +119,7 @@ class Guild:
         return Hosted(race.game, Actor(self.host))
 
     def start(self, race):
-        running.start(by=self.host, race=race)
+        running.start(actor=Actor(self.host), race=race)
         return self.hosted(race)
 
     def finish(self, race, positions=None):
@@ -139,4 +146,4 @@ class Guild:
         return self.finish(self.race(horses, **values), positions)
 
     def void(self, race, reason="A ringer ran."):
-        play.void(game_id=race.game_id, actor=Actor(self.steward), reason=reason)
+        games.void(game_id=race.game_id, actor=Actor(self.steward), reason=reason)

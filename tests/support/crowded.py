@@ -6,15 +6,17 @@ from itertools import count
 from django.conf import settings
 from django.template.loader import render_to_string
 
-from clubs import services, tokens
+from chat.services import webhooks
+from clubs.access import Actor
 from clubs.models import Role, User
-from live import access, play
-from live.access import Actor
-from live.chat import hooks
-from races.cards import entries
-from stables import keeping
+from clubs.services import accounts, clubs
+from live import access
+from live.services import games as games_services
+from live.services.games import create
+from races.services import entries
 from stables.models import Batch, Injury
-from stables.sheets import importing
+from stables.services import importing
+from stables.services.horses import offer
 from tests.support import discord
 from tests.support.broncs import KNOCK_OUT, mount, new_bronc, ride_entry
 from tests.support.clubs import Guild, client_of
@@ -75,9 +77,9 @@ def put_on_races(guild, horses, riders):
         "over": guild.card(name=spaced(80)),
     }
     short = guild.race(card=cards["next"], name=solid(80))
-    entries.enter(by=guild.owner, race=short, horse=horses[0], rider=riders[0])
+    entries.enter(actor=Actor(guild.owner), race=short, horse=horses[0], rider=riders[0])
     void = guild.run(horses[:3], card=cards["over"], name=spaced(80))
-    play.void(game_id=void.game_id, actor=Actor(guild.steward), reason=solid(300))
+    games_services.void(game_id=void.game_id, actor=Actor(guild.steward), reason=solid(300))
     for when, card in cards.items():
         for number, (system, options) in enumerate(OPTIONS.items()):
             conditions = {"name": either(number, 80), "purse": 1_000_000, "options": options, "sealed": True}
@@ -88,7 +90,7 @@ def put_on_races(guild, horses, riders):
                 hosted = seeded(guild.start(race))
                 hosted.finish() if when == "over" else hosted.advance().advance()
                 names[f"{when}_{system}_game"] = hosted.game.pk
-                names[f"{when}_{system}_seat"] = access.seat_token(hosted.game, 1)
+                names[f"{when}_{system}_seat"] = access.rider_tokens(hosted.game)[0]
         names |= {f"{when}_card": card.pk, f"{when}_key": card.key}
     return names | {"short": short.pk, "void": void.pk, "void_game": void.game_id}
 
@@ -106,14 +108,14 @@ def quick_games():
     field = [{"name": either(number, 80), **figures} for number in range(20)]
     ride = ride_entry() | {"name": solid(60), "rider": spaced(60)}
     games = {
-        "gate": play.create(system="hazard", options={}, entries=field, sealed=False, title=solid(100)),
-        "ride": play.create(system="busting", options={}, entries=[ride], sealed=False),
+        "gate": create(system="hazard", options={}, entries=field, sealed=False, title=solid(100)),
+        "ride": create(system="busting", options={}, entries=[ride], sealed=False),
     }
     Hosted(games["ride"]).advance(20)
     names = {}
     for name, game in games.items():
         names[name], names[f"{name}_host"] = game.pk, access.host_token(game)
-        names[f"{name}_seat"] = access.seat_token(game, 1)
+        names[f"{name}_seat"] = access.rider_tokens(game)[0]
     return names
 
 
@@ -122,10 +124,10 @@ def imports(guild):
     sheet = "\n".join([f"horse,race,position,date,{solid(60)}", *lines])
     done = bring(guild, "results", sheet, by=guild.owner, stable=guild.rival_stable)
     preview = draft(guild, "results", f"{sheet}\n{solid(60)},,{solid(60)},never,x", by=guild.steward)
-    importing.claim(by=guild.steward, batch=preview, state=Batch.State.READING)
+    importing.claim(actor=Actor(guild.steward), batch=preview, state=Batch.State.READING)
     importing.work(preview)
     undone = bring(guild, "results", sheet, by=guild.steward, stable=guild.rival_stable)
-    importing.undo(by=guild.steward, batch=undone)
+    importing.undo(actor=Actor(guild.steward), batch=undone)
     result, other = done.results.order_by("pk")[:2]
     for batch in (done, preview, undone):
         batch.name = solid(196) + ".csv"
@@ -143,20 +145,20 @@ def imports(guild):
 def main():
     """Fills the database. Prints what addresses are made of, the sessions' cookies and the error pages."""
     guild = Guild(solid(80), public=True)
-    other = services.found_club(by=guild.steward, name=spaced(80), public=True)
+    other = clubs.found_club(actor=Actor(guild.steward), name=spaced(80), public=True)
     horses, riders = fill_stables(guild)
     names = put_on_races(guild, horses, riders) | quick_games() | imports(guild)
     bronc = new_bronc(guild, name=solid(60), price=1_000_000)
     fall = mount(guild, bronc, riders[0]).advance(*KNOCK_OUT)
     asking = guild.horse(solid(60), stable=guild.rival_stable, opening_bonus=4)
-    keeping.offer(by=guild.owner, resident=asking, to=guild.stable)
+    offer(actor=Actor(guild.owner), horse_or_rider=asking, to=guild.stable)
     Injury.objects.create(horse=asking, severity="lesser", cause=solid(200))
-    tokens.issue(user=guild.steward, name=solid(60))
-    hooks.connect(by=guild.steward, club=guild.club, address=discord.new_address())
+    accounts.issue_token(user=guild.steward, name=solid(60))
+    webhooks.connect(actor=Actor(guild.steward), club=guild.club, address=discord.new_address())
     names |= {
         "club": f"/c/{guild.club.slug}",
         "new_club": f"/c/{other.slug}",
-        "invitation": services.invite(by=guild.steward, club=guild.club, role=Role.OWNER).token,
+        "invitation": clubs.invite(actor=Actor(guild.steward), club=guild.club, role=Role.OWNER).token,
         "solid_stable": guild.rival_stable.pk,
         "stable": guild.stable.pk,
         "solid_horse": horses[0].pk,

@@ -1,9 +1,11 @@
 """Short ways to play a game in a test: by record with no database, or live through the services."""
 
+from clubs.access import Actor
 from dice.record import replay
-from live import access, play, systems
-from live.access import Actor
-from live.public import state, view_of
+from live import access
+from live.engine import systems
+from live.engine.public import state, view_of
+from live.services import games, play
 
 
 def named(count, **figures):
@@ -32,7 +34,7 @@ class Hosted:
 
     @classmethod
     def new(cls, system="race-day", entries=None, *, options=None, sealed=True, seed=None):
-        game = play.create(system=system, options=options or {}, entries=entries or named(3), sealed=sealed)
+        game = games.create(system=system, options=options or {}, entries=entries or named(3), sealed=sealed)
         if seed:
             game.seed = seed
             game.save()
@@ -58,7 +60,7 @@ class Hosted:
         return self
 
     def rider(self, post):
-        return Actor(tokens=[access.seat_token(self.game, post)])
+        return Actor(tokens=[access.rider_tokens(self.game)[post - 1]])
 
     @property
     def view(self):

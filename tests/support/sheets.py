@@ -1,14 +1,16 @@
 """Short ways to import and export through the real services."""
 
+from clubs.access import Actor
 from stables.models import Batch
-from stables.sheets import exporting, importing
+from stables.services import importing
+from stables.sheets import exporting
 from stables.sheets.sheet import Choices
 
 
 def draft(guild, kind, sheet, *, by=None, stable=None, **choices):
     """Begun by the guild's owner, for their own stable, unless told otherwise."""
     return importing.begin(
-        by=by or guild.owner,
+        actor=Actor(by or guild.owner),
         stable=stable or guild.stable,
         kind=kind,
         name=f"{kind}.csv",
@@ -18,7 +20,7 @@ def draft(guild, kind, sheet, *, by=None, stable=None, **choices):
 
 
 def confirm(batch, report=lambda stage, done, total: None):
-    importing.claim(by=batch.by, batch=batch, state=Batch.State.WRITING)
+    importing.claim(actor=Actor(batch.by), batch=batch, state=Batch.State.WRITING)
     importing.work(batch, report)
     return batch
 

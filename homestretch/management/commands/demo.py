@@ -1,7 +1,7 @@
 from typing import Any
 
-from homestretch import demo
 from homestretch.management.base import InstallationCommand
+from homestretch.services import demo
 
 
 class Command(InstallationCommand):

@@ -6,7 +6,8 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from homestretch.management.base import InstallationCommand
-from stables import identity, selectors, tallies
+from stables import tallies
+from stables.selectors import identity, records
 from stables.sheets import exporting
 
 
@@ -24,7 +25,7 @@ class Command(InstallationCommand):
             help="a file for Excel; the default is plain CSV, with no byte-order mark",
         )
         parser.add_argument(
-            "--of", choices=list(selectors.MODELS), default="horse", help="what the rankings rank"
+            "--of", choices=list(records.MODELS), default="horse", help="what the rankings rank"
         )
         parser.add_argument("--scope", default=tallies.scope(), help=SUPPRESS)
 

@@ -1,6 +1,5 @@
 import shlex
 import sys
-from contextlib import ExitStack
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
@@ -8,13 +7,12 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from tqdm import tqdm
 
-from clubs.roles import OPERATOR
-from clubs.services import find_club, found_club
+from clubs.access import OPERATOR
 from dice.errors import counted
 from homestretch.management.base import InstallationCommand
-from stables import identity, keeping
 from stables.models import Batch
-from stables.sheets import files, importing
+from stables.services import importing
+from stables.sheets import files
 from stables.sheets.cells import DAY_FIRST, MONTH_FIRST
 from stables.sheets.columns import COLUMNS
 from stables.sheets.sheet import Choices
@@ -76,20 +74,11 @@ class Command(InstallationCommand):
             | ({"dates": options["dates"]} if options["dates"] else {}),
             **{name: options[name] for name in ("tab", "encoding", "skip_problems")},
         )
-        # Whatever is made here is unmade, last first, unless the import is saved.
-        with ExitStack() as unmake:
-            if not (home := find_club(club)):
-                unmake.callback((home := found_club(by=OPERATOR, name=club)).delete)
-            if not (target := identity.stable_called(home, stable)):
-                unmake.callback(
-                    (target := keeping.save_stable(by=OPERATOR, club=home, values={"name": stable})).delete
-                )
-            batch = importing.begin(
-                by=OPERATOR, stable=target, kind=kind, name=file.name, data=data, choices=choices
-            )
-            unmake.callback(Batch.objects.filter(pk=batch.pk).delete)
+        with importing.begun_by_operator(
+            club=club, stable=stable, kind=kind, name=file.name, data=data, choices=choices
+        ) as batch:
             importing.claim(
-                by=OPERATOR, batch=batch, state=Batch.State.READING if dry_run else Batch.State.WRITING
+                actor=OPERATOR, batch=batch, state=Batch.State.READING if dry_run else Batch.State.WRITING
             )
             with tqdm(unit=" rows", disable=None, delay=1, leave=False) as bar:
 
@@ -99,11 +88,9 @@ class Command(InstallationCommand):
 
                 importing.work(batch, report)
             self.tell(batch)
-            if batch.state == Batch.State.DONE:
-                unmake.pop_all()
-        if batch.state == Batch.State.DONE and not home.memberships.exists():
+        if batch.state == Batch.State.DONE and not batch.club.memberships.exists():
             self.stdout.write(
-                f"To become the club's steward: homestretch invite --club {shlex.quote(home.name)}"
+                f"To become the club's steward: homestretch invite --club {shlex.quote(batch.club.name)}"
             )
 
     def tell(self, batch: Batch) -> None:

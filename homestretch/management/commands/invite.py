@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from clubs.access import OPERATOR
 from clubs.models import Role
-from clubs.roles import OPERATOR
-from clubs.services import invite
+from clubs.services.clubs import invite
 from homestretch.management.base import InstallationCommand
 
 
@@ -16,5 +16,5 @@ class Command(InstallationCommand):
         parser.add_argument("--role", choices=[role.name.lower() for role in Role], default="steward")
 
     def handle(self, *args: Any, club: str, role: str, **options: Any) -> None:
-        invitation = invite(by=OPERATOR, club=self.club(club), role=Role[role.upper()])
+        invitation = invite(actor=OPERATOR, club=self.club(club), role=Role[role.upper()])
         self.stdout.write(self.address(invitation.get_absolute_url()))

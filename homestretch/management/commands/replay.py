@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from dice.errors import Refused
 from dice.record import Replayed, replay
-from live import systems
+from live.engine import systems
 
 LARGEST_RECORD = 5_000_000
 

@@ -1,9 +1,10 @@
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
-from django.utils.crypto import get_random_string
 
+from clubs.access import OPERATOR
 from clubs.models import User
+from clubs.services.accounts import reset_password
 from homestretch.management.base import InstallationCommand
 
 
@@ -17,8 +18,5 @@ class Command(InstallationCommand):
         user = User.objects.filter(username__iexact=username).first()
         if user is None:
             raise CommandError(f"There is no user called “{username}”.")
-        password = get_random_string(14, "23456789abcdefghjkmnpqrstuvwxyz")
-        user.set_password(password)
-        user.save(update_fields=["password"])
-        user.tokens.all().delete()
+        password = reset_password(actor=OPERATOR, user=user)
         self.stdout.write(f"The new password for {user.username} is {password}")

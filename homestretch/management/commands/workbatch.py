@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from stables.models import Batch
-from stables.sheets import importing
+from stables.services import importing
 
 
 class Command(BaseCommand):

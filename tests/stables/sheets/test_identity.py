@@ -4,10 +4,12 @@ from datetime import UTC, datetime
 
 import pytest
 
+from clubs.access import Actor
 from dice.errors import Refused
-from stables import amendments, history, keeping, merging, pedigree
+from stables.bookkeeping import results
 from stables.models import Horse, Result, Rider, Stable
-from stables.sheets import importing
+from stables.selectors import pedigree
+from stables.services import amendments, horses, importing, merging, stables
 from tests.support.clubs import Guild, client_of, fresh, record_of
 from tests.support.forms import form_at
 from tests.support.sheets import attempt, bring, exported
@@ -28,9 +30,11 @@ def questions(batch):
 def test_a_renamed_horse_rider_and_stable_are_still_themselves(guild):
     bring(guild, "results", RESULTS)
     files = {kind: exported(guild.club, kind) for kind in ("results", "horses", "riders")}
-    keeping.save_horse(by=guild.owner, horse=horse("Comet"), values={"name": "Meteor"})
-    keeping.save_rider(by=guild.owner, rider=Rider.objects.get(), values={"name": "Ada Wren"})
-    keeping.save_stable(by=guild.owner, club=guild.club, stable=guild.stable, values={"name": "Larkspur"})
+    horses.save_horse(actor=Actor(guild.owner), horse=horse("Comet"), values={"name": "Meteor"})
+    horses.save_rider(actor=Actor(guild.owner), rider=Rider.objects.get(), values={"name": "Ada Wren"})
+    stables.save_stable(
+        actor=Actor(guild.owner), club=guild.club, stable=guild.stable, values={"name": "Larkspur"}
+    )
     bring(guild, "results", RESULTS + "2020-07-01,Mile,Comet,3,,Ada\n")
     for kind, data in files.items():
         bring(guild, kind, data, by=guild.steward)
@@ -43,7 +47,7 @@ def test_a_renamed_horse_rider_and_stable_are_still_themselves(guild):
 def test_a_sold_horses_old_wins_stay_with_the_seller_through_undo_and_import(guild):
     comet, first = guild.horse("Comet"), bring(guild, "results", RESULTS)
     guild.transfer(comet, guild.rival_stable)
-    importing.undo(by=guild.owner, batch=first)
+    importing.undo(actor=Actor(guild.owner), batch=first)
     bring(guild, "results", RESULTS)
     bring(guild, "horses", "name,sex\nComet,mare", by=guild.steward)
     assert (record_of(guild.stable), record_of(guild.rival_stable)) == ("2: 1-1-0", "0: 0-0-0")
@@ -89,7 +93,7 @@ def test_a_changed_cell_is_offered_as_a_correction_that_can_be_undone(guild):
     assert str(client_of(guild.owner).get(guild.url("club")).context["leaders"][0][1]) == "2: 1-1-0"
     bring(guild, "results", changed)
     for done in guild.club.batches.filter(state="done", by=guild.owner):
-        importing.undo(by=guild.owner, batch=done)
+        importing.undo(actor=Actor(guild.owner), batch=done)
     assert record_of(horse("Comet")) == "2: 1-1-0"
 
 
@@ -132,7 +136,7 @@ def test_a_races_date_is_the_clubs_and_an_old_export_in_utc_doubles_nothing(db):
 
 
 def test_a_dated_result_counts_in_its_season_and_equal_records_share_a_rank(guild):
-    season = history.current_season(guild.club)
+    season = results.current_season(guild.club)
     guild.club.seasons.update(opened_at=datetime(2020, 6, 1, tzinfo=UTC))
     more = "".join(f"2020-06-02,Heat {number},Horse {number},1,,\n" for number in range(30))
     bring(guild, "results", RESULTS + more, by=guild.steward)
@@ -145,8 +149,11 @@ def test_a_dated_result_counts_in_its_season_and_equal_records_share_a_rank(guil
 
 
 def test_an_export_brings_the_silks_to_a_new_club(guild):
-    keeping.save_stable(
-        by=guild.owner, club=guild.club, stable=guild.stable, values={"silk": "red", "pattern": "sash"}
+    stables.save_stable(
+        actor=Actor(guild.owner),
+        club=guild.club,
+        stable=guild.stable,
+        values={"silk": "red", "pattern": "sash"},
     )
     guild.horse()
     other = Guild("Afar")
@@ -175,7 +182,7 @@ def test_a_steward_previews_a_merge_and_the_twins_address_leads_on(guild):
 def test_two_horses_that_met_here_cannot_be_merged(guild):
     guild.run(pair := guild.horses(2))
     with pytest.raises(Refused, match="both in one race"):
-        merging.merge(by=guild.steward, keep=pair[0], twin=pair[1])
+        merging.merge(actor=Actor(guild.steward), keep=pair[0], twin=pair[1])
     assert [record_of(one) for one in pair] == ["1: 1-0-0", "1: 0-1-0"]
 
 
@@ -216,9 +223,11 @@ def test_a_sheet_from_before_a_merge_brings_no_double_back(guild):
     bring(guild, "horses", "horse,starts,wins\nComet,12,4")
     bring(guild, "horses", "horse,starts\nCommet,3")
     export = exported(guild.club, "results")
-    deletion = amendments.delete_result(by=guild.owner, result=horse("Commet").results.get(position=1))
-    merging.merge(by=guild.steward, keep=horse("Comet"), twin=horse("Commet"))
-    importing.undo(by=guild.owner, batch=deletion)
+    deletion = amendments.delete_result(
+        actor=Actor(guild.owner), result=horse("Commet").results.get(position=1)
+    )
+    merging.merge(actor=Actor(guild.steward), keep=horse("Comet"), twin=horse("Commet"))
+    importing.undo(actor=Actor(guild.owner), batch=deletion)
     for sheet in (twins, export):
         bring(guild, "results", sheet, answers={"corrections": "keep"})
     assert list(Result.objects.shown().values_list("earnings", flat=True)) == [200, 600]
@@ -235,12 +244,12 @@ def test_a_result_that_was_edited_by_hand_outlives_an_undo_and_is_known_again(gu
     batch = bring(guild, "results", RESULTS)
     plate = Result.objects.get(position=1)
     amendments.save_result(
-        by=guild.owner, horse=plate.horse, result=plate, values={"race_name": "Spring Plate"}
+        actor=Actor(guild.owner), horse=plate.horse, result=plate, values={"race_name": "Spring Plate"}
     )
     again = bring(guild, "results", RESULTS)
     assert "since been corrected" in str(again.preview["notes"])
     for done in (again, batch):
-        importing.undo(by=guild.owner, batch=done)
+        importing.undo(actor=Actor(guild.owner), batch=done)
     assert batch.undone["removed"] == {"result": 1}
     bring(guild, "results", RESULTS, answers={"corrections": "keep"})
     assert record_of(plate.horse) == "2: 1-1-0"
@@ -251,8 +260,8 @@ def test_undo_makes_a_sire_a_mere_name_again_only_if_nothing_has_been_done_with_
     guild.horse("Foal", sire="Thunder")
     batch = bring(guild, "horses", "name\nThunder", by=guild.rival, stable=guild.rival_stable)
     if edited:
-        keeping.save_horse(by=guild.rival, horse=horse("Thunder"), values={"notes": "Ours"})
-    importing.undo(by=guild.rival, batch=batch)
+        horses.save_horse(actor=Actor(guild.rival), horse=horse("Thunder"), values={"notes": "Ours"})
+    importing.undo(actor=Actor(guild.rival), batch=batch)
     assert (horse("Thunder").ancestor, horse("Thunder").stable) == (
         not edited,
         guild.rival_stable if edited else guild.stable,
@@ -260,7 +269,7 @@ def test_undo_makes_a_sire_a_mere_name_again_only_if_nothing_has_been_done_with_
 
 
 def test_two_horses_are_not_made_one_unasked(guild):
-    keeping.save_horse(by=guild.owner, horse=guild.horse("Comet"), values={"name": "Meteor"})
+    horses.save_horse(actor=Actor(guild.owner), horse=guild.horse("Comet"), values={"name": "Meteor"})
     assert "are one horse here" in str(
         attempt(guild, "results", "date,race,1st,2nd\n2020-05-01,Cup,Meteor,Comet").preview["problems"]
     )

@@ -4,12 +4,14 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
-from clubs import tokens
+from clubs.access import Actor
 from clubs.models import User
+from clubs.services import accounts
 from dice.errors import Refused
-from stables import history, keeping, tallies
+from stables import tallies
 from stables.models import Batch, Horse, Result, Rider, Stable, Tally, Upload
-from stables.sheets import importing, writing
+from stables.services import horses, importing, seasons
+from stables.sheets import writing
 from tests.stables.test_recount import recount, tallied
 from tests.support.clubs import client_of, fresh, record_of
 from tests.support.sheets import attempt, bring, confirm, draft
@@ -47,7 +49,7 @@ def in_mid_write(action):
 def reader(user):
     """A client for both the pages and the API."""
     client = client_of(user)
-    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {tokens.issue(user=user, name='Bot')}"
+    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {accounts.issue_token(user=user, name='Bot')}"
     return client
 
 
@@ -75,7 +77,7 @@ def dead(guild, monkeypatch):
 
 def test_a_preview_saves_nothing_and_shows_each_record(guild):
     batch, before = draft(guild, "results", RESULTS), stored()
-    importing.claim(by=guild.owner, batch=batch, state=Batch.State.READING)
+    importing.claim(actor=Actor(guild.owner), batch=batch, state=Batch.State.READING)
     importing.work(batch)
     assert (batch.state, stored()) == ("draft", before)
     assert [one["record"] for one in batch.preview["outcomes"]] == ["4: 1-0-2", "1: 0-1-0"]
@@ -86,7 +88,7 @@ def test_a_failure_leaves_nothing_and_the_import_can_be_tried_again(guild, monke
     guild.horse("Elm")
     batch, before = draft(guild, "results", RESULTS, by=guild.steward), stored()
     with monkeypatch.context() as patch:
-        patch.setattr(tallies, "post", fail)
+        patch.setattr(writing, "post_totals", fail)
         with pytest.raises(OSError, match="disk"):
             confirm(batch, in_mid_write(fail if when == "writing" else list))
     assert (fresh(batch).state, stored()) == ("draft", before)
@@ -133,7 +135,7 @@ def test_a_writer_that_was_given_up_for_dead_writes_no_more(guild, retried):
         fall_silent()
         importing.tidy()
         if retried:
-            importing.claim(by=guild.owner, batch=fresh(batch), state=Batch.State.WRITING)
+            importing.claim(actor=Actor(guild.owner), batch=fresh(batch), state=Batch.State.WRITING)
 
     assert confirm(batch, in_mid_write(take_over)).state == ("writing" if retried else "draft")
     assert not Result.objects.exists()
@@ -202,10 +204,10 @@ def test_results_show_in_history_at_once_rank_on_approval_and_never_move_the_bon
     }
     assert set(Tally.objects.values_list("scope", flat=True)) == {tallies.RECORD}
     with pytest.raises(PermissionDenied):
-        importing.approve(by=guild.owner, batch=batch)
-    importing.approve(by=guild.host, batch=batch)
+        importing.approve(actor=Actor(guild.owner), batch=batch)
+    importing.approve(actor=Actor(guild.host), batch=batch)
     with pytest.raises(Refused):
-        importing.approve(by=guild.host, batch=batch)
+        importing.approve(actor=Actor(guild.host), batch=batch)
     assert tallied(guild.club) == recount(guild.club)
     assert fresh(ash).bonus == 2
 
@@ -224,10 +226,10 @@ def test_a_bonus_awaits_a_host_and_is_only_for_a_horse_that_has_not_raced_here(g
     bring(guild, "horses", sheet, by=guild.steward)
     assert bonuses() == [(2, None), (4, None), (-2, None)]
 
-    history.open_season(by=guild.steward, club=guild.club, name="Next", carries_bonus=False)
+    seasons.open_season(actor=Actor(guild.steward), club=guild.club, name="Next", carries_bonus=False)
     again = bring(guild, "horses", sheet, by=guild.steward)
     assert horse("Ash").bonus == 4
-    importing.undo(by=guild.steward, batch=again)
+    importing.undo(actor=Actor(guild.steward), batch=again)
     assert horse("Ash").bonus == 0
 
 
@@ -239,9 +241,9 @@ def test_pedigrees_link_in_any_order_and_hold_no_circle(guild):
     assert "its own ancestor" in attempt(guild, "horses", "name,sire\nOld Oak,Foal").preview["problems"][0][2]
     raced = bring(guild, "results", "horse,position\nOld Oak,1")
     assert not horse("Old Oak").ancestor
-    importing.undo(by=guild.owner, batch=raced)
+    importing.undo(actor=Actor(guild.owner), batch=raced)
     assert horse("Old Oak").ancestor
-    importing.undo(by=guild.owner, batch=batch)
+    importing.undo(actor=Actor(guild.owner), batch=batch)
     assert stored() == before
 
 
@@ -255,33 +257,33 @@ def test_undo_leaves_the_club_as_it_was(guild, who):
         bring(guild, "riders", "name,level\nSlim,4", by=by),
     ]
     for batch in reversed(batches):
-        importing.undo(by=by, batch=batch)
+        importing.undo(actor=Actor(by), batch=batch)
     assert (visible(), stored()) == (before, rows)
     assert tallied(guild.club) == recount(guild.club)
     with pytest.raises(Refused):
-        importing.undo(by=by, batch=batches[0])
+        importing.undo(actor=Actor(by), batch=batches[0])
 
 
 def test_undo_keeps_what_has_since_been_used_edited_or_imported_over(guild):
     kept = ["Entered", "Edited", "Sold", "Sire", "Has Results", "Has Details"]
     batch = bring(guild, "horses", "\n".join(["name", "Idle", *kept]))
     guild.race([horse("Entered"), guild.horse("Foal", sire="Sire")])
-    keeping.save_horse(by=guild.owner, horse=horse("Edited"), values={"notes": "Bites."})
+    horses.save_horse(actor=Actor(guild.owner), horse=horse("Edited"), values={"notes": "Bites."})
     guild.transfer(horse("Sold"), guild.rival_stable)
     bring(guild, "results", "horse,position\nHas Results,1")
     bring(guild, "horses", "name,coat\nHas Details,grey")
-    importing.undo(by=guild.owner, batch=batch)
+    importing.undo(actor=Actor(guild.owner), batch=batch)
     assert set(Horse.objects.values_list("name", flat=True)) == {"Foal", *kept}
 
 
 def test_undo_puts_back_only_what_still_can_be(guild):
     ash, sold = guild.horse("Ash", coat="bay", sire="Gone", dam="Dam"), guild.horse("Sold", coat="bay")
     batch = bring(guild, "horses", "name,coat,sex,sire,dam\nAsh,grey,mare,New Sire,New Dam\nSold,grey,,,")
-    keeping.save_horse(by=guild.owner, horse=ash, values={"coat": "black"})
-    keeping.delete(by=guild.owner, resident=horse("Gone"))
-    keeping.save_horse(by=guild.owner, horse=horse("Dam"), values={"dam": "Ash"})
+    horses.save_horse(actor=Actor(guild.owner), horse=ash, values={"coat": "black"})
+    horses.delete(actor=Actor(guild.owner), horse_or_rider=horse("Gone"))
+    horses.save_horse(actor=Actor(guild.owner), horse=horse("Dam"), values={"dam": "Ash"})
     guild.transfer(sold, guild.rival_stable)
-    importing.undo(by=guild.owner, batch=batch)
+    importing.undo(actor=Actor(guild.owner), batch=batch)
     ash = fresh(ash)
     assert (ash.coat, ash.sex, ash.sire.name, ash.dam.name) == ("black", "", "New Sire", "New Dam")
     assert fresh(sold).coat == "grey"

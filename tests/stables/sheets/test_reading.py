@@ -13,8 +13,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+from clubs.access import Actor
 from stables.models import Batch, Horse, Result
-from stables.sheets import columns, importing
+from stables.services import importing
+from stables.sheets import columns
 from stables.sheets import rows as limits
 from stables.sheets.sheet import Choices
 from tests.support.clubs import picture, record_of
@@ -51,14 +53,14 @@ def load(guild):
     def load(data, kind="results", **choices):
         data = data.encode() if isinstance(data, str) else data
         batch = importing.begin(
-            by=guild.steward,
+            actor=Actor(guild.steward),
             stable=guild.stable,
             kind=kind,
             name="sheet",
             data=data,
             choices=Choices(**choices),
         )
-        importing.claim(by=guild.steward, batch=batch, state=Batch.State.WRITING)
+        importing.claim(actor=Actor(guild.steward), batch=batch, state=Batch.State.WRITING)
         importing.work(batch)
         return batch
 

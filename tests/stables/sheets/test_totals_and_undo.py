@@ -3,9 +3,10 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from stables import selectors
+from clubs.access import Actor
 from stables.models import Horse, Result, Stable
-from stables.sheets import importing
+from stables.selectors.records import earlier_record, with_records
+from stables.services import importing
 from tests.support.clubs import Guild, client_of, fresh, record_of
 from tests.support.forms import form_at
 from tests.support.sheets import attempt, bring, exported
@@ -15,10 +16,7 @@ RESULTS = "date,race,horse,position\n2020-05-01,Plate,Ash,1\n2020-06-01,Cup,Ash,
 
 
 def records(club):
-    return {
-        horse.name: (str(tally), tally.earnings)
-        for horse, tally in selectors.with_records(club.horse_set.all())
-    }
+    return {horse.name: (str(tally), tally.earnings) for horse, tally in with_records(club.horse_set.all())}
 
 
 @pytest.mark.parametrize(
@@ -47,7 +45,7 @@ def test_totals_cover_earlier_results_in_either_order_and_later_ones_add(guild, 
     for kind, sheet in [("horses", TOTALS), ("results", RESULTS)][::order]:
         bring(guild, kind, sheet)
     ash = Horse.objects.get()
-    assert (record_of(ash), str(selectors.earlier_record(ash))) == ("12: 4-2-1", "10: 3-2-1")
+    assert (record_of(ash), str(earlier_record(ash))) == ("12: 4-2-1", "10: 3-2-1")
     guild.run([ash, guild.horse("Elm")])
     bring(guild, "horses", TOTALS)
     assert record_of(ash) == "13: 5-2-1"
@@ -62,7 +60,7 @@ def test_totals_cover_earlier_results_in_either_order_and_later_ones_add(guild, 
 def test_an_earlier_record_is_never_negative(guild):
     bring(guild, "results", RESULTS)
     bring(guild, "horses", "Horse,Starts,Wins\nAsh,1,0")
-    assert (record_of(ash := Horse.objects.get()), selectors.earlier_record(ash)) == ("2: 1-0-0", None)
+    assert (record_of(ash := Horse.objects.get()), earlier_record(ash)) == ("2: 1-0-0", None)
 
 
 def ranked(guild):
@@ -86,7 +84,7 @@ def test_an_owner_adds_edits_and_deletes_by_hand_and_the_rankings_wait_for_a_hos
     form_at(client, guild.url("earlier-record", ash.pk), "starts").send(client, starts=5, wins=2)
     assert (record_of(ash), ranked(guild)) == ("7: 2-1-1", ["2: 1-0-0"])
     for change in guild.club.batches.filter(approved=False):
-        importing.approve(by=guild.host, batch=change)
+        importing.approve(actor=Actor(guild.host), batch=change)
     assert ranked(guild) == ["7: 2-1-1"]
     assert all(
         client.get(change.get_absolute_url()).status_code == 200
@@ -109,9 +107,9 @@ def test_what_undo_had_to_keep_goes_once_nothing_needs_it(guild):
     horses = bring(guild, "horses", "name,stable\nAsh,East\nElm,East", by=guild.steward)
     results = bring(guild, "results", "horse,stable,position\nAsh,East,1", by=guild.steward)
     race = guild.race([Horse.objects.get(name="Elm")])
-    importing.undo(by=guild.steward, batch=horses)
+    importing.undo(actor=Actor(guild.steward), batch=horses)
     assert "The horse Ash, which has other results" in horses.undone["kept"]
-    importing.undo(by=guild.steward, batch=results)
+    importing.undo(actor=Actor(guild.steward), batch=results)
     assert [horse.name for horse in Horse.objects.all()] == ["Elm"]
     race.delete()
     client_of(guild.steward).post(guild.url("undo-batch", horses.pk), {"finish": ""})
@@ -120,11 +118,11 @@ def test_what_undo_had_to_keep_goes_once_nothing_needs_it(guild):
 
 def test_only_a_host_undoes_an_approved_import(guild):
     batch = bring(guild, "results", RESULTS)
-    importing.approve(by=guild.host, batch=batch)
+    importing.approve(actor=Actor(guild.host), batch=batch)
     assert "Undo this" not in client_of(guild.owner).get(batch.get_absolute_url()).text
     with pytest.raises(PermissionDenied, match="only a host"):
-        importing.undo(by=guild.owner, batch=batch)
-    importing.undo(by=guild.host, batch=batch)
+        importing.undo(actor=Actor(guild.owner), batch=batch)
+    importing.undo(actor=Actor(guild.host), batch=batch)
     assert not Result.objects.exists()
 
 

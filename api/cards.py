@@ -1,0 +1,121 @@
+"""A club's cards, races, entries and results."""
+
+from typing import Any, Literal
+
+from django.db.models import Q
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router, Status
+
+from api.access import MEMBER, READER, actor_of, club_of, referred
+from api.games import state_of
+from api.schemas import clubs
+from api.schemas.clubs import Page
+from api.schemas.common import Paging, reads, writes
+from api.schemas.games import State
+from dice.errors import Refused
+from races.models import Entry, Race
+from races.selectors import cards
+from races.services import entries, running
+from stables.models import Result
+from stables.selectors import records
+
+router = Router(tags=["cards"], auth=READER)
+
+RACE = "/{slug}/races/{int:id}"
+ENTRY = RACE + "/entries/{int:entry_id}"
+
+
+def _race(request: HttpRequest, slug: str, pk: int) -> Race:
+    return get_object_or_404(cards.races(), club=club_of(request, slug), pk=pk)
+
+
+def _entry(race: Race, pk: int) -> Entry:
+    return get_object_or_404(race.entries.select_related("horse", "rider"), pk=pk)
+
+
+@router.get("/{slug}/cards", response=reads(Page[clubs.Card]))
+def list_cards(
+    request: HttpRequest, slug: str, paging: Query[Paging], upcoming: bool = False
+) -> dict[str, Any]:
+    """Latest first. With `upcoming`, those with racing to come, soonest first."""
+    club = club_of(request, slug)
+    if upcoming:
+        return paging.of(cards.upcoming(Q(club=club)).order_by("post_time", "pk"))
+    return paging.of(club.cards.order_by("-post_time", "-pk"))
+
+
+@router.get("/{slug}/cards/{int:id}", response=reads(clubs.Card))
+def read_card(request: HttpRequest, slug: str, id: int) -> Any:
+    return get_object_or_404(club_of(request, slug).cards, pk=id)
+
+
+@router.get("/{slug}/cards/{int:id}/races", response=reads(Page[clubs.Race]))
+def list_programme(request: HttpRequest, slug: str, id: int, paging: Query[Paging]) -> dict[str, Any]:
+    """A card's races, in running order."""
+    return paging.of(cards.races().filter(card=read_card(request, slug, id)))
+
+
+@router.get("/{slug}/races", response=reads(Page[clubs.Race]))
+def list_races(
+    request: HttpRequest, slug: str, paging: Query[Paging], status: Literal["finished", "live"] = "finished"
+) -> dict[str, Any]:
+    """The races that have finished, void ones too, or those that are running. Newest first."""
+    club = club_of(request, slug)
+    return paging.of(cards.live(Q(club=club)) if status == "live" else cards.finished(club))
+
+
+@router.get(RACE, response=reads(clubs.Race))
+def read_race(request: HttpRequest, slug: str, id: int) -> Race:
+    return _race(request, slug, id)
+
+
+@router.get(RACE + "/results", response=reads(Page[clubs.Result]))
+def list_results(request: HttpRequest, slug: str, id: int, paging: Query[Paging]) -> dict[str, Any]:
+    """In finishing order. There are none until the race has finished."""
+    game_id = _race(request, slug, id).game_id
+    return paging.of(records.finish_of(game_id) if game_id else Result.objects.none())
+
+
+@router.get(RACE + "/entries", response=reads(Page[clubs.Entry]))
+def list_entries(request: HttpRequest, slug: str, id: int, paging: Query[Paging]) -> dict[str, Any]:
+    return paging.of(_race(request, slug, id).entries.select_related("horse", "rider"))
+
+
+@router.post(RACE + "/entries", response=writes(clubs.Entry, 201), auth=MEMBER)
+def enter(request: HttpRequest, slug: str, id: int, body: clubs.NewEntry) -> Status[Any]:
+    """An owner's entry awaits a host. A host's is accepted at once."""
+    race = _race(request, slug, id)
+    horse = referred(records.subjects(race.club, "horse"), body.horse, "horse")
+    rider = referred(records.subjects(race.club, "rider"), body.rider, "rider") if body.rider else None
+    entry = entries.enter(actor=actor_of(request), race=race, horse=horse, rider=rider)
+    return Status(201, _entry(race, entry.pk))
+
+
+@router.post(ENTRY + "/withdraw", response=writes(None, 204), auth=MEMBER)
+def withdraw(request: HttpRequest, slug: str, id: int, entry_id: int) -> Status[None]:
+    entries.withdraw(actor=actor_of(request), entry=_entry(_race(request, slug, id), entry_id))
+    return Status(204, None)
+
+
+@router.post(ENTRY + "/accept", response=writes(clubs.Entry), auth=MEMBER)
+def accept(request: HttpRequest, slug: str, id: int, entry_id: int, body: clubs.Acceptance) -> Entry:
+    """Accept the figures that you read, named by their fingerprint."""
+    race = _race(request, slug, id)
+    entries.accept(actor=actor_of(request), race=race, seen={entry_id: body.fingerprint})
+    if (entry := _entry(race, entry_id)).scratched:
+        raise Refused(f"{entry.horse} has been scratched. Enter it again to let it run.")
+    return entry
+
+
+@router.post(ENTRY + "/scratch", response=writes(clubs.Entry), auth=MEMBER)
+def scratch(request: HttpRequest, slug: str, id: int, entry_id: int) -> Entry:
+    race = _race(request, slug, id)
+    entries.scratch(actor=actor_of(request), entry=_entry(race, entry_id))
+    return _entry(race, entry_id)
+
+
+@router.post(RACE + "/start", response=writes(State), auth=MEMBER)
+def start(request: HttpRequest, slug: str, id: int) -> Status[Any]:
+    """Send the accepted runners off. Play the game with the calls under /races and the same token."""
+    return state_of(running.start(actor=actor_of(request), race=_race(request, slug, id)))

@@ -1,0 +1,130 @@
+"""Bronc busting as a game system."""
+
+from typing import Any
+
+from busting import call, selectors
+from busting.models import Attempt as ClubAttempt
+from busting.picture import describe, picture
+from busting.rules.ride import RULES, TURNS, Attempt, Bronc, Options, Ride, Turn
+from busting.selectors import secret_figures
+from busting.services import rides
+from live.engine.systems import CommentaryInput, Context, GameSystem, Picture, PublicGame
+from live.models import Game
+from stables.looks import look_for
+
+type PublicRide = PublicGame[Options, Bronc, Ride]
+
+
+def _open_figures(attempt: Attempt, now: Ride) -> dict[str, Any] | None:
+    """The secret figures if the public setup has them, which it does only once they are revealed."""
+    return secret_figures(attempt, now) if attempt.entries[0].strength else None
+
+
+def _told(bronc: Bronc, turn: Turn, total: int | None) -> list[str]:
+    carry = f", carry {turn.carried:+}" if turn.carried else ""
+    lines = [f"d20 {turn.die}{carry}{'' if total is None else f', total {total}'}: {turn.move}"]
+    if turn.check:
+        lines.append(
+            f"Riding {bronc.riding}, d20 {turn.check}: {'stays on' if turn.check <= bronc.riding else 'falls'}"
+        )
+    return lines
+
+
+def _wound(now: Ride) -> list[str]:
+    if not (wound := now.wound):
+        return []
+    out = f", knocked out for {wound.minutes} minutes" if wound.minutes else ""
+    severity = f"{wound.severity} (d6 {wound.severity_die}, total {wound.total})"
+    return [f"Wound: {wound.location} (d20 {wound.place_die}), {severity}{out}"]
+
+
+class BroncBusting(GameSystem[Options, Bronc, Ride]):
+    rules = RULES
+    noun = "ride"
+    templates = {
+        "stage": "busting/corral.html",
+        "board": "busting/board.html",
+        "controls": "busting/controls.html",
+    }
+    seated = rider_leads = True
+
+    def stage(self, view: PublicRide) -> Context:
+        attempt = (
+            ClubAttempt.objects.select_related("bronc__club").filter(game_id=view.id).first()
+            if view.club_id
+            else None
+        )
+        return {
+            "bronc": view.setup.entries[0],
+            "pose": call.pose(view.standing),
+            "corral_of": attempt and attempt.bronc.club,
+        }
+
+    def board(self, view: PublicRide) -> Context:
+        now = view.standing
+        figures = _open_figures(view.setup, now)
+        totals = figures["totals"] if figures else [None] * now.round
+        return {
+            "bronc": view.setup.entries[0],
+            "ride": now,
+            "pose": call.pose(now),
+            "progress": f"turn {now.round} of {TURNS}" if now.round else "in the chute",
+            "count": [number < now.round for number in range(TURNS)],
+            "rows": list(zip(range(1, now.round + 1), now.turns, totals, strict=True))[::-1],
+            "figures": figures,
+        }
+
+    def controls(self, game: Game, view: PublicRide, *, host: bool) -> Context:
+        secrets = selectors.referee_figures(game) if host else None
+        attempt = ClubAttempt.objects.filter(game=game).first() if game.club_id else None
+        closed = bool(attempt and not attempt.is_open)
+        return {
+            "condition": selectors.condition_of_game(game),
+            "secrets": secrets,
+            "attempt": attempt,
+            "again": None
+            if view.standing.tamed or (closed and not (host or game.next_game_id))
+            else "Remount",
+        }
+
+    def default_looks(self, attempt: Attempt) -> list[dict[str, Any]]:
+        return [look_for(attempt.entries[0].name)]
+
+    def call(self, given: CommentaryInput) -> tuple[str, dict[str, Any]]:
+        return call.call(given)
+
+    def report(self, attempt: Attempt, now: Ride) -> list[str]:
+        (bronc,) = attempt.entries
+        return [
+            f"{bronc.rider} on {bronc.name}: {now.outcome or 'still on'} after turn {now.round}",
+            *self.workings(attempt, now, 1),
+        ]
+
+    def describe(self, view: PublicRide) -> str:
+        return describe(view)
+
+    def picture(self, view: PublicRide) -> Picture:
+        return picture(view)
+
+    def title(self, attempt: Attempt) -> str:
+        return f"{attempt.entries[0].rider} on {attempt.entries[0].name}"
+
+    def workings(self, attempt: Attempt, now: Ride, post: int) -> list[str]:
+        figures = _open_figures(attempt, now)
+        return (
+            [
+                *_told(attempt.entries[0], now.turns[-1], figures["totals"][-1] if figures else None),
+                *_wound(now),
+            ]
+            if now.turns
+            else []
+        )
+
+    def exact_chances(self, attempt: Attempt, now: Ride) -> list[float] | None:
+        return [figures["chance_now"]] if (figures := _open_figures(attempt, now)) else None
+
+    def reveals(self, now: Ride) -> bool:
+        return now.tamed
+
+    def next_game(self, game: Game, *, host: bool) -> Game | None:
+        return rides.remount(game, host)

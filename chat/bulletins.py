@@ -1,0 +1,80 @@
+"""What there is to tell of a game, made from its public view alone. No markup yet: every word is plain text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dice.errors import counted
+from dice.runner import whose
+from live.engine.state import Correction
+from live.engine.systems import AnyPublicGame, Runner
+
+
+class Bulletin(NamedTuple):
+    heading: str
+    call: str = ""
+    lines: Sequence[str] = ()
+
+
+def current(view: AnyPublicGame) -> Bulletin:
+    """The game as of its last whole round."""
+    if view.void_reason:
+        return _about(view, "void", f"Voided by a steward: {view.void_reason}")
+    if view.status == "abandoned":
+        return _about(view, "abandoned", f"The {view.system.noun} has been abandoned, and has no result.")
+    if view.status == "finished":
+        return _about(view, "the result", _call(view), _standings(view))
+    if view.standing.round or view.line:
+        return _about(view, _stage(view), _call(view), _standings(view))
+    return field(view)
+
+
+def field(view: AnyPublicGame) -> Bulletin:
+    dice = f"sealed dice {view.seal[:8]}…" if view.seal else "dice typed by hand"
+    return _about(view, "the field", f"{view.system.rules.name}, {dice}", [*map(_entry, view.runners)])
+
+
+def event(view: AnyPublicGame, kind: str, post: int) -> Bulletin:
+    """Something done between rounds, such as a pull-up."""
+    if view.over:
+        return current(view)
+    return _about(view, f"{kind}: {view.runners[post - 1].name}", view.line, _standings(view))
+
+
+def undo(view: AnyPublicGame) -> Bulletin:
+    where = f"after {_stage(view)}" if view.standing.round else "at the start"
+    said = f"The host has taken a step back ({counted(view.undos, 'undo', 'undos')} so far). As it stands {where}:"
+    return _about(
+        view, "undo", said, _standings(view) if view.standing.round or view.line else field(view).lines
+    )
+
+
+def correction(view: AnyPublicGame, made: Correction) -> Bulletin:
+    number, post, _ = whose(made.slot)
+    said = f"The d{made.faces} of {view.setup.name(post)} ({view.round_name(number)}) was {made.now}, not {made.was}."
+    now = current(view)
+    return _about(view, "a correction", f"{said} {now.call if view.over else 'As it stands:'}", now.lines)
+
+
+def aside(view: AnyPublicGame) -> Bulletin:
+    return _about(view, "from the host", view.aside)
+
+
+def _about(view: AnyPublicGame, what: str, call: str, lines: Sequence[str] = ()) -> Bulletin:
+    return Bulletin(f"{view.title} · {what}", call, lines)
+
+
+def _call(view: AnyPublicGame) -> str:
+    return f"{view.line} The host: {view.aside}" if view.aside else view.line
+
+
+def _stage(view: AnyPublicGame) -> str:
+    return view.round_name(view.standing.round) if view.standing.round else "before the start"
+
+
+def _standings(view: AnyPublicGame) -> Sequence[str]:
+    return view.system.report(view.setup, view.standing)
+
+
+def _entry(runner: Runner) -> str:
+    connections = ", ".join(filter(None, (runner.look.get("rider"), runner.look.get("stable"))))
+    return f"#{runner.post} {runner.name}" + (f" ({connections})" if connections else "")

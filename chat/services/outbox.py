@@ -1,0 +1,63 @@
+"""Puts messages in a club's outbox, in the transaction of the change that they tell of."""
+
+from collections.abc import Iterator
+
+from django.conf import settings
+
+from chat import bulletins, markup
+from chat.bulletins import Bulletin
+from chat.models import Message, Webhook
+from live.engine import events
+from live.engine.systems import AnyPublicGame
+from live.models import Game
+
+
+def tell_field(event: events.Created) -> None:
+    if club_id := _listening_club(event.game):
+        queue(club_id, bulletins.field(event.view), _link(event.view))
+
+
+def tell_change(change: events.Changed) -> None:
+    if change.events and (club_id := _listening_club(change.game)):
+        for bulletin in _news(change):
+            queue(club_id, bulletin, _link(change.view) if change.view.over else "")
+
+
+def queue(club_id: int, bulletin: Bulletin, url: str = "") -> None:
+    texts = markup.discord(bulletin, url)
+    Message.objects.bulk_create(
+        Message(
+            club_id=club_id,
+            subject=bulletin.heading + (f" ({number} of {len(texts)})" if texts[1:] else ""),
+            text=text,
+        )
+        for number, text in enumerate(texts, 1)
+    )
+
+
+def _listening_club(game: Game) -> int | None:
+    if game.club_id and Webhook.objects.filter(club_id=game.club_id, stopped=False).exists():
+        return game.club_id
+    return None
+
+
+def _news(change: events.Changed) -> Iterator[Bulletin]:
+    # The rounds that come with a correction were only played again.
+    corrected = [event for event in change.events if isinstance(event, events.Corrected)]
+    for event in corrected or change.events:
+        match event:
+            case events.Corrected(correction=made):
+                yield bulletins.correction(change.view, made)
+            case events.Undone():
+                yield bulletins.undo(change.view)
+            case events.RoundPlayed() | events.Abandoned() | events.Voided():
+                yield bulletins.current(change.view)
+            case events.Said():
+                yield bulletins.aside(change.view)
+            case events.Intervened(kind=kind, post=post):
+                yield bulletins.event(change.view, kind, post)
+
+
+def _link(view: AnyPublicGame) -> str:
+    site = settings.PUBLIC_URL or settings.NETWORK_URL
+    return site + view.url if site else ""

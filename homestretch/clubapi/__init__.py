@@ -1,1 +1,0 @@
-"""The club API: thin callers of the services and selectors that the pages use."""

@@ -1,0 +1,43 @@
+"""Where the apps are joined: the game systems, who handles the engine's events, and the work that falls due."""
+
+from django.contrib.auth.signals import user_logged_in
+
+from background import scheduler
+from busting.services import results as ride_results
+from busting.system import BroncBusting
+from chat.services import delivery, outbox
+from clubs.services import accounts
+from homestretch.middleware import receipts
+from homestretch.services import deleting
+from live.engine import events, systems
+from live.realtime import broadcast
+from live.services import clock, forecasts, guests
+from races.services import automatic_cards, courses
+from races.services import results as race_results
+from races.systems import RACING_SYSTEMS
+from stables import divisions
+
+
+def connect() -> None:
+    for system in RACING_SYSTEMS.values():
+        systems.register(system)
+        divisions.register(system.key, system.rules.name, system.classes)
+    systems.register(BroncBusting())
+
+    events.subscribe(events.Created, outbox.tell_field)
+    events.subscribe(events.Finished, race_results.record, ride_results.record)
+    events.subscribe(events.Abandoned, race_results.forget_injuries, ride_results.record)
+    events.subscribe(events.Retracted, race_results.retract, ride_results.retract)
+    events.subscribe(events.Voided, race_results.void, ride_results.retract)
+    events.subscribe(events.Changed, outbox.tell_change, broadcast.after_commit)
+    user_logged_in.connect(courses.adopt)
+
+    scheduler.always(forecasts.work_through_queue)
+    scheduler.every(0.25, clock.play_due_games)
+    scheduler.every(0.25, delivery.dispatch)
+    scheduler.every(0.5, automatic_cards.run_due_cards)
+    scheduler.every(2, deleting.clear_away)
+    scheduler.every(600, receipts.forget_old)
+    scheduler.every(3600, delivery.prune)
+    scheduler.every(3600, guests.forget_past_hours)
+    scheduler.every(3600, accounts.forget_old_sessions)

@@ -1,0 +1,15 @@
+"""The games whose odds are waiting to be simulated. `live.services.forecasts` takes them in turn."""
+
+import threading
+
+MOST_WAITING = 500
+
+waiting: dict[str, None] = {}
+"""Their ids, in order. A game is here once, and gets the odds of the standing that it has when its turn comes."""
+added = threading.Event()
+
+
+def add(game_id: str) -> None:
+    if len(waiting) < MOST_WAITING:
+        waiting[game_id] = None
+        added.set()

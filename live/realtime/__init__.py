@@ -1,0 +1,1 @@
+"""From a change to every spectator's socket."""

@@ -1,0 +1,199 @@
+"""What people do to a game. Each checks who asks and what they last saw, and is one transaction."""
+
+from collections.abc import Sequence
+from typing import Literal
+from unicodedata import category
+
+from django.core.exceptions import PermissionDenied
+
+from clubs.access import Actor
+from dice.asks import Choice, Die, Pick, Typed
+from dice.errors import Refused, counted
+from dice.runner import AnswerSource, checked_choice, checked_die
+from live import access
+from live.engine import pasting
+from live.engine.changes import changing, hosting
+from live.engine.session import GameSession
+from live.errors import Stale, Unconfirmed
+from live.models import Game
+
+LINE_LENGTH = 280
+PASSED = "That turn has passed, and other dice are due now, so nothing was entered."
+
+type Defaults = Literal["none", "open", "all"]
+"""Which choices take their default: none, those being asked now, or all to the end of the round."""
+
+
+def advance(
+    *,
+    game_id: str,
+    actor: Actor,
+    version: int,
+    dice: Sequence[int] | str = (),
+    speakers: pasting.Answers | None = None,
+    choices: Sequence[Pick] = (),
+    defaults: Defaults = "all",
+    confirmed: bool = True,
+) -> Game:
+    """Play to the end of the round, or as far as the typed dice and the choices go."""
+    with hosting(game_id, actor, version, or_rider=True) as session:
+        session.refuse_if_over()
+        seed = session.game.seed
+        if seed and dice:
+            raise Refused("These dice are sealed, so the server rolls them. Send none.", field="dice")
+        if not (seed or dice or session.open.open_choices):
+            waiting = counted(len(session.open.waiting), "die is", "dice are")
+            raise Refused(f"Type the dice first: {waiting} awaited.", field="dice")
+        _refuse_if_passed(
+            session, version, dice=bool(dice), choices=bool(choices), defaults=defaults == "open"
+        )
+        if defaults == "open":
+            session.take_open_defaults()
+        source = AnswerSource(seed=seed, choices=choices, defaults=defaults == "all")
+        announced = pasting.enter(session, source, dice, speakers or {})
+        _refuse_probing(session, actor, source)
+        session.play(source)
+        if announced and session.open.announcer:  # Unless their round is over.
+            session.open.announced += [slot for slot, _, _ in source.spent]
+        if dice and not confirmed and access.is_host(session.game, actor):
+            ask_before_revealing(session)
+    return session.game
+
+
+def preview(
+    *, game: Game, actor: Actor, version: int, dice: str, speakers: pasting.Answers
+) -> list[tuple[str, int, int]]:
+    """The slot, faces and face that each typed die would fill. Nothing is saved."""
+    session = GameSession(game)
+    access.require_lead(game, actor, rider_leads=session.system.rider_leads)
+    session.refuse_if_over()
+    if version < game.fresh_from:
+        raise Stale(PASSED)
+    _refuse_if_passed(session, version, dice=True)
+    session.take_open_defaults()
+    pasting.enter(session, source := AnswerSource(), dice, speakers)
+    _refuse_probing(session, actor, source)
+    session.run(source)
+    return source.spent
+
+
+def forget_speakers(*, game_id: str, actor: Actor) -> Game:
+    with changing(game_id) as session:
+        access.require_host(session.game, actor)
+        session.game.speakers = {}
+    return session.game
+
+
+def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick] | str) -> Game:
+    """One rider's choice, or their own throw from this die on, which may be text. It makes nobody else's view stale."""
+    with changing(game_id) as session:
+        game, prompts = session.game, session.open.prompts
+        host, seats = access.is_host(game, actor), access.seats_of(game, actor)
+        if not (host or seats):
+            raise PermissionDenied("Only a rider or the host can do that.")
+        prompt = next((prompt for prompt in prompts if prompt.id == prompt_id), None)
+        if prompt is None:
+            raise Stale("That turn has passed.")
+        name = session.setup.name(prompt.post)
+        if not (host or prompt.post in seats):
+            raise PermissionDenied(f"That is for {name}, which is not your horse.")
+        if prompt.faces is None:
+            if len(picks) != 1 or isinstance(picks, str):
+                raise Refused(f"{name} has one choice to make.", field="choices")
+            if prompt.slot in session.open.given and prompt.post not in seats:
+                raise Stale(f"{name} has chosen already.")
+            choice = Choice(prompt.post, prompt.purpose, prompt.options, prompt.options[0])
+            session.open.given[prompt.slot] = checked_choice(picks[0], choice, name)
+            session.open.chosen_at = game.version
+        else:
+            faces = pasting.own_dice(session, prompt.post, picks) if isinstance(picks, str) else picks
+            _take_throw(session, prompt.post, prompt_id, faces)
+            session.open.thrown_at = game.version
+        session.carry_on()
+    return game
+
+
+def intervene(*, game_id: str, actor: Actor, version: int, kind: str, post: int) -> Game:
+    """Do one of the rules' events between rounds, such as pulling a runner up."""
+    with hosting(game_id, actor, version, or_rider=True) as session:
+        session.refuse_if_over()
+        session.apply(kind, post)
+    return session.game
+
+
+def undo(*, game_id: str, actor: Actor, version: int) -> Game:
+    with hosting(game_id, actor, version) as session:
+        session.refuse_if_final()
+        session.take_back()
+    return session.game
+
+
+def abandon(*, game_id: str, actor: Actor, version: int) -> Game:
+    with hosting(game_id, actor, version) as session:
+        session.refuse_if_over()
+        session.abandon()
+    return session.game
+
+
+def say(*, game_id: str, actor: Actor, text: str) -> Game:
+    """Add a line of the host's own to the call."""
+    text = " ".join(text.split())
+    with changing(game_id) as session:
+        access.require_host(session.game, actor)
+        if not 0 < len(text) <= LINE_LENGTH or any(category(letter) in ("Cc", "Cs") for letter in text):
+            raise Refused(f"A line has 1 to {LINE_LENGTH} characters of plain text.", field="text")
+        session.say(text)
+    return session.game
+
+
+def ask_before_revealing(session: GameSession) -> None:
+    """A slip that shows the secret figures to everyone cannot be unseen, so the host is asked first."""
+    if session.outcome.revealing:
+        secrets = " and ".join(session.rules.secrets).title()
+        raise Unconfirmed(
+            f"That ends the {session.system.noun}, and shows everyone the {secrets}. Is the die right?"
+        )
+
+
+def _refuse_if_passed(
+    session: GameSession, version: int, *, dice: bool, choices: bool = False, defaults: bool = False
+) -> None:
+    """Dice and choices are given by their order. After a rider's own, they would go to the next in line."""
+    moved_on = session.open.begun and session.open.waiting[0].asked_at > version
+    if dice and (moved_on or session.open.thrown_at > version):
+        raise Stale(PASSED)
+    if (moved_on and (choices or defaults)) or (choices and session.open.chosen_at > version):
+        raise Stale("That turn has passed, so nothing was changed.")
+
+
+def _refuse_probing(session: GameSession, actor: Actor, source: AnswerSource) -> None:
+    """Whether a second die is one too many would tell a rider of the secret figures, at no cost."""
+    several = len(source.dice) + sum(map(len, source.named.values())) > 1
+    if (
+        several
+        and session.rules.secrets
+        and not (session.game.revealed or access.is_host(session.game, actor))
+    ):
+        raise Refused("Enter one die at a time.", field="dice")
+
+
+def _take_throw(session: GameSession, post: int, prompt_id: str, faces: Sequence[Pick | Typed]) -> None:
+    name = session.setup.name(post)
+    if session.game.seed or session.open.together:
+        raise Refused(
+            f"{name} does not throw this die: it is {'sealed' if session.game.seed else 'the host’s'}."
+        )
+    own = [prompt for prompt in session.open.waiting if prompt.post == post]
+    if not own or own[0].id != prompt_id:
+        raise Stale("That die has been entered already.")
+    if len(faces) != len(own):
+        needed = " and ".join(f"a d{prompt.faces}" for prompt in own)
+        raise Refused(
+            f"{name} throws {needed}, and you gave {counted(len(faces), 'die', 'dice')}.", field="dice"
+        )
+    for prompt, face in zip(own, faces, strict=True):
+        if isinstance(face, str):
+            raise Refused(f"“{face[:20]}” is not a die.", field="dice")
+        session.open.given[prompt.slot] = checked_die(
+            face, Die(prompt.faces or 0, post, prompt.purpose), name
+        )

@@ -1,1 +1,0 @@
-"""A club's racing: putting on cards, taking entries, running the races and recording them."""

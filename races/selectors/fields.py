@@ -1,0 +1,75 @@
+"""Reads of a race's field."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from dice.rules import NAME_LENGTH, name_key
+from live.models import Game, Seat
+from races.models import Entry, Race
+from races.selectors import cards
+from races.systems import RACING_SYSTEMS
+
+
+def field_of(race: Race) -> list[Entry]:
+    return list(cards.entries(race.entries.all()).order_by(*Entry._meta.ordering or ()))
+
+
+def runners(entries: Sequence[Entry]) -> list[Entry]:
+    """Those that hold a place in the field."""
+    return [entry for entry in entries if entry.approved is not None and not entry.scratched]
+
+
+def objection(race: Race, entry: Entry, injuries: int) -> str | None:
+    """Why this horse and rider cannot run in this race, if they cannot."""
+    system, horse, rider = RACING_SYSTEMS[race.system], entry.horse, entry.rider
+    if cause := horse.unfit(injuries):
+        return f"{horse} {cause}."
+    race_class = system.race_class(race.options)
+    if race_class == ("ne" if horse.equine else "equine"):
+        return (
+            f"{horse} is equine, so cannot run in an NE race."
+            if horse.equine
+            else f"{horse} is not equine, so cannot run in an equine race."
+        )
+    if system.rider_figures and rider is None:
+        return f"{horse} needs a rider for this race. Add one to {horse.stable}."
+    if rider and rider.retired:
+        return f"{rider} is retired."
+    for who, needed in ((horse, system.horse_figures), (rider, system.rider_figures)):
+        if who and (missing := [name for name in needed.values() if getattr(who, name) is None]):
+            labels = ", ".join(str(who._meta.get_field(name).verbose_name) for name in missing)  # type: ignore[union-attr]
+            return f"{who} has no {labels} yet, which this race needs."
+    return None
+
+
+def entry_figures(race: Race, entries: Sequence[Entry]) -> list[dict[str, Any]]:
+    """The entries as the rules take them. Horses that share a name are told apart by their stables."""
+    system = RACING_SYSTEMS[race.system]
+    known = {info.alias or name for name, info in system.rules.entry.model_fields.items()}
+    namesakes = Counter(entry.horse.name_key for entry in entries)
+    names = [
+        f"{entry.horse} ({entry.horse.stable.name[: NAME_LENGTH - len(entry.horse.name) - 7]})"
+        if namesakes[entry.horse.name_key] > 1
+        else entry.horse.name
+        for entry in entries
+    ]
+    keys = [name_key(name) for name in names]
+    return [
+        {
+            "name": name if keys.index(name_key(name)) == at else f"{name} {at + 1}",
+            **{key: getattr(entry.horse, field) for key, field in system.horse_figures.items()},
+            **{key: getattr(entry.rider, field) for key, field in system.rider_figures.items()},
+            **{key: getattr(entry, key) for key in ("modifier", "injuries") if key in known},
+        }
+        for at, (name, entry) in enumerate(zip(names, entries, strict=True))
+    ]
+
+
+class Starter(NamedTuple):
+    entry: Mapping[str, Any]
+    seat: Seat
+
+
+def starters(game: Game) -> list[Starter]:
+    return [Starter(entry, seat) for entry, seat in zip(game.entries, game.seats.all(), strict=True)]

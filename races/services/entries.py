@@ -1,0 +1,203 @@
+"""Making up a race's field: entering, accepting, scratching, posts and house horses."""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+
+from django.db import transaction
+
+from clubs.access import OPERATOR, Actor, lock, require, role_of
+from clubs.models import Role
+from dice.errors import Refused
+from races.models import Card, Entry, Race
+from races.names import LOT, horse_names, rider_name
+from races.selectors import cards
+from races.selectors.fields import field_of, objection, runners
+from races.services.programme import not_started
+from races.systems import RACING_SYSTEMS
+from stables import access
+from stables.models import Horse, Rider, Stable
+from stables.names import search_key
+from stables.services import stables
+from stables.services.horses import save_horse, save_rider
+
+HOUSE = {"name": "The House", "silk": "grey", "pattern": "sash", "trim": "gold", "cap": "gold"}
+
+
+@transaction.atomic
+def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None) -> Entry:
+    """An owner's entry awaits a host. A host may enter any horse, and it is accepted at once."""
+    race = not_started(race)
+    horse = Horse.objects.get(pk=horse.pk, club=race.club)
+    rider = rider and Rider.objects.get(pk=rider.pk)
+    hosting = role_of(actor, race.club_id) >= Role.HOST
+    if not hosting:
+        access.require_keeper(actor, horse.stable)
+        if not race.card.entries_open:
+            raise Refused("Entries for this card are closed.")
+    if rider and rider.stable_id != horse.stable_id and not (hosting and rider.club_id == race.club_id):
+        raise Refused(f"{rider} does not ride for {horse.stable}.")
+    entry = race.entries.filter(horse=horse).first() or Entry(race=race)
+    if entry.pk and not (entry.scratched and hosting):
+        raise Refused(
+            f"{horse} {'was scratched from' if entry.scratched else 'is already entered in'} {race}."
+        )
+    if rider and race.entries.filter(rider=rider, scratched=False).exists():
+        raise Refused(f"{rider} already has a ride in {race}.")
+    entry.horse, entry.rider, entry.scratched, entry.approved = horse, rider, False, None
+    if cause := objection(race, entry, horse.injuries.filter(healed_at=None).count()):
+        raise Refused(cause)
+    # An owner's entry holds a stall while it awaits the host, so of two who want the last, one is told at once.
+    stalls = RACING_SYSTEMS[race.system].field_size(race.options)[1]
+    if not hosting and race.entries.filter(scratched=False).count() >= stalls:
+        raise Refused(f"{race} is full: all {stalls} stalls are taken.")
+    entry.save()
+    if hosting:
+        accept(actor=actor, race=race, seen={entry.pk: entry.fingerprint})
+    return entry
+
+
+@transaction.atomic
+def withdraw(*, actor: Actor, entry: Entry) -> None:
+    race = not_started(entry.race)
+    if role_of(actor, race.club_id) < Role.HOST:
+        access.require_keeper(actor, entry.horse.stable)
+        if not race.card.entries_open:
+            raise Refused("Entries are closed. Ask a host to scratch the horse.")
+        if race.entries.filter(pk=entry.pk, scratched=True).exists():
+            raise Refused(f"{entry.horse} has been scratched.")
+    entry.delete()
+
+
+@transaction.atomic
+def accept(*, actor: Actor, race: Race, seen: Mapping[int, str]) -> None:
+    """Accept entries, given by id with the fingerprint of the figures that the host saw."""
+    require(actor, race.club_id, Role.HOST)
+    race = not_started(race)
+    entries = field_of(race)
+    for entry in entries:
+        if entry.pk in seen and not entry.scratched:
+            if entry.fingerprint != seen[entry.pk]:
+                raise Refused(f"The figures of {entry.horse} have changed since you saw them. Look again.")
+            entry.approved = entry.figures
+            entry.save(update_fields=["approved"])
+    most = RACING_SYSTEMS[race.system].field_size(race.options)[1]
+    if len(runners(entries)) > most:
+        raise Refused(
+            f"{race} has room for {most}, and that would make {len(runners(entries))}. Scratch one first."
+        )
+
+
+@transaction.atomic
+def accept_on_card(*, actor: Actor, card: Card, seen: Mapping[int, str]) -> None:
+    """Accept entries in any of a card's races: all of them, or none."""
+    require(actor, card.club_id, Role.HOST)
+    theirs = Entry.objects.filter(race__card=card).values_list("pk", "race")
+    for race in card.races.filter(pk__in={race_id for pk, race_id in theirs if pk in seen}):
+        accept(actor=actor, race=race, seen=seen)
+
+
+@transaction.atomic
+def scratch(*, actor: Actor, entry: Entry) -> None:
+    require(actor, entry.race.club_id, Role.HOST)
+    not_started(entry.race).entries.filter(pk=entry.pk).update(scratched=True, post=None)
+
+
+def in_post_order(entries: Sequence[Entry]) -> list[Entry]:
+    """Those with posts keep their order and, as nearly as may be, their numbers. The rest are drawn by lot."""
+    drawn = [entry for entry in entries if entry.post is None]
+    LOT.shuffle(drawn)
+    taken = {entry.post for entry in entries}
+    for entry, post in zip(drawn, (post for post in count(1) if post not in taken), strict=False):
+        entry.post = post
+    ordered = sorted(entries, key=lambda entry: entry.post or 0)
+    for post, entry in enumerate(ordered, 1):
+        entry.post = post
+    return ordered
+
+
+@transaction.atomic
+def draw_posts(*, actor: Actor, race: Race) -> None:
+    require(actor, race.club_id, Role.HOST)
+    field = runners(field_of(not_started(race)))
+    for entry in field:
+        entry.post = None
+    Entry.objects.bulk_update(in_post_order(field), ["post"])
+
+
+@transaction.atomic
+def set_posts(
+    *, actor: Actor, race: Race, posts: Mapping[int, int | None], modifiers: Mapping[int, int]
+) -> None:
+    """Set posts and modifiers by hand, each given by its entry's id."""
+    require(actor, race.club_id, Role.HOST)
+    field = runners(field_of(not_started(race)))
+    for entry in field:
+        entry.post, entry.modifier = posts.get(entry.pk, entry.post), modifiers.get(entry.pk, entry.modifier)
+        entry.clean_fields(exclude=["race", "horse", "rider", "stable"])
+    numbers = [entry.post for entry in field if entry.post is not None]
+    for post in numbers:
+        if numbers.count(post) > 1 or not 1 <= post <= len(field):
+            raise Refused(f"Post {post} cannot be: each of 1 to {len(field)} goes to one runner.")
+    Entry.objects.bulk_update(field, ["post", "modifier"])
+
+
+@transaction.atomic
+def fill(*, actor: Actor, race: Race) -> None:
+    """Bring a short field up to its least size with house horses, or add one to a field that has room."""
+    require(actor, race.club_id, Role.HOST)
+    race = not_started(race)
+    system, entries = RACING_SYSTEMS[race.system], field_of(race)
+    house = stables.club_stable(race.club, "house", HOUSE)
+    equine = system.race_class(race.options) != "ne"
+    busy = Entry.objects.filter(race__club=race.club, race__game__status="open").values("horse")
+    horses = list(
+        house.horses.exclude(entries__race=race)
+        .exclude(pk__in=busy)
+        .exclude(injuries__healed_at=None, injuries__isnull=False)[:100]
+    )
+    riders = list(house.riders.filter(retired=False).exclude(entries__race=race)[:40])
+    LOT.shuffle(horses)
+    horses = [horse for horse in horses if horse.equine == equine and not horse.unfit(0)]
+    for _ in range(max(system.field_size(race.options)[0] - len(runners(entries)), 1)):
+        horse = horses.pop() if horses else _house_horse(house, equine=equine)
+        rider = (riders.pop() if riders else _house_rider(house)) if system.rider_figures else None
+        enter(actor=actor, race=race, horse=horse, rider=rider)
+
+
+@transaction.atomic
+def fill_card(*, actor: Actor, card: Card) -> None:
+    require(actor, card.club_id, Role.HOST)
+    lock(card.club_id)
+    for race in cards.short_fields(cards.programme(card)):
+        fill(actor=actor, race=race)
+
+
+def _rolled_up(part: str) -> dict[str, object]:
+    """Random values for every figure that some system reads from a horse, or from a rider."""
+    return {
+        name: rolled[key]
+        for system in RACING_SYSTEMS.values()
+        for rolled in [system.roll_up(LOT)]
+        for key, name in getattr(system, part).items()
+        if key in rolled and key != "bonus"
+    }
+
+
+def _house_horse(house: Stable, *, equine: bool) -> Horse:
+    names = horse_names(LOT, 20)
+    taken = set(
+        Horse.objects.filter(club=house.club, name_key__in=map(search_key, names)).values_list(
+            "name", flat=True
+        )
+    )
+    values = {
+        "name": next((name for name in names if name not in taken), f"{names[0]} II"),
+        "species": "" if equine else LOT.choice(["wolf", "dragon", "ostrich"]),
+        **_rolled_up("horse_figures"),
+    }
+    return save_horse(actor=OPERATOR, horse=Horse(club=house.club, stable=house), values=values)
+
+
+def _house_rider(house: Stable) -> Rider:
+    values = {"name": rider_name(house.riders.count()), **_rolled_up("rider_figures")}
+    return save_rider(actor=OPERATOR, rider=Rider(club=house.club, stable=house), values=values)

@@ -1,0 +1,133 @@
+"""Putting on a card and its races."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+from django.utils import timezone
+
+from clubs.access import Actor, lock, require
+from clubs.models import Club, Role
+from dice.errors import Refused
+from dice.rules import name_key, parse
+from races.models import Card, Race
+from races.systems import RACING_SYSTEMS
+
+MOST_RACES = 30
+CONDITIONS = ("number", "name", "name_key", "grade", "purse", "system", "options", "sealed", "counts")
+
+
+def not_started(race: Race) -> Race:
+    """The race as it is now, with its club locked."""
+    lock(race.club_id)
+    race = Race.objects.select_related("card", "club").get(pk=race.pk)
+    if race.game_id:
+        raise Refused(f"{race} has started, so its field and conditions are fixed.")
+    return race
+
+
+@transaction.atomic
+def save_card(*, actor: Actor, club: Club, card: Card | None = None, values: Mapping[str, Any]) -> Card:
+    require(actor, club.pk, Role.HOST)
+    lock(club.pk)
+    card = club.cards.get(pk=card.pk) if card else Card(club=club)
+    if values.get("automatic", card.automatic) != card.automatic:
+        card.copies_automatic = values["automatic"]
+    for name, value in values.items():
+        setattr(card, name, value)
+    card.full_clean()
+    card.save()
+    return card
+
+
+@transaction.atomic
+def copy_card(*, actor: Actor, card: Card) -> Card:
+    """The same races with no entries, on the next same weekday and hour that is still to come."""
+    post_time = card.post_time.astimezone(ZoneInfo(card.time_zone))
+    post_time += timedelta(weeks=max((timezone.now() - post_time).days // 7, 1))
+    while post_time <= timezone.now():  # By the wall clock, on which a week is not always 168 hours.
+        post_time += timedelta(weeks=1)
+    copy = save_card(
+        actor=actor,
+        club=card.club,
+        values={
+            "name": card.name,
+            "post_time": post_time,
+            "time_zone": card.time_zone,
+            "automatic": card.automatic or card.copies_automatic,
+            "round_seconds": card.round_seconds,
+            "gap_seconds": card.gap_seconds,
+        },
+    )
+    Race.objects.bulk_create(
+        Race(club=card.club, card=copy, **race) for race in card.races.values(*CONDITIONS)
+    )
+    return copy
+
+
+@transaction.atomic
+def delete_card(*, actor: Actor, card: Card) -> None:
+    require(actor, card.club_id, Role.HOST)
+    for race in card.races.all():
+        delete_race(actor=actor, race=race)
+    card.delete()
+
+
+@transaction.atomic
+def save_race(*, actor: Actor, race: Race, values: Mapping[str, Any]) -> Race:
+    """Change a race's conditions, or add an unsaved one to the end of its card."""
+    require(actor, race.club_id, Role.HOST)
+    if race.pk:
+        race = not_started(race)
+    else:
+        if not lock(race.club_id).plays(race.system):
+            raise Refused(
+                f"{race.club} does not play that system. A steward can add it in the club's settings."
+            )
+        race.number = race.card.races.count() + 1
+        if race.number > MOST_RACES:
+            raise Refused(f"A card has at most {MOST_RACES} races.")
+    for name, value in values.items():
+        setattr(race, name, value)
+    system = RACING_SYSTEMS[race.system]
+    options = parse(system.rules.options, race.options, "Options")
+    race.options, race.name_key, race.purse = (
+        options.model_dump(mode="json"),
+        name_key(race.name),
+        race.purse or 0,
+    )
+    if system.race_class(race.options) == "stakes" and not race.name:
+        raise Refused("A stakes race needs a name, under which its winners are remembered.", field="name")
+    race.full_clean()
+    race.save()
+    return race
+
+
+@transaction.atomic
+def delete_race(*, actor: Actor, race: Race) -> None:
+    require(actor, race.club_id, Role.HOST)
+    race = not_started(race)
+    if race.abandoned.exists():
+        raise Refused(f"{race} was started and abandoned, which stays on show.")
+    race.delete()
+    _renumber(list(race.card.races.all()))
+
+
+@transaction.atomic
+def move_race_up(*, actor: Actor, race: Race) -> None:
+    require(actor, race.club_id, Role.HOST)
+    race = not_started(race)
+    races = list(race.card.races.all())
+    at = races.index(race)
+    if at == 0 or races[at - 1].game_id:
+        raise Refused(f"{race} is already the first race still to run.")
+    races[at - 1 : at + 1] = races[at], races[at - 1]
+    _renumber(races)
+
+
+def _renumber(races: list[Race]) -> None:
+    for number, race in enumerate(races, 1):
+        race.number = number
+    Race.objects.bulk_update(races, ["number"])

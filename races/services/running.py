@@ -1,0 +1,108 @@
+"""Starting a card's race, and starting it afresh."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from clubs.access import Actor, lock, require
+from clubs.models import Role
+from dice.errors import Refused
+from live.engine import changes
+from live.models import Game, Seat
+from live.services.games import create
+from races.models import Card, Entry, Race
+from races.selectors.fields import entry_figures, field_of, objection, runners
+from races.services.entries import in_post_order
+from races.services.programme import not_started
+from races.systems import RACING_SYSTEMS
+from stables.selectors.records import winning_streaks
+
+
+def hold_card(card: Card) -> list[Game]:
+    """Lock the card's games that lead nowhere yet, then its club: always in that order. Returns those games."""
+    theirs = Q(pk__in=card.races.values("game")) | Q(pk__in=card.races.values("abandoned"))
+    games = list(
+        Game.objects.filter(theirs)
+        .filter(Q(next_game=None) | Q(status=Game.Status.OPEN))
+        .order_by("pk")
+        .select_for_update()
+    )
+    lock(card.club_id)
+    return games
+
+
+@transaction.atomic
+def start(*, actor: Actor, race: Race) -> Game:
+    """Send the accepted runners to the gate, on the figures that they have now."""
+    require(actor, race.club_id, Role.HOST)
+    earlier = hold_card(race.card)
+    game = _start(
+        not_started(race), speakers={key: kept for other in earlier for key, kept in other.speakers.items()}
+    )
+    for other in earlier:
+        changes.amend(game_id=other.id, next_game=game)
+    return game
+
+
+def _start(race: Race, speakers: dict[str, Any]) -> Game:
+    system, field = RACING_SYSTEMS[race.system], in_post_order(runners(field_of(race)))
+    for entry in field:
+        if entry.status == "changed":
+            raise Refused(f"{entry.horse} needs accepting again: {', '.join(entry.changes)}.")
+        if cause := objection(race, entry, entry.injuries):  # type: ignore[attr-defined]
+            raise Refused(f"{cause} Scratch it to start without it.")
+    race.counted = system.counts(race, len(field))
+    horses = [entry.horse for entry in field]
+    away = Entry.objects.filter(
+        horse__in=horses, stable__isnull=False, race__counted=True, race__game__status=Game.Status.OPEN
+    )
+    if race.counted and (busy := away.select_related("horse", "race__card").first()):
+        raise Refused(
+            f"{busy.horse} is still running in {busy.race} ({busy.race.card}). Finish that race, or scratch it here."
+        )
+    race.game = create(
+        system=race.system,
+        options=race.options,
+        entries=entry_figures(race, field),
+        sealed=race.sealed,
+        looks=[_look(entry, streak) for entry, streak in zip(field, winning_streaks(horses), strict=True)],
+        seats=[Seat(user_id=entry.horse.stable.owner_id) for entry in field],
+        title=race.name or f"{race.card}, race {race.number}",
+        club=race.club,
+        speakers=speakers,
+        round_seconds=race.card.round_seconds if race.card.automatic else None,
+        started_at=timezone.now(),
+    )
+    race.save(update_fields=["game", "counted"])
+    for entry in field:
+        entry.stable = entry.horse.stable
+    Entry.objects.bulk_update(field, ["post", "stable"])
+    return race.game
+
+
+def _look(entry: Entry, streak: int) -> dict[str, Any]:
+    horse = entry.horse
+    about = {
+        "url": horse.get_absolute_url(),
+        "stable": horse.stable.name,
+        "rider": str(entry.rider or ""),
+        "streak": streak,
+    }
+    return {**horse.look, **about}
+
+
+@transaction.atomic
+def reopen(*, actor: Actor, race: Race) -> None:
+    """Put an abandoned race back on its card, to be started afresh."""
+    require(actor, race.club_id, Role.HOST)
+    lock(race.club_id)
+    race.refresh_from_db()
+    if race.game is None or race.status != "abandoned":
+        raise Refused("Only an abandoned race can be run again.")
+    race.abandoned.add(race.game)
+    # A finish that was undone before the abandonment holds no place in history for the new running.
+    race.game = race.finished_at = race.season = race.bonus_ceiling = None
+    race.save(update_fields=["game", "finished_at", "season", "bonus_ceiling"])
+    race.entries.update(stable=None)

@@ -1,0 +1,151 @@
+"""What every racing system shares, and the gaps that each fills: on the track, in forms and on a club's card."""
+
+import random
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from django import forms
+
+from dice.rules import Entry, Setup, Stored, StrictModel, parse
+from live.engine.systems import CommentaryInput, Context, GameSystem, Picture, PublicGame
+from live.models import Game
+from races.call import commentary
+from races.models import Race
+from races.rules.field import RaceStanding
+from races.systems import board, picture
+from races.systems.board import Lane
+from stables.looks import look_for
+
+
+class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
+    GameSystem[Options, Entrant, State]
+):
+    templates = {"stage": "races/track.html", "board": "races/board.html", "controls": "races/controls.html"}
+    result_links = {"Result chart": "chart/"}
+
+    # On the track
+
+    @abstractmethod
+    def lane(self, view: PublicGame[Options, Entrant, State], post: int) -> Lane: ...
+
+    def headings(self, setup: Setup[Options, Entrant]) -> tuple[str, str, str, str]:
+        """Over a lane's `die`, `score`, `detail` and `note`."""
+        return "Roll", "Total", "Behind", "Notes"
+
+    def progress(self, view: PublicGame[Options, Entrant, State]) -> str:
+        return view.round_name(view.shown.round) if view.shown.round else ""
+
+    def marks(self, setup: Setup[Options, Entrant]) -> Sequence[Context]:
+        """The poles, fences or checkpoints that stand on the track."""
+        return ()
+
+    def conditions(self, options: Stored) -> Sequence[str]:
+        """A race's options in a few words."""
+        return ()
+
+    # In forms
+
+    typical: Stored = {}
+    """Figures for a runner that was entered by name alone."""
+    sample: Stored = {}
+    """Options that show the system off in a sample race."""
+    option_fields: Mapping[str, Callable[[], forms.Field]] = {}
+    """Form fields for the options that are more than a number, a switch or a choice."""
+    course: Sequence[str] = ()
+    """The options that a host designs, and may keep for later."""
+    course_noun = ""
+
+    def roll_up(self, lot: random.Random) -> Stored:
+        """Random figures for one runner."""
+        return {}
+
+    def advice(self, setup: Setup[Options, Entrant]) -> Context:
+        """What a host should know of a field before the start: `warnings`, and a table of `chances`."""
+        return {}
+
+    # On a card
+
+    horse_figures: Mapping[str, str] = {}
+    """For each key of an entry that comes from the horse, the horse's field."""
+    rider_figures: Mapping[str, str] = {}
+    classes: Mapping[str, str] = {}
+
+    def race_class(self, options: Stored) -> str:
+        return ""
+
+    def field_size(self, options: Stored) -> tuple[int, int]:
+        return self.rules.field_size
+
+    def counts(self, race: Race, starters: int) -> bool:
+        return True
+
+    def bonus_change(self, position: int | None) -> int | None:
+        return None
+
+    def injuries(self, setup: Setup[Options, Entrant], end: State) -> Iterable[tuple[int, str, str, str]]:
+        """Post, `horse` or `rider`, severity and cause of each injury in a finished race."""
+        return ()
+
+    # The same in every race
+
+    def stage(self, view: PublicGame[Options, Entrant, State]) -> Context:
+        conditions = self.conditions(view.setup.options.model_dump())
+        return {
+            "marks": self.marks(view.setup),
+            "conditions": conditions,
+            "race": _on_card(view.id, view.club_id),
+        }
+
+    def board(self, view: PublicGame[Options, Entrant, State]) -> Context:
+        standings = board.standings(view, lambda post: self.lane(view, post))
+        return {"progress": self.progress(view), "headings": self.headings(view.setup), **standings}
+
+    def controls(self, game: Game, view: PublicGame[Options, Entrant, State], *, host: bool) -> Context:
+        race = _on_card(view.id, view.club_id) if host and view.over else None
+        return {
+            "running": [view.runners[post - 1] for post in view.standing.running],
+            "may_end": len(view.standing.running) == 1 or getattr(view.standing, "at_wire", False),
+            **({"race": race, "next_race": race.card.next_race()} if race else {}),
+        }
+
+    def default_looks(self, setup: Setup[Options, Entrant]) -> list[dict[str, Any]]:
+        equine = self.race_class(setup.options.model_dump()) != "ne"
+        return [look_for(entry.name, equine=equine) for entry in setup.entries]
+
+    def call(self, given: CommentaryInput) -> tuple[str, dict[str, Any]]:
+        return commentary.call(given)
+
+    def report(self, setup: Setup[Options, Entrant], now: State) -> Sequence[str]:
+        return board.report(setup, now)
+
+    def describe(self, view: PublicGame[Options, Entrant, State]) -> str:
+        return picture.describe(view)
+
+    def picture(self, view: PublicGame[Options, Entrant, State]) -> Picture:
+        return picture.picture(view)
+
+    def figures_line(self, entry: Mapping[str, Any]) -> str:
+        """An entry's figures in one line, leaving out those that are at their defaults."""
+        fields = {info.alias or name: info for name, info in self.rules.entry.model_fields.items()}
+        return " · ".join(
+            f"{fields[key].title}" + ("" if value is True else f" {value}")
+            for key, value in entry.items()
+            if key != "name" and value not in (None, fields[key].default)
+        )
+
+    def advice_on(self, options: Stored, entries: Sequence[Mapping[str, Any]]) -> Context:
+        """For a field that may still be short."""
+        field = [
+            parse(self.rules.entry, entry, f"Entry {post}", post) for post, entry in enumerate(entries, 1)
+        ]
+        return self.advice(Setup(parse(self.rules.options, options, "Options"), field)) if field else {}
+
+
+type AnyRacingSystem = RacingSystem[Any, Any, Any]
+
+
+def _on_card(game_id: str, club_id: int | None) -> Race | None:
+    return (
+        Race.objects.select_related("club", "card__club").filter(game_id=game_id).first() if club_id else None
+    )

@@ -1,0 +1,120 @@
+"""A race as a shared link shows it: a sentence or two, and the field seen from the stands."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from dice.errors import counted
+from live.engine.systems import AnyPublicGame, Caption, Picture
+from races.rules.field import RaceStanding
+from races.systems.board import finishing_order, pose_when_out
+from stables.looks import COLOURS
+
+FAR_LANE, NEAR_LANE = 236, 508
+WIRE = 1090
+MOST_NAMED = 6
+
+
+def describe(view: AnyPublicGame) -> str:
+    now: RaceStanding = view.shown
+    field = f"{view.system.rules.name}, {counted(len(view.runners), 'runner')}"
+    if view.status == "finished" and not view.void_reason:
+        return f"{_result(view, now)} {field}."
+    if now.round and not view.over:
+        verb = "leads" if len(now.leaders) == 1 else "share the lead"
+        return f"{view.round_name(now.round).capitalize()}: {_names(view, now.leaders)} {verb}. {field}."
+    return f"{field}: {_names(view, range(1, len(view.runners) + 1))}."
+
+
+def _result(view: AnyPublicGame, now: RaceStanding) -> str:
+    if not now.leaders:
+        return "No runner finished."
+    placed = [post for post in finishing_order(now) if now.positions[post - 1] in (2, 3)]
+    won = "Won by" if len(now.leaders) == 1 else "A dead heat between"
+    return f"{won} {_names(view, now.leaders)}" + (f", from {_names(view, placed)}." if placed else ".")
+
+
+def _names(view: AnyPublicGame, posts: Sequence[int]) -> str:
+    names = [view.setup.name(post) for post in posts]
+    if len(names) > MOST_NAMED:
+        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def picture(view: AnyPublicGame) -> Picture:
+    now: RaceStanding = view.shown
+    size = len(view.runners)
+    width = round(min(330, 96 + 760 / size) / 3) * 3
+    height = width * 2 // 3
+    lane = min((NEAR_LANE - FAR_LANE) / (size - 1), height * 0.6)
+    nearest = NEAR_LANE - (NEAR_LANE - FAR_LANE - lane * (size - 1)) / 3
+    won = now.finished and bool(now.leaders)
+    mounts = []
+    for runner, nose in zip(view.runners, noses(now, width), strict=True):
+        ground, why = round(nearest - lane * (size - runner.post)), now.out[runner.post - 1]
+        moving = f"running stride-{runner.post % 4}" if now.round else ""
+        mounts.append(
+            {
+                "post": runner.post,
+                "look": runner.look,
+                "state": pose_when_out(why) if why else moving,
+                "left": nose - width,
+                "middle": nose - width // 2,
+                "top": ground - height,
+                "ground": ground - 2,
+            }
+        )
+    context = {"mounts": mounts, "width": width, "height": height, "crowd": _crowd(), "wire": won and WIRE}
+    return Picture("races/picture.svg", context, _heading(view, now), _captions(view, now))
+
+
+def noses(now: RaceStanding, width: int) -> list[int]:
+    """Where each post's nose is. The gaps keep their proportions, and close up until the last runner fits."""
+    if not now.round:
+        # The post parade: at the gate itself, each would hide the next.
+        apart = min(width * 1.1, (1120 - width) / (len(now.out) - 1))
+        return [round(600 + width / 2 + apart * ((len(now.out) - 1) / 2 - at)) for at in range(len(now.out))]
+    gaps = {post: _gap(now, post) for post in now.running}
+    front, back = WIRE + (4 if now.finished else -40), round(width * 1.3) + 10
+    room = front - back - (width * 1.1 if any(now.out) else 0)
+    step = min(width * 0.45, room / max([1, *gaps.values()]))
+    return [
+        round(front - step * gaps[post] if post in gaps else back + post % 2 * width * 0.45)
+        for post in range(1, len(now.out) + 1)
+    ]
+
+
+def _gap(now: RaceStanding, post: int) -> float:
+    places = (now.positions[post - 1] or 1) - 1
+    if now.scores is None:
+        return places
+    # Those beaten in a run-off are level on score, and still behind.
+    return now.scores[now.leaders[0] - 1] - now.scores[post - 1] or min(places, 1) / 2
+
+
+def _heading(view: AnyPublicGame, now: RaceStanding) -> str:
+    if now.finished:
+        return {0: "No finisher", 1: "The finish"}.get(len(now.leaders), "Dead heat")
+    return view.round_name(now.round) if now.round else "Going to post"
+
+
+def _captions(view: AnyPublicGame, now: RaceStanding) -> list[Caption]:
+    if now.round and now.running and view.status != "abandoned" and not view.void_reason:
+        first = [post for post in finishing_order(now) if post in now.running][:3]
+        return [Caption(view.setup.name(post), _place(now, post), post) for post in first]
+    return [Caption(view.title, counted(len(view.runners), "runner"))]
+
+
+def _place(now: RaceStanding, post: int) -> str:
+    position = now.positions[post - 1] or 0
+    place = ("first", "second", "third")[position - 1]
+    return (f"joint {place}" if now.positions.count(position) > 1 else place).capitalize()
+
+
+def _crowd() -> list[dict[str, Any]]:
+    lot = random.Random(0)
+    return [
+        {"x": x + lot.randint(-2, 2), "y": y + lot.randint(-1, 1), "colour": lot.choice(COLOURS)}
+        for y in range(70, 115, 11)
+        for x in range(302, 702, 11)
+    ]

@@ -1,0 +1,57 @@
+"""A club's seasons and settings, which its totals and bonuses follow."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from clubs.access import Actor, lock, require
+from clubs.models import Club, Role
+from dice.errors import Refused
+from stables.bookkeeping import bonuses, imported
+from stables.bookkeeping.results import current_season
+from stables.models import Horse, Result, Season
+
+
+@transaction.atomic
+def open_season(*, actor: Actor, club: Club, name: str, carries_bonus: bool) -> Season:
+    require(actor, club.pk, Role.STEWARD)
+    current_season(lock(club.pk))
+    if club.seasons.filter(name=name).exists():
+        raise Refused(f"There is already a season called “{name}”.", field="name")
+    season = Season(club=club, name=name, carries_bonus=carries_bonus)
+    season.full_clean()
+    season.save()
+    ahead = Result.objects.filter(
+        batch__club=club, precision="day", run_at__date__gt=club.day_of(season.opened_at)
+    )
+    with imported.recounting(club, ahead):
+        ahead.update(season=season)
+    if not carries_bonus:
+        Horse.objects.filter(club=club).exclude(bonus=0).update(bonus=0)
+    return season
+
+
+@transaction.atomic
+def change_settings(
+    *,
+    actor: Actor,
+    club: Club,
+    name: str,
+    public: bool,
+    systems: Sequence[str],
+    bonus_ceiling: int | None,
+    time_zone: str = "",
+) -> Club:
+    require(actor, club.pk, Role.STEWARD)
+    club = lock(club.pk)
+    ceilings = {club.bonus_ceiling, bonus_ceiling}
+    club.name, club.public, club.systems, club.bonus_ceiling = name, public, list(systems), bonus_ceiling
+    club.time_zone = time_zone or club.time_zone
+    club.full_clean(exclude=["systems"])
+    club.save()
+    if len(ceilings) > 1:
+        lower = min(ceiling for ceiling in ceilings if ceiling is not None)
+        bonuses.recompute(
+            club, list(Horse.objects.filter(club=club, bonus__gte=lower).values_list("pk", flat=True))
+        )
+    return club
