@@ -1,31 +1,31 @@
 // One tap, one action. For a moment after a tap that acts, no button does: not that one, nor one that takes its place.
 
-const TAIL = 500; // A double tap is done within this.
-const NOTICED = 300; // Nobody aims at a button that has been there for less than this.
+const DOUBLE_TAP = 500; // A double tap is done within this.
+const REACTION_TIME = 300; // Nobody aims at a button that has been there for less than this.
 const acts = (button) => button?.matches("[hx-post]") || (button?.type === "submit" && button.form?.matches("[method=post], [hx-post]"));
 
 let until = 0, timer;
 try {
-  until = Math.min(Number(sessionStorage.restUntil ?? 0), Date.now() + TAIL); // The tap may have been on the page before.
+  until = Math.min(Number(sessionStorage.restUntil ?? 0), Date.now() + DOUBLE_TAP); // The tap may have been on the page before.
   addEventListener("pagehide", () => (sessionStorage.restUntil = until));
 } catch {
   // This browser keeps nothing.
 }
 
 /** Say to whatever reads the page whether its buttons are at rest. */
-function mark() {
+function markButtons() {
   const left = until - Date.now();
   for (const button of document.querySelectorAll("button")) if (acts(button)) button.ariaDisabled = left > 0 ? "true" : null;
   clearTimeout(timer);
-  if (left > 0) timer = setTimeout(mark, left);
+  if (left > 0) timer = setTimeout(markButtons, left);
 }
-mark();
-document.addEventListener("htmx:afterSwap", mark);
+markButtons();
+document.addEventListener("htmx:afterSwap", markButtons);
 
-/** The buttons have changed or moved, and the finger that is coming down was meant for the old ones. */
-export function unsettled() {
-  until = Math.max(until, Date.now() + NOTICED);
-  mark();
+/** For when the buttons have changed or moved, since the finger that is coming down was meant for the old ones. */
+export function restButtons() {
+  until = Math.max(until, Date.now() + REACTION_TIME);
+  markButtons();
 }
 
 addEventListener("click", (event) => {
@@ -34,15 +34,15 @@ addEventListener("click", (event) => {
     event.preventDefault();
     event.stopImmediatePropagation();
   } else {
-    until = Date.now() + TAIL;
-    setTimeout(mark);
+    until = Date.now() + DOUBLE_TAP;
+    setTimeout(markButtons);
   }
 }, true);
 
 // Whoever has typed something since has a new intent.
 addEventListener("input", () => {
   until = 0;
-  mark();
+  markButtons();
 }, true);
 
 addEventListener("keydown", (event) => {

@@ -1,0 +1,22 @@
+// The dialog in which the host corrects a typed die.
+
+import { panelVersion } from "./elements.js";
+
+const dialog = document.getElementById("correction");
+const { slot, version, face } = dialog.querySelector("form").elements;
+
+document.addEventListener("click", ({ target }) => {
+  const die = target.closest("[data-slot]");
+  if (!die) return;
+  slot.value = die.dataset.slot;
+  version.value = panelVersion();
+  face.value = die.dataset.face;
+  face.max = die.dataset.faces;
+  face.labels[0].textContent = die.dataset.what;
+  die.closest("dialog")?.close();
+  dialog.showModal();
+  face.select();
+});
+
+// A 428 asks the host to confirm, and the form is then sent again.
+dialog.addEventListener("htmx:afterRequest", ({ detail }) => detail.xhr.status !== 428 && dialog.close());

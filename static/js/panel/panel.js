@@ -1,0 +1,75 @@
+// Keeps the host's and riders' panel at the game's version: by the answer to a press, or by fetching it again.
+
+import { game, gameVersion } from "../game/snapshot.js";
+import { restButtons } from "../page/taps.js";
+import { fetchText } from "../shared/http.js";
+import { toast } from "../shared/toast.js";
+import { saveDice } from "./dice-box.js";
+import { panel, panelVersion, versionIn } from "./elements.js";
+import { saveFocus, saveOpenDetails, savePicks } from "./user-state.js";
+
+let fetching = false;
+let unanswered = false; // A press has had no answer.
+let afterAnswer;
+
+const pressOnItsWay = () => document.querySelector(":is(#panel, #correction) .htmx-request:is(form, button)");
+const question = () => panel().querySelector(":scope > .ask");
+const whatATapDoes = () => [...panel().querySelectorAll("#go, #again, :scope > .ask [name=prompt]")].map((part) => part.textContent + part.value).join();
+
+/** Returns what to call once the new panel is in. */
+function beforeRedraw() {
+  const restoreDetails = saveOpenDetails(), restoreFocus = saveFocus(), restoreDice = saveDice();
+  const asked = Boolean(question()), offered = whatATapDoes();
+  return () => {
+    restoreDetails();
+    restoreFocus();
+    if (question() && !asked) {
+      question().scrollIntoView({ block: "nearest" });
+      if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(150);
+    }
+    if (whatATapDoes() !== offered) restButtons();
+    restoreDice();
+  };
+}
+
+function redraw(html) {
+  const afterRedraw = beforeRedraw();
+  const restorePicks = savePicks(); // A timed round must not take back what the host has picked and not yet sent.
+  htmx.swap(panel(), html, { swapStyle: "outerHTML", settleDelay: 0 });
+  restorePicks();
+  afterRedraw();
+  if (unanswered) toast("The answer was lost, but the game has moved on since you pressed. Look before you press again.");
+  unanswered = false;
+}
+
+async function refresh() {
+  // The answer to a press is itself a fresh panel.
+  if (!panel() || fetching || panelVersion() >= gameVersion() || pressOnItsWay()) return;
+  fetching = true;
+  try {
+    const html = await fetchText(`${game.dataset.url}panel/`);
+    if (!pressOnItsWay() && versionIn(html) > panelVersion()) redraw(html);
+  } catch {
+    // The timer below tries again.
+  } finally {
+    fetching = false;
+  }
+}
+
+htmx.config.defaultSettleDelay = 0;
+setInterval(refresh, 1000);
+document.addEventListener("fresh:board", refresh);
+document.addEventListener("unanswered", () => {
+  unanswered = true;
+  setTimeout(refresh);
+});
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.id !== "panel" || !detail.shouldSwap) return;
+  unanswered = false;
+  afterAnswer = beforeRedraw();
+});
+document.addEventListener("htmx:afterSettle", ({ detail }) => {
+  if (detail.target?.id !== "panel" || !detail.xhr) return;
+  afterAnswer();
+  refresh();
+});
