@@ -38,7 +38,7 @@ class Question(NamedTuple):
 class Caption(NamedTuple):
     words: str
     plain: str
-    """In ASCII, for when the picture's font cannot spell the words."""
+    """In ASCII, for when no font can spell the words."""
     post: int | None = None
     """Whose saddle cloth stands before the words."""
 

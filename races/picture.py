@@ -1,10 +1,15 @@
 """A race as a shared link shows it: a sentence or two, and the field seen from the stands."""
 
 import random
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
 from dice.errors import counted
+from live import artwork
 from live.public import View
 from live.systems import Caption, Picture
 from races.rules.field import RaceStanding
@@ -14,6 +19,8 @@ from stables.looks import COLOURS
 FAR_LANE, NEAR_LANE = 236, 508
 WIRE = 1090
 MOST_NAMED = 6
+# Frames of the strip of legs in art/defs.html. Neighbours are caught at different points of the stride.
+STRIDES, STANDING, DOWN = (3, 0, 2, 5), 6, 8
 
 
 def describe(view: View) -> str:
@@ -53,12 +60,10 @@ def picture(view: View) -> Picture:
     mounts = []
     for runner, nose in zip(view.runners, noses(now, width), strict=True):
         ground, why = round(nearest - lane * (size - runner.post)), now.out[runner.post - 1]
-        moving = f"running stride-{runner.post % 4}" if now.round else ""
+        pose = pose_when_out(why) if why else "running" if now.round else "standing"
         mounts.append(
             {
-                "post": runner.post,
-                "look": runner.look,
-                "state": pose_when_out(why) if why else moving,
+                "drawing": _runner(runner.post, runner.look, pose),
                 "left": nose - width,
                 "middle": nose - width // 2,
                 "top": ground - height,
@@ -67,6 +72,16 @@ def picture(view: View) -> Picture:
         )
     context = {"mounts": mounts, "width": width, "height": height, "crowd": _crowd(), "wire": won and WIRE}
     return Picture("races/picture.svg", context, _heading(view, now), _captions(view, now))
+
+
+def _runner(post: int, look: Mapping[str, Any], pose: str) -> SafeString:
+    frame = {"running": STRIDES[post % 4], "fallen": DOWN}.get(pose, STANDING)
+    context = {"post": post, "look": look, "pose": pose, "frame_left": frame * 400}
+    svg: str = render_to_string("races/picture.svg#runner", context)
+    # Each runner has the shapes in its own colours, and so under its own ids.
+    svg = re.sub(r' id="|href="#|url\(#', rf"\g<0>post{post}-", svg)
+    values = artwork.variables(".racer", f".racer .as-{look['shape']}", f".cloth-{post}")
+    return SafeString(artwork.filled_in(svg, values | artwork.colours(look)))
 
 
 def noses(now: RaceStanding, width: int) -> list[int]:
@@ -114,8 +129,9 @@ def _place(now: RaceStanding, post: int) -> str:
 
 def _crowd() -> list[dict[str, Any]]:
     lot = random.Random(0)
+    coats = [artwork.variables(f".silk-{colour}")["silk"] for colour in COLOURS]
     return [
-        {"x": x + lot.randint(-2, 2), "y": y + lot.randint(-1, 1), "colour": lot.choice(COLOURS)}
+        {"x": x + lot.randint(-2, 2), "y": y + lot.randint(-1, 1), "colour": lot.choice(coats)}
         for y in range(70, 115, 11)
         for x in range(302, 702, 11)
     ]
