@@ -63,6 +63,9 @@ def test_what_is_no_position(cell):
             "4. März 2026",
             "4 mars 2026",
             "2026 Mar 04",
+            "4. Mrz 2026",
+            "4 марта 2026 года",
+            "March 4, 2026 at 8 p.m.",
         ),
     ],
 )
