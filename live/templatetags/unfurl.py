@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from clubs.links import link_to
 from live.engine.systems import AnyPublicGame
-from live.picture import HEIGHT, WIDTH
+from live.picture.drawing import HEIGHT, WIDTH
 
 register = template.Library()
 

@@ -7,7 +7,7 @@ from django.views.decorators.http import etag, require_safe
 
 from live.engine.public import view_of
 from live.models import Game
-from live.picture import png
+from live.picture.drawing import png
 
 
 def _version(request: HttpRequest, game_id: str) -> str:
