@@ -9,7 +9,7 @@ from busting.rules.horseplay import TESTS, Load
 from clubs.models import Club
 from dice.errors import Refused
 from dice.rules import parse
-from live.forms import DiceField, fields_for, figures_from
+from live.forms import DiceField, fields_for, values_from
 from stables.models import Horse, Injury, Rider, Stable
 from stables.selectors import identity
 
@@ -30,7 +30,7 @@ class RideForm(forms.Form):
 
     @property
     def options(self) -> dict[str, Any]:
-        return figures_from(self, ride.Options)
+        return values_from(self, ride.Options)
 
 
 class QuickRideForm(RideForm):
@@ -183,7 +183,7 @@ class LoadForm(forms.Form):
             self.fields["burden"].disabled = True
 
     def load(self) -> Load:
-        return parse(Load, figures_from(self, Load), "That load")
+        return parse(Load, values_from(self, Load), "That load")
 
 
 class InjuryForm(forms.ModelForm[Injury]):

@@ -22,7 +22,7 @@ def condition_of_game(game: Game) -> Condition:
     """The condition of a ride's rider. It is unsaved if nothing has happened to them yet."""
     if game.club_id:
         return condition_of_rider(Attempt.objects.get(game=game).rider)
-    guest = access.derived(game, "rider")
+    guest = access.derived_secret(game, "rider")
     return Condition.objects.filter(rider=None, guest=guest).first() or Condition(guest=guest)
 
 

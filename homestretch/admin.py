@@ -63,7 +63,7 @@ site = OperatorSite()
 site.disable_action("delete_selected")
 
 
-class Shown(admin.ModelAdmin[Any]):
+class ReadOnlyAdmin(admin.ModelAdmin[Any]):
     """Read-only, but for the `editable` fields, which a subclass saves through a service."""
 
     details: tuple[str, ...] = ()
@@ -98,7 +98,7 @@ class Shown(admin.ModelAdmin[Any]):
 
 
 @admin.register(User, site=site)
-class UserAdmin(Shown):
+class UserAdmin(ReadOnlyAdmin):
     list_display = ("username", "is_active", "is_superuser", "date_joined", "last_login")
     list_filter = ("is_active", "is_superuser")
     search_fields = ("username",)
@@ -114,7 +114,7 @@ class SettingsForm(ClubForm):
 
 
 @admin.register(Club, site=site)
-class ClubAdmin(Shown):
+class ClubAdmin(ReadOnlyAdmin):
     list_display = ("name", "slug", "is_public", "created_at")
     search_fields = ("name",)
     editable = ("name", "systems", "public", "bonus_ceiling", "time_zone")
@@ -132,7 +132,7 @@ class ClubAdmin(Shown):
 
 
 @admin.register(Membership, site=site)
-class MembershipAdmin(Shown):
+class MembershipAdmin(ReadOnlyAdmin):
     list_display = ("user", "club", "role")
     list_filter = ("role",)
     search_fields = ("user__username", "club__name")
@@ -147,7 +147,7 @@ class MembershipAdmin(Shown):
 
 
 @admin.register(Invitation, site=site)
-class InvitationAdmin(Shown):
+class InvitationAdmin(ReadOnlyAdmin):
     list_display = ("club", "role", "created_at")
     search_fields = ("club__name",)
     view_on_site = False  # Its address is its secret.
@@ -158,7 +158,7 @@ class InvitationAdmin(Shown):
 
 
 @admin.register(PersonalToken, site=site)
-class TokenAdmin(Shown):
+class TokenAdmin(ReadOnlyAdmin):
     list_display = ("name", "user", "created_at")
     search_fields = ("user__username", "name")
     removable = True
@@ -168,7 +168,7 @@ class TokenAdmin(Shown):
 
 
 @admin.register(Stable, site=site)
-class StableAdmin(Shown):
+class StableAdmin(ReadOnlyAdmin):
     list_display = ("name", "club", "owner")
     list_select_related = ("club", "owner")
     search_fields = ("name", "club__name")
@@ -176,7 +176,7 @@ class StableAdmin(Shown):
 
 
 @admin.register(Horse, site=site)
-class HorseAdmin(Shown):
+class HorseAdmin(ReadOnlyAdmin):
     list_display = ("name", "club", "stable", "bonus", "retired")
     list_filter = ("retired",)
     search_fields = ("name", "club__name")
@@ -184,7 +184,7 @@ class HorseAdmin(Shown):
 
 
 @admin.register(Rider, site=site)
-class RiderAdmin(Shown):
+class RiderAdmin(ReadOnlyAdmin):
     list_display = ("name", "club", "stable", "retired")
     list_filter = ("retired",)
     search_fields = ("name", "club__name")
@@ -192,18 +192,18 @@ class RiderAdmin(Shown):
 
 
 @admin.register(Injury, site=site)
-class InjuryAdmin(Shown):
+class InjuryAdmin(ReadOnlyAdmin):
     list_display = ("cause", "severity", "horse", "rider", "at", "healed_at")
     list_select_related = ("horse", "rider")
 
 
 @admin.register(Season, site=site)
-class SeasonAdmin(Shown):
+class SeasonAdmin(ReadOnlyAdmin):
     list_display = ("name", "club", "carries_bonus", "opened_at")
 
 
 @admin.register(Result, site=site)
-class ResultAdmin(Shown):
+class ResultAdmin(ReadOnlyAdmin):
     list_display = ("race_name", "run_at", "horse", "position", "club", "void_reason")
     search_fields = ("race_name", "horse__name")
     details = ("rider", "stable", "season", "system", "race_class", "earnings", "bonus_before", "bonus_after")
@@ -213,27 +213,27 @@ class ResultAdmin(Shown):
 
 
 @admin.register(Card, site=site)
-class CardAdmin(Shown):
+class CardAdmin(ReadOnlyAdmin):
     list_display = ("name", "club", "post_time", "entries_open")
     search_fields = ("name", "club__name")
 
 
 @admin.register(Race, site=site)
-class RaceAdmin(Shown):
+class RaceAdmin(ReadOnlyAdmin):
     list_display = ("card", "number", "name", "club", "system", "finished_at")
     search_fields = ("name", "card__name", "club__name")
     details = ("grade", "purse", "options", "sealed", "game")
 
 
 @admin.register(Entry, site=site)
-class EntryAdmin(Shown):
+class EntryAdmin(ReadOnlyAdmin):
     list_display = ("horse", "race", "post", "scratched")
     search_fields = ("horse__name",)
     details = ("rider", "stable", "modifier")
 
 
 @admin.register(Game, site=site)
-class GameAdmin(Shown):
+class GameAdmin(ReadOnlyAdmin):
     # Not its entries, which hold a bronc's Strength, nor its rounds, which hold riders' choices.
     list_display = ("id", "title", "system", "status", "club", "created_at")
     list_select_related = ("club",)
@@ -244,12 +244,12 @@ class GameAdmin(Shown):
 
 
 @admin.register(Bronc, site=site)
-class BroncAdmin(Shown):
+class BroncAdmin(ReadOnlyAdmin):
     list_display = ("horse", "club", "price", "revealed")
 
 
 @admin.register(Attempt, site=site)
-class AttemptAdmin(Shown):
+class AttemptAdmin(ReadOnlyAdmin):
     list_display = ("at", "bronc", "rider", "outcome", "turns")
     list_select_related = ("bronc__horse", "rider")
     details = ("game",)

@@ -36,7 +36,7 @@ def connect() -> None:
     scheduler.every(0.25, clock.play_due_games)
     scheduler.every(0.25, delivery.dispatch)
     scheduler.every(0.5, automatic_cards.run_due_cards)
-    scheduler.every(2, deleting.clear_away)
+    scheduler.every(2, deleting.delete_closed_clubs)
     scheduler.every(600, receipts.forget_old)
     scheduler.every(3600, delivery.prune)
     scheduler.every(3600, guests.forget_past_hours)

@@ -16,20 +16,20 @@ COOKIE_AGE = 400 * 24 * 3600  # The longest that browsers allow; a play-by-post 
 OPERATOR = Actor(operator=True)
 
 
-def derived(game: Game, purpose: str) -> str:
+def derived_secret(game: Game, purpose: str) -> str:
     return hmac.digest(game.key.encode(), purpose.encode(), "sha256").hex()[:32]
 
 
 def host_token(game: Game) -> str:
-    return derived(game, "host")
+    return derived_secret(game, "host")
 
 
 def secret_salt(game: Game) -> str:
-    return derived(game, "salt")
+    return derived_secret(game, "salt")
 
 
 def seat_token(game: Game, seat: Seat) -> str:
-    return derived(game, f"seat:{seat.key}")
+    return derived_secret(game, f"seat:{seat.key}")
 
 
 def rider_tokens(game: Game) -> list[str]:
@@ -65,7 +65,7 @@ def seats_of(game: Game, actor: Actor) -> list[int]:
     ]
 
 
-def hand_over(response: HttpResponse, request: HttpRequest, game: Game, tokens: Sequence[str]) -> None:
+def set_token_cookie(response: HttpResponse, request: HttpRequest, game: Game, tokens: Sequence[str]) -> None:
     """Keep tokens in a cookie that is sent to this game's addresses alone."""
     response.set_cookie(
         COOKIE,

@@ -49,7 +49,7 @@ def field_for(key: str, info: FieldInfo) -> forms.Field:
     return forms.CharField(max_length=NAME_LENGTH, **common)
 
 
-def figures_from(form: forms.BaseForm, model: type[StrictModel]) -> dict[str, Any]:
+def values_from(form: forms.BaseForm, model: type[StrictModel]) -> dict[str, Any]:
     """A valid form's values for a model. A box left empty takes the rules' default."""
     keys = (info.alias or name for name, info in model.model_fields.items())
     return {key: value for key in keys if (value := form.cleaned_data.get(key)) not in (None, "")}

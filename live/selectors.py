@@ -91,7 +91,7 @@ def history(view: AnyPublicGame) -> list[Step]:
     return steps
 
 
-def retrospect(view: AnyPublicGame) -> list[AnyPublicGame]:
+def past_views(view: AnyPublicGame) -> list[AnyPublicGame]:
     """The game as it looked at the start, and after each round and event that stands."""
     start = view.system.rules.start(view.setup)
     quiet: dict[str, Any] = {

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from live.views import audit, panel, replay, typed_dice, unfurl, watch
+from live.views import audit, link_preview, panel, replay, typed_dice, watch
 
 game = [
     path("", watch.page, name="watch"),
@@ -16,7 +16,7 @@ game = [
     path("runner/<int:post>/", audit.workings, name="workings"),
     path("dice/", audit.check_dice, name="check-dice"),
     path("record.json", audit.download_record, name="download-record"),
-    path("picture.png", unfurl.picture, name="picture"),
+    path("picture.png", link_preview.picture, name="picture"),
     path("panel/", panel.show, name="panel"),
     path("links/", panel.links, name="links"),
     path("advance/", panel.advance, name="advance"),

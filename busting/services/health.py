@@ -51,7 +51,7 @@ def take_wound(game: Game, wound: Wound) -> None:
     )
 
 
-def unwound(game: Game) -> None:
+def take_back_wound(game: Game) -> None:
     """Take back the wound of a fall that was mistyped. The rest that the rider has had since still counts."""
     if taken := TakenWound.objects.filter(game=game).first():
         condition = taken.condition

@@ -13,7 +13,7 @@ from stables import access
 from stables.models import Horse, HorseOrRider, Injury
 
 
-def _in_charge[Kept: HorseOrRider](actor: Actor, horse_or_rider: Kept) -> Kept:
+def _locked_for[Kept: HorseOrRider](actor: Actor, horse_or_rider: Kept) -> Kept:
     """A host referees any horse or rider, and an owner their own."""
     lock(horse_or_rider.club_id)
     horse_or_rider.refresh_from_db()
@@ -29,9 +29,9 @@ def _slots_full(horse: Horse) -> bool:
 @transaction.atomic
 def resolve(*, actor: Actor, trial: Trial, die: int | None = None) -> Save:
     assert trial.horse
-    horse = _in_charge(actor, trial.horse)
+    horse = _locked_for(actor, trial.horse)
     at_risk = (
-        _in_charge(actor, trial.other) if trial.other and trial.kind in ("spook-ridden", "trample") else None
+        _locked_for(actor, trial.other) if trial.other and trial.kind in ("spook-ridden", "trample") else None
     )
     if horse.fled:
         raise Refused(f"{horse} has fled. Fetch it first.")
@@ -51,7 +51,7 @@ def resolve(*, actor: Actor, trial: Trial, die: int | None = None) -> Save:
 
 @transaction.atomic
 def fetch(*, actor: Actor, horse: Horse) -> None:
-    if _in_charge(actor, horse).fled:
+    if _locked_for(actor, horse).fled:
         horse.fled = False
         horse.save(update_fields=["fled"])
         horse.incidents.create(what=f"{horse} was fetched back.")
@@ -59,7 +59,7 @@ def fetch(*, actor: Actor, horse: Horse) -> None:
 
 @transaction.atomic
 def injure(*, actor: Actor, horse: Horse, severity: str, cause: str) -> None:
-    if _slots_full(_in_charge(actor, horse)):
+    if _slots_full(_locked_for(actor, horse)):
         raise Refused(f"{horse} has every injury slot filled.")
     injury = Injury(horse=horse, severity=severity, cause=cause)
     injury.full_clean()
@@ -68,7 +68,7 @@ def injure(*, actor: Actor, horse: Horse, severity: str, cause: str) -> None:
 
 @transaction.atomic
 def set_load(*, actor: Actor, horse: Horse, load: Load) -> None:
-    horse = _in_charge(actor, horse)
+    horse = _locked_for(actor, horse)
     if load.burden != horse.burden:
         raise Refused(f"{horse} carries {horse.burden} slots. Edit the horse to change that.")
     Attempt.objects.filter(bronc__horse=horse).require_ended()

@@ -25,7 +25,7 @@ def record(end: events.Finished | events.Abandoned) -> None:
         attempt = Attempt.objects.get(game=game)
         attempt.outcome, attempt.turns = ride.outcome or game.status, ride.round
         if ride.tamed:
-            _hand_over(attempt)
+            _transfer_horse(attempt)
         attempt.save()
     if ride.wound:
         health.take_wound(game, ride.wound)
@@ -33,7 +33,7 @@ def record(end: events.Finished | events.Abandoned) -> None:
         transaction.on_commit(partial(show_strength, game, shown=True), robust=True)
 
 
-def _hand_over(attempt: Attempt) -> None:
+def _transfer_horse(attempt: Attempt) -> None:
     """A horse that has an owner goes only where that owner has offered it."""
     horse = attempt.bronc.horse
     Horse.objects.filter(pk=horse.pk).update(unbroken=False)
@@ -43,7 +43,7 @@ def _hand_over(attempt: Attempt) -> None:
         move(horse, attempt.destination)
 
 
-def _hand_back(attempt: Attempt) -> None:
+def _return_horse(attempt: Attempt) -> None:
     horse = attempt.bronc.horse
     # An entry gets its stable at the start, so this covers a race that is still running.
     if horse.results.exists() or horse.entries.exclude(stable=None).exists():
@@ -74,11 +74,11 @@ def retract(event: events.Retracted | events.Voided) -> None:
             raise Refused(f"{attempt.rider} has had another ride since, so this one stands.")
         require_free(attempt.bronc, attempt.rider)
         if not attempt.bronc.horse.unbroken:
-            _hand_back(attempt)
+            _return_horse(attempt)
         # A void ride stays over, so it must not hold the horse and rider as one under way does.
         outcome, turns = ("void", attempt.turns) if game.void_reason else ("", 0)
         Attempt.objects.filter(pk=attempt.pk).update(outcome=outcome, turns=turns)
-    health.unwound(game)
+    health.take_back_wound(game)
 
 
 def _call_off_remount(game: Game) -> None:

@@ -8,7 +8,7 @@ from busting.rules.ride import RULES, Bronc
 from busting.services import health, rides
 from clubs.access import Actor
 from clubs.pages import form_page, sent
-from live.forms import figures_from
+from live.forms import values_from
 from live.models import Game
 from live.services import guests
 from live.views.panel import action, number
@@ -23,7 +23,7 @@ def quick(request: HttpRequest) -> HttpResponse:
         typed = form.cleaned_data
         guests.admit(request, Actor.of(request))
         game = rides.start_quick(
-            entry=figures_from(form, Bronc),
+            entry=values_from(form, Bronc),
             options=form.options,
             sealed=typed["dice"],
             rider_strength=typed["rider_strength"],

@@ -12,13 +12,13 @@ from dice.paste.chat import Pasted, name_of, refusal
 
 ANNOUNCER, NOBODY = 0, -1
 """Whom a speaker may roll for, besides a post: whoever is next, or nobody in this game."""
-MOST_STRANGERS = 20
+MOST_UNKNOWN_SPEAKERS = 20
 MOST_WORDS = 8
 CLOSE_ENOUGH = 0.8
 COMMON_WORDS = {"the", "and", "for"}
 
 
-class Strangers(Refused):
+class UnknownSpeakers(Refused):
     """The rolls of these speakers cannot be placed until the host says whose they are."""
 
     def __init__(self, names: Sequence[str]) -> None:
@@ -108,7 +108,7 @@ def place(rolls: Sequence[Pasted], names: Names, so_far: RoundSoFar) -> Placed:
         if sum(f" {name_of(runner)} " in f" {key} " for runner in names.runners) > 1:
             raise refusal(f"“{strangers[0]}” names several runners. Give each name with its own roll.")
         if by_name or len(unknown) > 1 or short or ANNOUNCER in posts.values() or names.hinted(key):
-            raise Strangers(unknown[:MOST_STRANGERS])
+            raise UnknownSpeakers(unknown[:MOST_UNKNOWN_SPEAKERS])
 
     placed = Placed(announcer=strangers[0] if strangers else "")
     for name, roll in zip(whose, rolls, strict=True):

@@ -42,13 +42,13 @@ def restore(path: Path) -> Manifest:
                 call_command(_Migrate(), verbosity=0, interactive=False, skip_checks=True)
                 if connection.vendor != "sqlite":
                     _execute(f"ANALYZE {_names(schema.models())}")  # Or the first pages are planned blind.
-        except (_Misfit, DataError, IntegrityError, InconsistentMigrationHistory) as error:
+        except (_DoesNotFit, DataError, IntegrityError, InconsistentMigrationHistory) as error:
             cause = str(error).splitlines()[0].rstrip(".")
             raise Refused(f"{path} does not load, and nothing was changed: {cause}.") from error
     return manifest
 
 
-class _Misfit(Exception):
+class _DoesNotFit(Exception):
     """The checksums hold, but the content is not what its own migrations describe or the database takes."""
 
 
@@ -110,20 +110,20 @@ def _load(file: ZipFile, manifest: Manifest, progress: Progress) -> None:
         if model._meta.label_lower not in tables.LEFT_OUT
     }
     if odd := models.keys() ^ manifest.tables.keys():
-        raise _Misfit(f"its tables and its migrations disagree about {min(odd)}")
+        raise _DoesNotFit(f"its tables and its migrations disagree about {min(odd)}")
     with tables.indexed_afterwards(models.values()):
         progress.now("Loading")
         for name, model in models.items():
             table = manifest.tables[name]
             if sorted(table.columns) != sorted(tables.columns_of(model)):
-                raise _Misfit(f"the columns of {name} are not those that its migrations make")
+                raise _DoesNotFit(f"the columns of {name} are not those that its migrations make")
             _execute(f"DELETE FROM {_names([model])}")  # A migration may have put rows there.
             try:
                 tables.load(model, table.columns, progress.counting(archive.read_table(file, name)))
             except (DataError, IntegrityError, TypeError, ValueError, OverflowError) as error:
-                raise _Misfit(f"in {name}, {error}") from error
+                raise _DoesNotFit(f"in {name}, {error}") from error
             if (rows := model._base_manager.count()) != table.rows:
-                raise _Misfit(f"{name} has {rows:,} rows, and should have {table.rows:,}")
+                raise _DoesNotFit(f"{name} has {rows:,} rows, and should have {table.rows:,}")
             tables.count_on_from(model, table.last_id)
         progress.now("Indexing")
     connection.check_constraints()

@@ -53,7 +53,7 @@ def delete_account(user: User) -> None:
 
 @transaction.atomic
 def close_club(*, actor: Actor, club: Club) -> None:
-    """Shut everyone out at once. `clear_away` does the rest, a little at a time, so that no other club's race waits."""
+    """Shut everyone out at once. `delete_closed_clubs` does the rest in small steps, so that no race waits."""
     require(actor, club.pk, Role.STEWARD)
     club.games.exclude(due_at=None).update(due_at=None, paused=True)
     lock(club.pk)
@@ -64,7 +64,7 @@ def close_club(*, actor: Actor, club: Club) -> None:
     Club.objects.filter(pk=club.pk).update(closing=True, public=False, name="", slug=f"deleted-{new_id()}")
 
 
-def clear_away() -> None:
+def delete_closed_clubs() -> None:
     for club in Club.objects.filter(closing=True):
         horses, riders = Horse._base_manager.filter(club=club), Rider._base_manager.filter(club=club)
         for foals in paced_chunks(list(horses.exclude(sire=None, dam=None).values_list("pk", flat=True))):

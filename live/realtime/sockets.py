@@ -47,7 +47,7 @@ class Spectator(AsyncWebsocketConsumer):
             self.wire = None
 
 
-class Nowhere(AsyncWebsocketConsumer):
+class UnknownAddress(AsyncWebsocketConsumer):
     channel_layer_alias = None  # type: ignore[assignment]
 
     async def connect(self) -> None:
@@ -56,5 +56,5 @@ class Nowhere(AsyncWebsocketConsumer):
 
 routes: list[Any] = [
     re_path(r"^ws/(?P<game_id>[0-9a-z]{20})/(?P<audience>page|json)/$", Spectator.as_asgi()),  # type: ignore[arg-type]
-    re_path("", Nowhere.as_asgi()),  # type: ignore[arg-type]
+    re_path("", UnknownAddress.as_asgi()),  # type: ignore[arg-type]
 ]

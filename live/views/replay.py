@@ -9,7 +9,7 @@ from live.engine.public import view_of
 from live.models import Game
 from live.odds import chances
 from live.realtime import frames
-from live.selectors import retrospect
+from live.selectors import past_views
 
 WIDTH, HEIGHT, LEFT, RIGHT, EDGE = 520, 200, 40, 24, 12
 
@@ -17,7 +17,7 @@ WIDTH, HEIGHT, LEFT, RIGHT, EDGE = 520, 200, 40, 24, 12
 @require_safe
 def replay(request: HttpRequest, game_id: str) -> HttpResponse:
     view = view_of(get_object_or_404(Game, pk=game_id))
-    views = retrospect(view)
+    views = past_views(view)
     boards = [mark_safe(frames.board_html(past)) for past in views]
     return render(
         request, "live/replay.html", {"view": view, "boards": boards, **view.system.stage(views[0])}
@@ -27,7 +27,7 @@ def replay(request: HttpRequest, game_id: str) -> HttpResponse:
 @require_safe
 def swings(request: HttpRequest, game_id: str) -> HttpResponse:
     view = view_of(get_object_or_404(Game, pk=game_id))
-    views = retrospect(view)
+    views = past_views(view)
     step = (WIDTH - LEFT - RIGHT) / max(len(views) - 1, 1)
     known = [(round(LEFT + at * step, 1), past.odds) for at, past in enumerate(views) if past.odds]
     top = next(top for top in (0.25, 0.5, 1) if all(max(found.chances) <= top for _, found in known))

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from clubs.access import Actor
 from clubs.pages import needs_no_receipt, whole_number
 from dice.errors import Refused
-from dice.paste.placing import MOST_STRANGERS, Strangers
+from dice.paste.placing import MOST_UNKNOWN_SPEAKERS, UnknownSpeakers
 from dice.runner import whose
 from live import access
 from live.engine.public import view_of
@@ -85,14 +85,16 @@ def answers(request: HttpRequest) -> dict[str, int | str]:
     """Whom the host has said that each unknown speaker rolls for."""
     pairs = zip(request.POST.getlist("speaker"), request.POST.getlist("rolls_for"), strict=False)
     return {
-        name[:80]: whole_number(answer) or answer for name, answer in list(pairs)[:MOST_STRANGERS] if answer
+        name[:80]: whole_number(answer) or answer
+        for name, answer in list(pairs)[:MOST_UNKNOWN_SPEAKERS]
+        if answer
     }
 
 
 def asked_about(request: HttpRequest, refusal: Refused | None) -> list[tuple[str, int | str]]:
     """Each speaker that the form asks about, with the answer so far."""
     given = answers(request)
-    new = refusal.names if isinstance(refusal, Strangers) else ()
+    new = refusal.names if isinstance(refusal, UnknownSpeakers) else ()
     earlier = [name for name in request.POST.getlist("speaker") if name in given or name in new]
     return [(name, given.get(name, "")) for name in dict.fromkeys([*earlier, *new])]
 

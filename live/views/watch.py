@@ -40,7 +40,7 @@ def render_game(
 def as_host(request: HttpRequest, game: Game, page: str = "watch") -> HttpResponse:
     """Send whoever made a quick game to it, with the host's powers."""
     response = redirect(page, game.id)
-    access.hand_over(response, request, game, [access.host_token(game)])
+    access.set_token_cookie(response, request, game, [access.host_token(game)])
     return response
 
 
@@ -78,7 +78,7 @@ def enter(request: HttpRequest, game_id: str) -> HttpResponse:
     if not (access.is_host(game, bearer) or access.seats_of(game, bearer)):
         raise PermissionDenied("That link is incomplete or out of date. Ask the host for a new one.")
     response = redirect(game)
-    access.hand_over(response, request, game, [*Actor.of(request).tokens, *bearer.tokens])
+    access.set_token_cookie(response, request, game, [*Actor.of(request).tokens, *bearer.tokens])
     return response
 
 
@@ -90,5 +90,5 @@ def follow_next_game(request: HttpRequest, game_id: str) -> HttpResponse:
         raise Http404
     response = redirect(next_game)
     if tokens := Actor.of(request).tokens:
-        access.hand_over(response, request, next_game, tokens)
+        access.set_token_cookie(response, request, next_game, tokens)
     return response

@@ -139,7 +139,7 @@ def asides(before: RaceStanding, after: RaceStanding, form: Form) -> Iterator[Fa
         was, now = before.positions[favourite - 1] or 0, after.positions[favourite - 1] or 0
         if now > was and now > max(field_size / 2, 2):
             yield Fact("favourite fades", [favourite], number=now)
-    yield from _knocks(before, after)
+    yield from _injuries(before, after)
     mover = max((post for post in risen if post not in after.leaders), key=gain, default=None)
     if mover and gain(mover) >= 2:
         yield Fact("moves up", [mover], number=after.positions[mover - 1] or 0)
@@ -151,7 +151,7 @@ def asides(before: RaceStanding, after: RaceStanding, form: Form) -> Iterator[Fa
         yield Fact("trails", trailing)
 
 
-def _knocks(before: RaceStanding, after: RaceStanding) -> Iterator[Fact]:
+def _injuries(before: RaceStanding, after: RaceStanding) -> Iterator[Fact]:
     if isinstance(before, Order) and isinstance(after, Order):
         hurt = [post for post in after.running if after.hurt[post - 1] > before.hurt[post - 1]]
         yield from (Fact("hurt", [post]) for post in hurt)

@@ -7,7 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from clubs import stale_forms
-from live.forms import fields_for, figures_from
+from live.forms import fields_for, values_from
 from live.models import Seat
 from races.names import LOT, horse_names
 from races.selectors.fields import Starter
@@ -39,7 +39,7 @@ class StarterForm(forms.Form):
 
     @property
     def entry(self) -> Mapping[str, Any]:
-        return figures_from(self, self.system.rules.entry)
+        return values_from(self, self.system.rules.entry)
 
 
 def grid(system: AnyRacingSystem, data: QueryDict | None, starters: Sequence[Starter] = ()) -> Any:
@@ -91,7 +91,7 @@ def field_from(rows: Any, named: Sequence[StarterForm], stored: Sequence[Starter
     ]
 
 
-def reworked(button: str, system: AnyRacingSystem, data: QueryDict) -> QueryDict:
+def after_button(button: str, system: AnyRacingSystem, data: QueryDict) -> QueryDict:
     """What one of the grid's helper buttons makes of the form as it was typed. Nothing is saved."""
     blank = {field.name: field.initial for field in StarterForm(system=system)}
     rows: list[dict[str, Any]] = [

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from live.forms import DiceField, fields_for, figures_from
+from live.forms import DiceField, fields_for, values_from
 from races.systems import RACING_SYSTEMS
 from races.systems.base import AnyRacingSystem
 
@@ -38,7 +38,7 @@ class OptionsForm(forms.Form):
 
     @property
     def options(self) -> dict[str, Any]:
-        return figures_from(self, self.system.rules.options)
+        return values_from(self, self.system.rules.options)
 
 
 class ConditionsForm(OptionsForm):

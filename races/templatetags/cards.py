@@ -10,7 +10,7 @@ register = template.Library()
 
 
 @register.filter
-def billing(race: Race) -> str:
+def conditions_line(race: Race) -> str:
     """A race's system and conditions, as a card prints them."""
     system = RACING_SYSTEMS[race.system]
     parts = [system.rules.name, *system.conditions(race.options), race.get_grade_display()]

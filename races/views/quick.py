@@ -93,7 +93,7 @@ def field(request: HttpRequest, game_id: str) -> HttpResponse:
     system, stored = RACING_SYSTEMS[game.system], fields.starters(game)
     data: QueryDict | None = request.POST if request.method == "POST" else None
     if data and (button := data.get("do")):
-        data = grid.reworked(button, system, data)
+        data = grid.after_button(button, system, data)
     initial = game.options | {"title": game.title, "dice": "sealed" if game.seed else "typed"}
     conditions, rows = ConditionsForm(system, data, initial=initial), grid.grid(system, data, stored)
     seen = stale_forms.merge(conditions)

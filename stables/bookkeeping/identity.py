@@ -34,7 +34,7 @@ def move(horse_or_rider: HorseOrRider, to: Stable) -> None:
     entries.exclude(rider__stable=F("horse__stable")).update(rider=None)
 
 
-def fill(subject: Named, values: Mapping[str, Any]) -> None:
+def set_fields(subject: Named, values: Mapping[str, Any]) -> None:
     """Set fields and check them, without saving. A name that it leaves is remembered."""
     former = subject.name if subject.pk else ""
     for name, value in values.items():

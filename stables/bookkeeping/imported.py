@@ -88,7 +88,7 @@ def _add(lines: QuerySet[Result], sign: int, changes: tallies.Changes) -> None:
 
 
 @contextmanager
-def restating(batch: Batch, *, but_new: bool = False) -> Iterator[None]:
+def changing_batch(batch: Batch, *, but_new: bool = False) -> Iterator[None]:
     """Around a change to whether a batch is done or approved. With `but_new`, the caller counts its new results."""
     listed = batch.rows.values("result_id")
     revised = Result.objects.filter(club_id=batch.club_id, first_id__isnull=False)
@@ -100,12 +100,12 @@ def restating(batch: Batch, *, but_new: bool = False) -> Iterator[None]:
         lines = lines.exclude(batch=batch, first_id=None, pk__gte=first_new)
     with recounting(batch.club, lines):
         yield
-        rehome(Result.objects.filter(pk__in=listed))
+        assign_to_best_import(Result.objects.filter(pk__in=listed))
         choose_among(versions)
     careers.recompute(batch.club, list(batch.careers.values_list("horse", flat=True)))
 
 
-def rehome(lines: QuerySet[Result]) -> None:
+def assign_to_best_import(lines: QuerySet[Result]) -> None:
     """Give each result to an import that stands and lists it, where that is better than the one that has it."""
     listing = ImportedRow.objects.filter(result_id=OuterRef("pk"), batch__state=DONE)
     lines = lines.exclude(batch=None).exclude(batch__state=DONE, batch__approved=True)

@@ -60,7 +60,7 @@ class Batch(models.Model):
     def at_work(self) -> bool:
         return self.state in (self.State.READING, self.State.WRITING, self.State.FAILED)
 
-    def in_hand(self) -> "models.QuerySet[Batch]":
+    def if_still_claimed(self) -> "models.QuerySet[Batch]":
         """This batch's row, unless its work has ended or been taken over since it was read."""
         return Batch.objects.filter(pk=self.pk, attempt=self.attempt, state=self.state)
 

@@ -24,7 +24,7 @@ def _shared_races(subject: Named, rival: Named) -> QuerySet[Any]:
     return shared.order_by("-at", "-last").values_list("race_key", "own", "theirs")
 
 
-def head_to_head(subject: Named, rival: Named, most: int = 25) -> dict[str, Any]:
+def compare(subject: Named, rival: Named, most: int = 25) -> dict[str, Any]:
     """How often the two have `met`, and the subject was `ahead`, `behind` or `level`. Both out is level.
 
     With them come the latest `meetings`, so that the two histories are read only once.

@@ -13,11 +13,11 @@ from stables import tallies
 from stables.access import require_amender
 from stables.bookkeeping import careers, imported, results
 from stables.models import Batch, Career, Horse, Result
-from stables.services.importing import require_quiet
+from stables.services.importing import require_no_import
 
 
 def _amend(actor: Actor, horse: Horse, kind: str, what: str, write: Callable[[Batch], object]) -> Batch:
-    require_quiet(horse.club)
+    require_no_import(horse.club)
     if horse.ancestor:
         raise Refused(f"{horse} is only a name in pedigrees. Add it to a stable first.")
     batch = Batch.objects.create(
@@ -31,7 +31,7 @@ def _amend(actor: Actor, horse: Horse, kind: str, what: str, write: Callable[[Ba
         approved=role_of(actor, horse.club_id) >= Role.HOST,
     )
     write(batch)
-    with imported.restating(batch):
+    with imported.changing_batch(batch):
         batch.state = Batch.State.DONE
         batch.save(update_fields=["state"])
     return batch

@@ -13,7 +13,7 @@ from dice.errors import Refused
 from stables import looks, pictures
 from stables.access import require_keeper
 from stables.bookkeeping import bonuses, results
-from stables.bookkeeping.identity import fill, move
+from stables.bookkeeping.identity import move, set_fields
 from stables.bookkeeping.parents import set_parent
 from stables.bookkeeping.results import current_season
 from stables.models import Horse, HorseOrRider, Injury, Picture, Rider, Stable
@@ -33,7 +33,7 @@ def _held[Kept: HorseOrRider](actor: Actor, horse_or_rider: Kept) -> Kept:
 @transaction.atomic
 def save_rider(*, actor: Actor, rider: Rider, values: Mapping[str, Any]) -> Rider:
     rider = _held(actor, rider)
-    fill(rider, values)
+    set_fields(rider, values)
     rider.save()
     return rider
 
@@ -52,7 +52,7 @@ def save_horse(*, actor: Actor, horse: Horse, values: Mapping[str, Any]) -> Hors
         plain = {name: value for name, value in plain.items() if value not in (None, "")}
     if plain.get("species", horse.species) != horse.species:
         plain.setdefault("shape", "")
-    fill(horse, plain)
+    set_fields(horse, plain)
     if not (shape := horse.shape or looks.shape_of(horse.species)):
         raise Refused(f"Is “{horse.species}” equine? Choose the nearest kind.", field="shape")
     horse.shape = shape
@@ -65,7 +65,7 @@ def save_horse(*, actor: Actor, horse: Horse, values: Mapping[str, Any]) -> Hors
     opening = horse.present_opening
     hosting = role_of(actor, horse.club_id) >= Role.HOST
     if bonus is not None and not (hosting and horse.asked_bonus is not None and bonus == opening):
-        fill(horse, {"asked_bonus": None if bonus == opening else bonus})
+        set_fields(horse, {"asked_bonus": None if bonus == opening else bonus})
     horse.save()
     if hosting and bonus is not None and bonus != opening:
         set_opening_bonus(actor=actor, horse=horse, bonus=bonus)

@@ -43,7 +43,7 @@ def begin(
 ) -> Batch:
     access.require_keeper(actor, stable)
     files.check_size(len(data))
-    tidy()
+    clear_dead_batches()
     drafts = Batch.objects.filter(club_id=stable.club_id, by_id=actor.user_id, state=State.DRAFT).order_by(
         "-pk"
     )
@@ -81,7 +81,7 @@ def begun_by_operator(*, club: str, stable: str, **sheet: Any) -> Iterator[Batch
             unmake.pop_all()
 
 
-def require_quiet(club: Club) -> None:
+def require_no_import(club: Club) -> None:
     """An import that is being saved has planned on the records as they are. Hold the club's lock."""
     if club.batches.filter(state=State.WRITING, touched_at__gte=timezone.now() - SILENCE).exists():
         raise Refused("An import is being saved in this club. Try again when it has finished.")
@@ -93,7 +93,7 @@ def claim(
     """Set a draft to be read for its preview, perhaps as another kind, or to be written. `work` then does it."""
     require_author(actor, batch)
     access.require_keeper(actor, batch.stable)
-    tidy()
+    clear_dead_batches()
     fields: dict[str, Any] = {"choices": choices.model_dump()} if choices else {}
     try:
         with transaction.atomic():
@@ -116,7 +116,7 @@ def claim(
     batch.refresh_from_db()
 
 
-def set_to_work(batch: Batch) -> Batch:
+def start_work(batch: Batch) -> Batch:
     """Do what a batch has been claimed for: here if its file is small, and otherwise in another process."""
     if Batch.objects.annotate(size=Length("upload__data")).filter(pk=batch.pk, size__lte=SMALL_FILE).exists():
         work(batch)
@@ -130,7 +130,7 @@ def work(batch: Batch, report: Progress = lambda stage, done, total: None) -> No
 
     def progress(stage: str, done: int, total: int) -> None:
         if not done % 5000 and total > 5000:
-            batch.in_hand().update(
+            batch.if_still_claimed().update(
                 progress={"stage": stage, "done": done, "total": total}, touched_at=timezone.now()
             )
         report(stage, done, total)
@@ -203,13 +203,13 @@ def _refuse_if_unready(sheet: Sheet) -> None:
 def _back_to_draft(batch: Batch, error: str, cause: str = "") -> None:
     if batch.state != State.READING:
         # Taken over first, so that a writer that is only slow can neither add to nor publish what is swept away.
-        if not batch.in_hand().update(
+        if not batch.if_still_claimed().update(
             state=State.FAILED, attempt=batch.attempt + 1, touched_at=timezone.now()
         ):
             return
         batch.state, batch.attempt = State.FAILED, batch.attempt + 1
-        undoing.sweep(batch)
-    batch.in_hand().update(
+        undoing.delete_rows(batch)
+    batch.if_still_claimed().update(
         state=State.DRAFT,
         error=error[:600],
         preview=batch.preview | {"cause": cause},
@@ -217,7 +217,7 @@ def _back_to_draft(batch: Batch, error: str, cause: str = "") -> None:
     )
 
 
-def tidy() -> None:
+def clear_dead_batches() -> None:
     """Clear up after imports whose process died, and drop old drafts."""
     now = timezone.now()
     for batch in Batch.objects.filter(
@@ -237,7 +237,7 @@ def approve(*, actor: Actor, batch: Batch) -> None:
     require(actor, batch.club_id, Role.HOST)
     with transaction.atomic():
         lock(batch.club_id)
-        with imported.restating(batch):
+        with imported.changing_batch(batch):
             if not Batch.objects.filter(pk=batch.pk, state=State.DONE, approved=False).update(approved=True):
                 raise Refused("That import is not waiting for approval.")
 
@@ -248,13 +248,13 @@ def undo(*, actor: Actor, batch: Batch) -> None:
     if Batch.objects.filter(pk=batch.pk, state=State.DRAFT).delete()[0]:
         return
     with transaction.atomic():
-        require_quiet(lock(batch.club_id))
+        require_no_import(lock(batch.club_id))
         batch.refresh_from_db()
         if batch.state != State.DONE:
             raise Refused("Only an import that has been saved can be undone.")
         if needs_host_to_undo(batch) and role_of(actor, batch.club_id) < Role.HOST:
             raise PermissionDenied("A host has approved this import, so only a host can undo it.")
-        with imported.restating(batch):
+        with imported.changing_batch(batch):
             batch.state, batch.touched_at = State.UNDONE, timezone.now()
             batch.save(update_fields=["state", "touched_at"])
         undoing.revert_changes(batch, _within(actor, batch))
@@ -279,7 +279,7 @@ def finish_undoing(*, actor: Actor, batch: Batch) -> None:
 
 def _finish(actor: Actor, batch: Batch) -> None:
     with transaction.atomic():
-        require_quiet(lock(batch.club_id))
+        require_no_import(lock(batch.club_id))
         batch.refresh_from_db()
         if batch.undone:  # Version 0.1.0 left no note of what it had put back already.
             undoing.revert_changes(batch, _within(Actor(batch.by) if batch.by else actor, batch))
@@ -294,6 +294,6 @@ def _within(actor: Actor, batch: Batch) -> QuerySet[Stable] | None:
 
 
 def _clear_up(batch: Batch) -> None:
-    removed = Counter(batch.undone.get("removed", {})) + undoing.sweep(batch)
+    removed = Counter(batch.undone.get("removed", {})) + undoing.delete_rows(batch)
     batch.undone = {"removed": dict(removed), "kept": undoing.kept(batch)}
     Batch.objects.filter(pk=batch.pk).update(undone=batch.undone)

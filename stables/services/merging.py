@@ -17,7 +17,7 @@ from stables.models import Alias, Batch, EarlierRecord, Horse, ImportedRow, Move
 from stables.names import spelling
 from stables.selectors import identity, pedigree
 from stables.selectors.records import with_records
-from stables.services.importing import require_quiet
+from stables.services.importing import require_no_import
 
 DETAILS = (
     "species",
@@ -65,7 +65,7 @@ def merge(*, actor: Actor, keep: Horse, twin: Horse, undated: bool = True) -> Me
     """`twin` goes. With `undated`, like results that have no date or race count once too."""
     require(actor, keep.club_id, Role.STEWARD)
     club = lock(keep.club_id)
-    require_quiet(club)
+    require_no_import(club)
     both = Horse.objects.filter(club=club).in_bulk([keep.pk, twin.pk])
     if len(both) < 2:
         raise Refused("Choose two different horses of this club.")
@@ -110,7 +110,7 @@ def _count_once(stays: Result, goes: Result) -> None:
             for name in ("earnings", "rider_id", "field_size")
         }
         own.filter(pk=stays.pk).update(**details)
-        imported.rehome(own)
+        imported.assign_to_best_import(own)
         if stays.first_id:
             imported.choose_among(own)
 

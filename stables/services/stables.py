@@ -10,7 +10,7 @@ from clubs.access import OPERATOR, Actor, lock, require, role_of
 from clubs.models import Club, Role
 from dice.errors import Refused
 from stables.access import require_keeper
-from stables.bookkeeping.identity import fill
+from stables.bookkeeping.identity import set_fields
 from stables.models import Stable
 from stables.names import search_key, spelling
 
@@ -35,7 +35,7 @@ def save_stable(
         ):
             raise Refused(f"{values['owner']} is not a member of {club}.", field="owner")
     former = stable.name
-    fill(stable, values)
+    set_fields(stable, values)
     stable.batch = None
     if former != stable.name and _is_taken(club, stable.name, by_other_than=stable.pk):
         raise Refused(f"{club} already has a stable called “{stable.name}”.", field="name")

@@ -94,7 +94,7 @@ def _can_be(row: Any, name: str, value: Any) -> bool:
     return True
 
 
-def sweep(batch: Batch) -> Counter[str]:
+def delete_rows(batch: Batch) -> Counter[str]:
     """Delete the rows of a batch that is not published, and count them. What has since been put to use stays."""
     # A correction that goes, or a result whose correction stays, is no start the fewer.
     _delete(
@@ -141,7 +141,7 @@ def _delete(batch: Batch, rows: QuerySet[Any]) -> int:
     deleted = 0
     for chunk in paced_chunks(list(rows.values_list("pk", flat=True))):
         with transaction.atomic():
-            if not batch.in_hand().update(touched_at=timezone.now()):
+            if not batch.if_still_claimed().update(touched_at=timezone.now()):
                 return 0
             lock(batch.club_id)
             # Asked again, as one may be in use by now.

@@ -41,7 +41,7 @@ def _plain(values: dict[str, Any]) -> dict[str, Any]:
 def _holding(batch: Batch) -> Iterator[None]:
     """A transaction that tells that the batch is still at work, or refuses if it has been given up for dead."""
     with transaction.atomic():
-        if not batch.in_hand().update(touched_at=timezone.now()):
+        if not batch.if_still_claimed().update(touched_at=timezone.now()):
             raise Refused("The import was stopped before it could finish.")
         yield
 
@@ -161,8 +161,8 @@ def _publish(batch: Batch, plan: Plan, season: Season, totals: tallies.Changes) 
         _learn(batch, plan)
         bonuses.recompute(club, opened)
         post_totals(totals)
-        with imported.restating(batch, but_new=True) if shares else nullcontext():
-            batch.in_hand().update(
+        with imported.changing_batch(batch, but_new=True) if shares else nullcontext():
+            batch.if_still_claimed().update(
                 state=Batch.State.DONE, approved=batch.approved, preview=batch.preview, changes=changes
             )
         careers.recompute(club, plan.horses.stored.keys() & {start.horse.pk or 0 for start in plan.starts})

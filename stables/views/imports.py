@@ -57,7 +57,7 @@ def imports(request: ClubRequest) -> HttpResponse:
             actor=request.actor, stable=typed["stable"], kind=typed["kind"], choices=choices, **source
         )
         importing.claim(actor=request.actor, batch=batch, state=Batch.State.READING)
-        return importing.set_to_work(batch)
+        return importing.start_work(batch)
 
     batches = (
         request.club.batches.defer("preview", "changes")
@@ -116,9 +116,9 @@ def batch(request: ClubRequest, pk: int) -> HttpResponse:
     shown = _batch(request, pk)
     if request.method == "POST":
         _claim(request, shown)
-        return redirect(importing.set_to_work(shown))
+        return redirect(importing.start_work(shown))
     if shown.at_work:
-        importing.tidy()
+        importing.clear_dead_batches()
     if "HX-Request" in request.headers:
         return (
             render(request, "stables/batch.html#progress", {"batch": shown})

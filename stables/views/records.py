@@ -11,7 +11,7 @@ from clubs.pages import ClubRequest, club_page, page_of, whole_number
 from stables import access
 from stables.models import Horse, Result, Stable
 from stables.selectors import charts, identity, ledger, pedigree, records
-from stables.selectors import head_to_head as selectors
+from stables.selectors.head_to_head import compare
 
 RIVALS_OFFERED = 8
 
@@ -115,7 +115,7 @@ def head_to_head(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"subject": shown}
     if rival_id := whole_number(request.GET.get("rival")):
         context["rival"] = rival = records.subject_or_404(request.club, kind, rival_id)
-        context |= selectors.head_to_head(shown, rival)
+        context |= compare(shown, rival)
     elif words := request.GET.get("q", "").strip():
         found = records.named(request.club, kind, words).exclude(pk=pk).order_by("name_key")
         context |= {

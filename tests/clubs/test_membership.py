@@ -88,7 +88,7 @@ def test_invite_prints_a_link_that_makes_a_steward(guild, command):
     client.post("/join/")
     assert role_of(Actor(user), guild.club.pk) == Role.STEWARD
     with pytest.raises(CommandError, match="Willow Downs"):
-        command("invite", "--club", "Nowhere")
+        command("invite", "--club", "UnknownAddress")
 
 
 def test_discord_is_offered_only_when_it_is_configured(db, client, settings):

@@ -49,7 +49,7 @@ def test_a_deleted_club_is_shut_at_once_and_then_goes_whole_leaving_others_be(gu
     assert client.post(doomed.url("delete-club"), {"name": "short acre"}).status_code == 302
     assert client_of(doomed.owner).get(doomed.url("club")).status_code == 404
     assert selectors.find_club("Short Acre") is None
-    deleting.clear_away()
+    deleting.delete_closed_clubs()
     assert everything() == before
 
 

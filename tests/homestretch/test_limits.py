@@ -290,7 +290,7 @@ def test_over_https_cookies_are_secure_and_no_token_reaches_an_address_or_the_lo
 
 def test_a_crash_at_a_link_is_logged_without_its_token(db, monkeypatch, caplog):
     game = Hosted.new().game
-    monkeypatch.setattr(access, "hand_over", lambda *_: 1 / 0)
+    monkeypatch.setattr(access, "set_token_cookie", lambda *_: 1 / 0)
     Client(raise_request_exception=False).get(f"/watch/{game.id}/enter/?key={access.host_token(game)}")
     assert "ZeroDivisionError" in caplog.text
     assert access.host_token(game) not in caplog.text

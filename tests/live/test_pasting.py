@@ -6,7 +6,7 @@ import pytest
 
 from dice.errors import Refused
 from dice.paste import reader
-from dice.paste.placing import Strangers
+from dice.paste.placing import UnknownSpeakers
 from live import access
 from live.selectors import record_of
 from live.services import games, play
@@ -111,7 +111,7 @@ def test_strangers_are_asked_about_once_and_remembered_into_the_next_race(client
     again = Hosted(games.run_again(game_id=hosted.do(play.abandon).game.id, actor=hosted.actor))
     assert dice_of(paste(again, text)) == [4, 7, 2]
     play.forget_speakers(game_id=again.game.id, actor=again.actor)
-    with pytest.raises(Strangers):
+    with pytest.raises(UnknownSpeakers):
         paste(again, text)
 
 
@@ -128,7 +128,7 @@ def test_a_speaker_follows_their_stable_down_the_card(guild):
 def test_one_stranger_is_the_announcer_until_a_second_speaks_and_then_their_dice_move():
     hosted = paste(paste(race("flat", RIDER), "Ash rolls 7 (1-10)"), "Ash rolls 8 (1-10)")
     assert dice_of(hosted) == [7, 8]
-    with pytest.raises(Strangers, match="Which runners do Ash and Bryn roll for"):
+    with pytest.raises(UnknownSpeakers, match="Which runners do Ash and Bryn roll for"):
         paste(hosted, "Bryn: 1 2")
     paste(hosted, "Bryn: 1 2", speakers={"Ash": 3, "Bryn": 1})
     assert dice_of(paste(hosted, "5 5")) == [1, 2, 5, 5, 7, 8]
@@ -137,7 +137,7 @@ def test_one_stranger_is_the_announcer_until_a_second_speaks_and_then_their_dice
 @pytest.mark.parametrize(("before", "text"), [("Juno: 1 2", "Ash: 7 8"), ("", "Commet: 7 8")])
 def test_a_stranger_is_asked_about_after_a_named_roll_or_if_it_is_nearly_a_runners_name(before, text):
     hosted = paste(race("flat", RIDER), before) if before else race("flat", RIDER)
-    with pytest.raises(Strangers, match="Which runner does"):
+    with pytest.raises(UnknownSpeakers, match="Which runner does"):
         paste(hosted, text)
 
 

@@ -9,7 +9,7 @@ from dice.record import replay
 from dice.rules import Upgrade
 from live.engine import systems
 from live.models import Game
-from live.selectors import record_of, retrospect
+from live.selectors import past_views, record_of
 from tests.support.clubs import fresh
 from tests.support.games import Hosted, named
 
@@ -55,7 +55,7 @@ def old_race(monkeypatch):
 
 def test_it_is_shown_as_it_was_and_reading_it_saves_nothing(old_race, client):
     assert old_race.state == old_race.before
-    assert [past.standing.round for past in retrospect(old_race.view)] == [0, 1, 2]
+    assert [past.standing.round for past in past_views(old_race.view)] == [0, 1, 2]
     assert client.get(old_race.view.url).status_code == 200
     assert fresh(old_race.game).rules_version == 1
 
@@ -64,7 +64,7 @@ def test_it_plays_on_and_is_saved_in_the_new_version(old_race):
     assert old_race.advance(*ROUND[2:]).state["round"] == 3
     stored = fresh(old_race.game)
     assert (stored.rules_version, stored.entries[0]["threat"], stored.options["spooking"]) == (2, 3, True)
-    assert [past.standing.round for past in retrospect(old_race.view)] == [0, 1, 2, 3]
+    assert [past.standing.round for past in past_views(old_race.view)] == [0, 1, 2, 3]
     record = record_of(game=stored, actor=old_race.actor)
     assert replay(record, systems.rulebook()).standing == old_race.view.standing
 

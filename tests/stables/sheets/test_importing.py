@@ -133,7 +133,7 @@ def test_a_writer_that_was_given_up_for_dead_writes_no_more(guild, retried):
 
     def take_over():
         fall_silent()
-        importing.tidy()
+        importing.clear_dead_batches()
         if retried:
             importing.claim(actor=Actor(guild.owner), batch=fresh(batch), state=Batch.State.WRITING)
 
