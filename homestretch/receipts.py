@@ -16,7 +16,6 @@ from cryptography.fernet import Fernet
 from django.conf import settings
 from django.db import Error, IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.middleware.csrf import CSRF_TOKEN_LENGTH
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -41,7 +40,8 @@ class Intent:
         fields = dict(request.POST.lists())
         token = fields.pop("csrfmiddlewaretoken", [request.headers.get("X-CSRFToken", "")])[-1]
         # A program that sends the cookie's own value as the token has no page, and each request is meant.
-        if not (page := fields.get("intent") or (token if len(token) == CSRF_TOKEN_LENGTH else None)):
+        from_page = token != request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+        if not (page := fields.get("intent") or (token if from_page else None)):
             return None
         cookies = [
             request.COOKIES.get(name) for name in (settings.CSRF_COOKIE_NAME, settings.SESSION_COOKIE_NAME)

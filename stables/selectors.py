@@ -102,14 +102,16 @@ def ranking(club: Club, kind: str, scope: str, *, order: str, rising: bool, word
     return rows.order_by(*(sign + name for name in ORDERS[order])).values_list("subject_id", flat=True)
 
 
-def ranks(ranking: QuerySet[Any], records: Sequence[tuple[Any, Tally]], offset: int) -> list[int]:
+def ranks(
+    ranking: QuerySet[Any], records: Sequence[tuple[Any, Tally]], offset: int, *, order: str, rising: bool
+) -> list[int]:
     """The rank of each of a stretch of a ranking that starts at `offset`. Those that are level share the better."""
-    *figures, last = [str(name).removeprefix("-") for name in ranking.query.order_by]
+    *figures, last = ("bonus", "id") if order == "bonus" else ORDERS[order]
     sorted_rows = (record if ranking.model is Tally else subject for subject, record in records)
     merits = [{name: vars(row).get(name) for name in figures} for row in sorted_rows]
     found = [offset + 1] if merits else []
     if merits and offset:
-        before = f"{last}__{'lt' if ranking.query.order_by[-1] == last else 'gt'}"
+        before = f"{last}__{'lt' if rising else 'gt'}"
         found[0] -= ranking.filter(**merits[0], **{before: records[0][0].pk}).count()
     for at in range(1, len(merits)):
         found.append(found[-1] if merits[at] == merits[at - 1] else offset + at + 1)

@@ -190,7 +190,8 @@ def list_ranking(request: HttpRequest, slug: str, kind: Kind, asked: Query[Ranki
     def ranked(ids: Sequence[int]) -> list[Any]:
         subjects = _with_records(selectors.in_order(kind, ids), scope)
         records = [(subject, subject.record) for subject in subjects]
-        for rank, subject in zip(selectors.ranks(ranking, records, asked.offset), subjects, strict=True):
+        ranks = selectors.ranks(ranking, records, asked.offset, order=asked.sort, rising=asked.rising)
+        for rank, subject in zip(ranks, subjects, strict=True):
             subject.rank = rank
         return subjects
 

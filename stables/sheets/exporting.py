@@ -178,7 +178,8 @@ def _rankings(club: Club, stable: Stable | None, kind: str, scope: str) -> Rows:
     ranking = selectors.ranking(club, kind, scope, order="wins", rising=False, words="")
     for done, page in enumerate(batched(list(ranking), CHUNK)):
         records: list[tuple[Any, Tally]] = selectors.with_records(selectors.in_order(kind, page), scope)
-        for rank, (one, record) in zip(selectors.ranks(ranking, records, done * CHUNK), records, strict=True):
+        ranks = selectors.ranks(ranking, records, done * CHUNK, order="wins", rising=False)
+        for rank, (one, record) in zip(ranks, records, strict=True):
             home = one if kind == "stable" else one.stable
             if stable in (None, home):
                 yield [

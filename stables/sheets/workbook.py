@@ -1,12 +1,15 @@
 """A tab of an xlsx workbook as rows of cells."""
 
 import io
+import posixpath
 import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
+
+from defusedxml.ElementTree import fromstring
 
 from dice.errors import Refused
 from stables.sheets.rows import (
@@ -26,6 +29,7 @@ UNCALCULATED = "#FORMULA!"
 _BARE_FORMULA = re.compile(
     rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
+_LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _MERGED = re.compile(rb'<mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
@@ -62,7 +66,7 @@ def read(
             shown = [name for name, sheet in sheets.items() if sheet.sheet_state == "visible"]
             merits = {name: merit(name) for name in shown[:50]}
             tab = tab or max(merits, key=merits.__getitem__)
-            source = archive.read(sheets[tab]._worksheet_path)  # type: ignore[attr-defined]
+            source = archive.read(_part_of(archive, tab))
             if source.count(b"</v></c></row>") + source.count(b"</is></c></row>") > MOST_ROWS + 1:
                 raise too_long()  # Counting takes a moment, where reading so many takes a minute.
             alike = [name for name, (fit, _) in merits.items() if fit and name != tab]
@@ -73,6 +77,20 @@ def read(
         raise Refused(
             "This is not an xlsx workbook, or it is damaged. Save it again as .xlsx or CSV.", field="file"
         ) from error
+
+
+def _part_of(archive: zipfile.ZipFile, tab: str) -> str:
+    """The file in the archive that holds a tab. The package links to its workbook, and that to each tab."""
+
+    def linked(source: str, attribute: str, matches: Callable[[str], bool]) -> str:
+        folder, name = posixpath.split(source)
+        links = fromstring(archive.read(posixpath.join(folder, "_rels", f"{name}.rels")))
+        target: str = next(link.get("Target") for link in links if matches(link.get(attribute)))
+        return posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+
+    book = linked("", "Type", lambda kind: kind.endswith("/officeDocument"))
+    tabs = {sheet.get("name"): sheet for sheet in fromstring(archive.read(book)).iterfind("{*}sheets/*")}
+    return linked(book, "Id", lambda link: link == tabs[tab].get(_LINK_ID))
 
 
 def _as_shown(rows: list[Row], source: bytes) -> list[Row]:

@@ -35,7 +35,7 @@ def rankings(request: ClubRequest) -> HttpResponse:
     ranking = selectors.ranking(club, kind, scope, order=order, rising=sort != order, words=words)
     page = page_of(request, ranking)
     records = selectors.with_records(selectors.in_order(kind, page.rows), scope)
-    ranks = selectors.ranks(ranking, records, page.offset)
+    ranks = selectors.ranks(ranking, records, page.offset, order=order, rising=sort != order)
     context = {
         "kind": kind,
         "kinds": list(selectors.MODELS),
