@@ -6,7 +6,8 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "homestretch.settings")
 django.setup(set_prefix=False)
 
-from homestretch.handler import Handler  # noqa: E402
+from homestretch.server.handler import django_handler  # noqa: E402
+from homestretch.server.threads import KeptThreads  # noqa: E402
 from live.sockets import routes  # noqa: E402  Models load only once Django is set up.
 
-application = ProtocolTypeRouter({"http": Handler(), "websocket": URLRouter(routes)})
+application = ProtocolTypeRouter({"http": KeptThreads(django_handler()), "websocket": URLRouter(routes)})

@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
 
-from homestretch.handler import Respond
+from homestretch.server.static_files import Respond
 
 
 def private_by_default(get_response: Respond) -> Respond:

@@ -86,7 +86,7 @@ def database() -> dict[str, Any]:
                 "timeout": 20,
                 "init_command": "PRAGMA journal_mode=WAL",
             }
-            # The handler keeps its threads, so they can keep their connections.
+            # The server keeps its threads, so they can keep their connections.
             return config | {"OPTIONS": options, "CONN_MAX_AGE": None}
         case "postgresql":
             options = {

@@ -68,7 +68,7 @@ MIDDLEWARE = [
     "homestretch.caching.private_by_default",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "homestretch.handler.static_files",
+    "homestretch.server.static_files.static_files",
     "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "homestretch.receipts.ActOnceMiddleware",

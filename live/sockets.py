@@ -2,24 +2,19 @@
 
 from typing import Any
 
-from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import InterfaceError, OperationalError
 from django.urls import re_path
 
 from live.hub import hub
-from live.wire import AsgiWire, DirectWire, attach
+from live.wire import AsgiWire, DirectWire, ThreadlessConsumer, attach
 
 LISTEN_ONLY = 4003
 
 
-class Spectator(AsyncWebsocketConsumer):
+class Spectator(ThreadlessConsumer):
     channel_layer_alias = None  # type: ignore[assignment]
     wire: DirectWire | AsgiWire | None = None
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first visit a thread to tidy database connections, and this consumer has none.
-        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         route = self.scope["url_route"]["kwargs"]

@@ -1,4 +1,4 @@
-"""The ways that frames reach one socket. This is the only module that reaches under ASGI.
+"""The ways that frames reach one socket. Outside `homestretch.server`, only this reaches under ASGI.
 
 A `DirectWire` takes bytes straight to the kernel while Twisted has nothing queued for the socket. It learns
 when that is by registering as the transport's producer, with a buffer that is always full: any write through
@@ -12,10 +12,13 @@ import struct
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
+from channels.generic.websocket import AsyncWebsocketConsumer
+
 from live.frames import Frame
 
 PROTOCOL = "homestretch.protocol"
-"""The scope extension under which `homestretch serve` passes daphne's protocol object."""
+"""The scope extension under which `homestretch serve` passes daphne's protocol object. It does so only if the
+insides of Twisted and autobahn that a `DirectWire` uses have passed its start-up check."""
 
 
 def websocket_frame(text: str) -> bytes:
@@ -136,6 +139,13 @@ class AsgiWire:
         self.task.cancel()
         self.audience.wires.discard(self)
         self.audience.asgi.discard(self)
+
+
+class ThreadlessConsumer(AsyncWebsocketConsumer):
+    """Before each message Channels would visit a thread to tidy database connections, and this has none."""
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        await getattr(self, message["type"].replace(".", "_"))(message)
 
 
 def attach(

@@ -12,7 +12,7 @@ from django.test import Client
 
 from clubs import services, tokens
 from clubs.models import Role, User
-from homestretch.protocols import LARGEST_BODY, LARGEST_UPLOAD
+from homestretch.server.http_protocol import LARGEST_BODY, LARGEST_UPLOAD
 from live import access, guests, play
 from live.models import Allowance, Game
 from tests.homestretch.test_permissions import MEMBERS, READERS, ROWS, attempt, scene
@@ -294,7 +294,7 @@ def test_a_crash_at_a_link_is_logged_without_its_token(db, monkeypatch, caplog):
 
 def test_a_request_that_daphne_names_in_its_log_shows_no_query():
     script = """
-from homestretch.protocols import LimitedRequest
+from homestretch.server.http_protocol import LimitedRequest
 request = LimitedRequest.__new__(LimitedRequest)
 request.uri, request.path = b"/join/?key=secret", b"/join/"
 print(request)

@@ -5,8 +5,8 @@ import segno
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 
-from homestretch import network
 from homestretch.installation import prepare, sole_server
+from homestretch.server import network
 
 
 class Command(BaseCommand):
@@ -29,7 +29,8 @@ class Command(BaseCommand):
             # Phones may know this computer by any of its addresses or names.
             settings.ALLOWED_HOSTS = ["*"]
 
-        from homestretch.server import run  # Importing daphne starts Twisted, which no other command wants.
+        # Importing daphne starts Twisted, which no other command wants.
+        from homestretch.server.run import run
 
         run(host, port, when_ready=lambda: self.announce(local))
 

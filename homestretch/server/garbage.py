@@ -14,7 +14,6 @@ NEVER = 2**31 - 1
 class Collector:
     def __init__(self) -> None:
         gc.collect()
-        gc.freeze()  # What start-up loaded lives for ever, so collections need not walk it.
         self.least = sys.getallocatedblocks()
         if self.least:  # An allocator other than Python's own keeps no count.
             gc.set_threshold(*gc.get_threshold()[:2], NEVER)

@@ -1,0 +1,68 @@
+"""What this package and `live.wire` rely on that other libraries do not promise, and a check that it is there.
+
+Each entry is a library's function, and the names that its code must still use. That catches a method that we
+override but is no longer called, and an attribute that we read but is no longer set. It cannot catch a name
+whose meaning has changed: the upper bounds in pyproject.toml are for that.
+"""
+
+import inspect
+import logging
+from collections.abc import Iterator, Mapping
+from pkgutil import resolve_name
+
+logger = logging.getLogger(__name__)
+
+DJANGO = {
+    "django.core.handlers.asgi:ASGIHandler.__init__": "load_middleware is_async",
+    "django.core.handlers.asgi:ASGIHandler.run_get_response": "get_response_async",
+    "django.core.handlers.base:BaseHandler.get_response": "_middleware_chain",
+}
+
+DAPHNE = {
+    # daphne_server
+    "daphne.server:Server.run": "connections http_factory ws_factory listen_success "
+    "application_checker timeout_checker kill_all_applications",
+    "daphne.server:Server.create_application": "application_instance handle_reply",
+    "daphne.server:Server.protocol_disconnected": "disconnected",
+    "daphne.server:Server.application_checker": "connections",
+    "daphne.server:Server.timeout_checker": "check_timeouts",
+    "twisted.internet.abstract:FileDescriptor.doWrite": "dataBuffer offset _tempDataLen resumeProducing",
+    # http_protocol
+    "daphne.http_protocol:HTTPFactory.buildProtocol": "requestFactory",
+    "daphne.http_protocol:WebRequest.__init__": "server channel",
+    "daphne.http_protocol:WebRequest.process": "create_application protocol_disconnected transport content",
+    "twisted.web.http:Request.__init__": "parsePOSTFormSubmission",
+    "twisted.web.http:HTTPChannel.allHeadersReceived": "requests gotLength",
+    "twisted.web.http:HTTPChannel.allContentReceived": "requestReceived",
+    "twisted.web.http:HTTPChannel._maybeChooseTransferDecoder": "handleContentChunk",
+    # socket_protocol
+    "daphne.ws_protocol:WebSocketProtocol.onConnect": "create_application request clean_headers",
+    "autobahn.websocket.protocol:WebSocketProtocol._connectionMade": "CONFIG_ATTRS state STATE_CONNECTING",
+    "autobahn.websocket.protocol:WebSocketProtocol.dropConnection": "abort is_closed",
+    # live.wire
+    "autobahn.websocket.protocol:WebSocketProtocol.sendMessage": "state STATE_OPEN",
+    "twisted.internet.abstract:FileDescriptor.write": "connected _maybePauseProducer",
+    "twisted.internet.abstract:FileDescriptor._maybePauseProducer": "producer _isSendBufferFull pauseProducing",
+    "twisted.internet.tcp:Connection.getHandle": "socket",
+}
+
+
+def missing(relied_on: Mapping[str, str]) -> Iterator[str]:
+    for function, names in relied_on.items():
+        try:
+            code = inspect.unwrap(resolve_name(function)).__code__
+        except (ImportError, AttributeError):
+            yield f"{function} is gone"
+            continue
+        # A call's keywords are one constant, a tuple.
+        keywords = [name for constant in code.co_consts if isinstance(constant, tuple) for name in constant]
+        used = [*code.co_names, *code.co_varnames, *code.co_consts, *keywords]
+        yield from (f"{function} no longer uses {name}" for name in names.split() if name not in used)
+
+
+def check(relied_on: Mapping[str, str], *, loss: str) -> bool:
+    if change := next(missing(relied_on), None):
+        logger.warning(
+            "Serving through plain ASGI, which %s, because a library has changed: %s.", loss, change
+        )
+    return change is None

@@ -1,0 +1,75 @@
+"""Runs daphne, with the hub's background work on its event loop."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+from daphne.endpoints import build_endpoint_description_strings
+from daphne.server import Server
+from django.conf import settings
+
+from homestretch.asgi import application
+from homestretch.server import insides
+from homestretch.server.garbage import Collector
+from live import background
+from live.hub import hub
+
+BACKLOG = 4096
+HANDSHAKE_SECONDS = 20
+"""A game's first spectator waits for the database, which may take longer than daphne's 5 seconds."""
+
+
+def run(host: str, port: int, *, when_ready: Callable[[], None]) -> None:
+    _raise_open_file_limit()
+    import_module(settings.ROOT_URLCONF)  # Every view. Django would leave this to the first visitor.
+
+    def ready() -> None:
+        loop = asyncio.get_event_loop()
+        loop.call_soon(_leave_children_to_their_owners)
+        loop.call_soon(background.start)
+        loop.call_soon(hub.every, 1, Collector().collect_if_grown)
+        when_ready()
+
+    endpoint = f"{build_endpoint_description_strings(host=host, port=port)[0]}:backlog={BACKLOG}"
+    _server_class()(
+        _as_https if settings.SECURE_SSL_REDIRECT else application,
+        endpoints=[endpoint],
+        ready_callable=ready,
+        websocket_timeout=-1,
+        websocket_handshake_timeout=HANDSHAKE_SECONDS,
+    ).run()
+
+
+def _server_class() -> Any:
+    if not insides.check(insides.DAPHNE, loss="is slower and does not limit what clients send"):
+        return Server
+    from homestretch.server.daphne_server import HomestretchServer  # Its imports are among those insides.
+
+    return HomestretchServer
+
+
+async def _as_https(scope: Any, receive: Any, send: Any) -> None:
+    """For a proxy that does not name the scheme. Taking it for http would redirect for ever."""
+    await application(scope | {"scheme": "https"} if scope["type"] == "http" else scope, receive, send)
+
+
+def _leave_children_to_their_owners() -> None:
+    """Twisted catches SIGCHLD for processes of its own, and has none here. Its handler would outlive the
+    reactor, and a child that ends as Python exits could trip it too late, which prints a traceback."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+
+
+def _raise_open_file_limit() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        with suppress(ValueError, OSError):
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (65536 if hard == resource.RLIM_INFINITY else hard, hard)
+            )

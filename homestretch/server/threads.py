@@ -1,0 +1,31 @@
+"""Threads that are kept between requests. Django would start one for each, and open the database on it."""
+
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from asgiref.sync import ThreadSensitiveContext
+from django.db import connections
+
+MOST_IDLE_THREADS = 8
+
+
+class KeptThreads:
+    """ASGI middleware. A request has a thread to itself, so none waits for another."""
+
+    def __init__(self, application: Callable[[Any, Any, Any], Awaitable[None]]) -> None:
+        self.application = application
+        self.idle: list[ThreadPoolExecutor] = []
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        thread = self.idle.pop() if self.idle else ThreadPoolExecutor(max_workers=1)
+        kept = False
+        try:
+            async with ThreadSensitiveContext(executor=thread):
+                await self.application(scope, receive, send)
+            if kept := len(self.idle) < MOST_IDLE_THREADS:
+                self.idle.append(thread)
+        finally:
+            if not kept:
+                thread.submit(connections.close_all)
+                thread.shutdown(wait=False)
