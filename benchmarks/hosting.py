@@ -40,11 +40,13 @@ class Product:
 
 
 @contextmanager
-def product(machine: Machine, data: str | None = None) -> Iterator[Product]:
+def product(
+    machine: Machine, data: str | None = None, program: str = "benchmarks.probe", **env: str
+) -> Iterator[Product]:
     with TemporaryDirectory() as folder:
         notes = probe.notes(path := Path(folder, "notes"))
-        env = {probe.VARIABLE: str(path), "HOMESTRETCH_GAMES_PER_HOUR": "100000"}
-        with servers.homestretch(machine, data, ["-m", "benchmarks.probe"], **env) as server:
+        env |= {probe.VARIABLE: str(path), "HOMESTRETCH_GAMES_PER_HOUR": "100000"}
+        with servers.homestretch(machine, data, ["-m", program], **env) as server:
             yield Product(server, notes)
 
 

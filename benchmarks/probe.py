@@ -10,14 +10,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-RENDERED, QUERIES = range(2)
+RENDERED, QUERIES, LONGEST_STEP = range(3)
 VARIABLE = "BENCHMARK_NOTES"
 
 
 def notes(path: Path) -> "memoryview[float]":
     with path.open("a+b") as file:
-        file.truncate(16)
-        return memoryview(mmap.mmap(file.fileno(), 16)).cast("d")
+        file.truncate(24)
+        return memoryview(mmap.mmap(file.fileno(), 24)).cast("d")
 
 
 def main() -> None:
