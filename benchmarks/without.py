@@ -49,7 +49,9 @@ def main() -> None:
     django.setup()
     import homestretch.server.daphne_server  # noqa: F401  It keeps the true `PROTOCOL`.
 
-    for path, value in TWEAKS.get(os.environ[VARIABLE], {}).items():
+    # A heartbeat takes as long as a round, and would hide every shorter step.
+    changes = {"live.hub.HEARTBEAT_SECONDS": math.inf} | TWEAKS.get(os.environ[VARIABLE], {})
+    for path, value in changes.items():
         owner, _, name = path.rpartition(".")
         delattr(resolve_name(owner), name)
         if value is not INHERITED:
