@@ -33,7 +33,6 @@ from stables import tallies
 from stables.divisions import divisions
 from stables.models import Horse, Rider
 from stables.selectors import records as selectors
-from stables.selectors.records import in_order, lines_of, named, ranks, with_records
 from stables.services import horses, stables
 
 router = Router(tags=["clubs"], auth=READER)
@@ -55,11 +54,11 @@ def _with_roles(clubs: list[Any]) -> list[Any]:
 
 def _subjects(club: Club, kind: str, words: str = "") -> QuerySet[Any]:
     related = {"stable": ["owner"], "rider": ["stable"], "horse": ["stable", "sire", "dam"]}[kind]
-    return named(club, kind, words).select_related("club", *related).order_by("name_key", "pk")
+    return selectors.named(club, kind, words).select_related("club", *related).order_by("name_key", "pk")
 
 
 def _with_records(subjects: Iterable[Any], scope: str = tallies.RECORD) -> list[Any]:
-    pairs = with_records(subjects, scope)
+    pairs = selectors.with_records(subjects, scope)
     for subject, record in pairs:
         subject.record = record
     return [subject for subject, _ in pairs]
@@ -176,7 +175,7 @@ def list_performances(
     request: HttpRequest, slug: str, kind: Kind, id: int, paging: Query[Paging]
 ) -> dict[str, Any]:
     """A horse's, rider's or stable's results, newest first. Voided ones are among them."""
-    return paging.of(lines_of(_find(request, slug, kind, id)))
+    return paging.of(selectors.lines_of(_find(request, slug, kind, id)))
 
 
 @router.get("/{slug}/rankings/{subject:kind}s", response=reads(Page[Ranked]))
@@ -191,9 +190,10 @@ def list_ranking(request: HttpRequest, slug: str, kind: Kind, asked: Query[Ranki
     scope = tallies.scope(asked.season, *asked.division.split(":"))
 
     def ranked(ids: Sequence[int]) -> list[Any]:
-        subjects = _with_records(in_order(kind, ids), scope)
+        subjects = _with_records(selectors.in_order(kind, ids), scope)
         records = [(subject, subject.record) for subject in subjects]
-        for rank, subject in zip(ranks(ranking, records, asked.offset), subjects, strict=True):
+        ranks = selectors.ranks(ranking, records, asked.offset, order=asked.sort, rising=asked.rising)
+        for rank, subject in zip(ranks, subjects, strict=True):
             subject.rank = rank
         return subjects
 

@@ -69,7 +69,7 @@ MIDDLEWARE = [
     "homestretch.middleware.caching.private_by_default",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "homestretch.handler.static_files",
+    "homestretch.server.static_files.static_files",
     "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "homestretch.middleware.receipts.ActOnceMiddleware",

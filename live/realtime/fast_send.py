@@ -1,6 +1,6 @@
-"""The ways that frames reach one socket. This is the only module that reaches under ASGI.
+"""The ways that frames reach one socket. Outside `homestretch.server`, only this reaches under ASGI.
 
-A `DirectWire` takes bytes straight to the kernel while Twisted has nothing queued for the socket. It learns
+A `DirectSender` takes bytes straight to the kernel while Twisted has nothing queued for the socket. It learns
 when that is by registering as the transport's producer, with a buffer that is always full: any write through
 Twisted (the handshake, a ping, the rest of a short write) pauses it, and it resumes once that has drained. So
 bytes never interleave, and a reader that stalls holds the rest of one write and no more.
@@ -12,10 +12,13 @@ import struct
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
+from channels.generic.websocket import AsyncWebsocketConsumer
+
 from live.realtime.frames import Frame
 
 PROTOCOL = "homestretch.protocol"
-"""The scope extension under which `homestretch serve` passes daphne's protocol object."""
+"""The scope extension under which `homestretch serve` passes daphne's protocol object. It does so only if the
+insides of Twisted and autobahn that a `DirectSender` uses have passed its start-up check."""
 
 
 def websocket_frame(text: str) -> bytes:
@@ -34,9 +37,9 @@ class Audience:
 
     def __init__(self) -> None:
         self.latest: dict[str, Frame] = {}
-        self.wires: set[DirectWire | AsgiWire] = set()
-        self.ready: dict[Callable[[bytes], int], DirectWire] = {}
-        self.asgi: set[AsgiWire] = set()
+        self.senders: set[DirectSender | AsgiSender] = set()
+        self.ready: dict[Callable[[bytes], int], DirectSender] = {}
+        self.asgi: set[AsgiSender] = set()
         self._encoded: dict[str, bytes] = {}
 
     def send(self, frames: Sequence[Frame]) -> None:
@@ -61,8 +64,8 @@ class Audience:
                 short.append((send, 0))
         for send, sent in short:
             self.ready[send].transport.write(data[sent:])
-        for wire in self.asgi:
-            wire.wake.set()
+        for sender in self.asgi:
+            sender.wake.set()
 
     def unseen(self, seen: Mapping[str, Frame]) -> list[Frame]:
         return [frame for kind, frame in self.latest.items() if seen.get(kind) is not frame]
@@ -75,7 +78,7 @@ def _always() -> bool:
     return True
 
 
-class DirectWire:
+class DirectSender:
     __slots__ = ("audience", "protocol", "seen", "send", "transport")
 
     def __init__(self, audience: Audience, protocol: Any) -> None:
@@ -84,7 +87,7 @@ class DirectWire:
         self.transport = protocol.transport
         self.send = self.transport.getHandle().send
         self.seen: Mapping[str, Frame] = {}
-        audience.wires.add(self)
+        audience.senders.add(self)
         self.transport.unregisterProducer()  # The HTTP channel that carried the upgrade is done with.
         self.transport._isSendBufferFull = _always  # Not `bufferSize = 0`: that is also the size of a read.
         self.transport.registerProducer(self, streaming=True)
@@ -105,7 +108,7 @@ class DirectWire:
 
     def stopProducing(self) -> None:
         self.audience.ready.pop(self.send, None)
-        self.audience.wires.discard(self)
+        self.audience.senders.discard(self)
 
     def close(self) -> None:
         self.stopProducing()
@@ -113,14 +116,14 @@ class DirectWire:
             self.transport.unregisterProducer()
 
 
-class AsgiWire:
+class AsgiSender:
     """Plain ASGI `send`, in a task of its own so that a slow reader delays nobody else."""
 
     def __init__(self, audience: Audience, send: Callable[[str], Awaitable[None]]) -> None:
         self.audience = audience
         self.wake = asyncio.Event()
         self.task = asyncio.create_task(self._feed(send))
-        audience.wires.add(self)
+        audience.senders.add(self)
         audience.asgi.add(self)
 
     async def _feed(self, send: Callable[[str], Awaitable[None]]) -> None:
@@ -134,16 +137,23 @@ class AsgiWire:
 
     def close(self) -> None:
         self.task.cancel()
-        self.audience.wires.discard(self)
+        self.audience.senders.discard(self)
         self.audience.asgi.discard(self)
+
+
+class ThreadlessConsumer(AsyncWebsocketConsumer):
+    """Before each message Channels would visit a thread to tidy database connections, and this has none."""
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        await getattr(self, message["type"].replace(".", "_"))(message)
 
 
 def attach(
     audience: Audience, scope: Mapping[str, Any], send: Callable[[str], Awaitable[None]]
-) -> DirectWire | AsgiWire:
+) -> DirectSender | AsgiSender:
     """Join an accepted socket to an audience. It gets the latest frames, then each new one."""
     protocol = scope.get("extensions", {}).get(PROTOCOL)
     transport: Any = getattr(protocol, "transport", None)
     # A TLS wrapper's handle is its TLS connection, and a transport that has closed has none.
     plain_tcp = transport is not None and transport.connected and type(transport.getHandle()) is socket.socket
-    return DirectWire(audience, protocol) if plain_tcp else AsgiWire(audience, send)
+    return DirectSender(audience, protocol) if plain_tcp else AsgiSender(audience, send)

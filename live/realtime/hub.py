@@ -91,7 +91,7 @@ class Hub:
 
     def watching(self, game_id: str) -> int:
         watchers = self.games.get(game_id)
-        here = len(watchers.audiences[PAGE].wires) if watchers else 0
+        here = len(watchers.audiences[PAGE].senders) if watchers else 0
         return here + sum(counts.get(game_id, 0) for _, counts in list(self._other_processes.values()))
 
     def _post(self, game_id: str, new: Sequence[Frame], delivered: threading.Event) -> None:
@@ -135,14 +135,14 @@ class Hub:
         """Forget games that nobody watches, count the crowd, and catch up with any change whose message was lost."""
         now = time.monotonic()
         for game_id, watchers in list(self.games.items()):
-            if not (watchers.joining or any(audience.wires for audience in watchers.audiences.values())):
+            if not (watchers.joining or any(audience.senders for audience in watchers.audiences.values())):
                 del self.games[game_id]
         self._other_processes = {
             key: heard for key, heard in self._other_processes.items() if now - heard[0] < 3 * SWEEP_SECONDS
         }
         if not self.games:
             return
-        here = {game_id: len(watchers.audiences[PAGE].wires) for game_id, watchers in self.games.items()}
+        here = {game_id: len(watchers.audiences[PAGE].senders) for game_id, watchers in self.games.items()}
         scheduler.spawn(self._tell_others({"watching": here}))
         for game_id, watchers in self.games.items():
             watching, shown = self.watching(game_id), watchers.announced

@@ -2,25 +2,20 @@
 
 from typing import Any
 
-from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import InterfaceError, OperationalError
 from django.urls import re_path
 
 from dice.errors import Refused
-from live.realtime.fast_send import AsgiWire, DirectWire, attach
+from live.realtime.fast_send import AsgiSender, DirectSender, ThreadlessConsumer, attach
 from live.realtime.hub import hub
 
 LISTEN_ONLY = 4003
 
 
-class Spectator(AsyncWebsocketConsumer):
+class Spectator(ThreadlessConsumer):
     channel_layer_alias = None  # type: ignore[assignment]
-    wire: DirectWire | AsgiWire | None = None
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first visit a thread to tidy database connections, and this consumer has none.
-        await getattr(self, get_handler_name(message))(message)
+    sender: DirectSender | AsgiSender | None = None
 
     async def connect(self) -> None:
         route = self.scope["url_route"]["kwargs"]
@@ -34,17 +29,17 @@ class Spectator(AsyncWebsocketConsumer):
             await self.close()
             return
         await self.accept()
-        self.wire = attach(watchers.audiences[route["audience"]], self.scope, self.send)
+        self.sender = attach(watchers.audiences[route["audience"]], self.scope, self.send)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self.wire:
+        if self.sender:
             await self.disconnect(LISTEN_ONLY)
             await self.close(LISTEN_ONLY)
 
     async def disconnect(self, code: int) -> None:
-        if self.wire:
-            self.wire.close()
-            self.wire = None
+        if self.sender:
+            self.sender.close()
+            self.sender = None
 
 
 class UnknownAddress(AsyncWebsocketConsumer):

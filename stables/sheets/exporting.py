@@ -16,7 +16,6 @@ from stables import tallies
 from stables.models import Horse, Result, Rider, Stable, Tally
 from stables.selectors import records as selectors
 from stables.selectors.identity import id_prefix
-from stables.selectors.records import in_order, ranks, with_records
 from stables.sheets.cells import OUT, SILKS
 from stables.sheets.columns import COLUMNS, FIELDS, PODIUM
 from stables.sheets.delimited import guarded
@@ -106,7 +105,7 @@ def _horses_or_riders(kind: str, club: Club, stable: Stable | None) -> Rows:
     for page in _pages(found):
         of_page = late.filter(horse__in=page if kind == "horses" else [])
         latest = dict(of_page.values_list("horse").annotate(Max("run_at")))
-        for one, record in with_records(page):
+        for one, record in selectors.with_records(page):
             special = {
                 "status": _status(one),
                 "id": f"{id_prefix(club)}{one.pk}",
@@ -179,8 +178,9 @@ def _rankings(club: Club, stable: Stable | None, kind: str, scope: str) -> Rows:
     yield ["rank", kind, *([] if kind == "stable" else ["stable"]), *tallies.COUNTS]
     ranking = selectors.ranking(club, kind, scope, order="wins", rising=False, words="")
     for done, page in enumerate(batched(list(ranking), CHUNK)):
-        records: list[tuple[Any, Tally]] = with_records(in_order(kind, page), scope)
-        for rank, (one, record) in zip(ranks(ranking, records, done * CHUNK), records, strict=True):
+        records: list[tuple[Any, Tally]] = selectors.with_records(selectors.in_order(kind, page), scope)
+        ranks = selectors.ranks(ranking, records, done * CHUNK, order="wins", rising=False)
+        for rank, (one, record) in zip(ranks, records, strict=True):
             home = one if kind == "stable" else one.stable
             if stable in (None, home):
                 yield [

@@ -10,11 +10,10 @@ from stables import tallies
 from stables.divisions import divisions
 from stables.models.results import ORDERS
 from stables.selectors import records as selectors
-from stables.selectors.records import MODELS, in_order, named, with_records
 
 
 def _kind(request: ClubRequest) -> str:
-    return kind if (kind := request.GET.get("kind", "")) in MODELS else "horse"
+    return kind if (kind := request.GET.get("kind", "")) in selectors.MODELS else "horse"
 
 
 def _template(request: ClubRequest, name: str) -> str:
@@ -36,11 +35,11 @@ def rankings(request: ClubRequest) -> HttpResponse:
     scope = tallies.scope(season, *division.split(":"))
     ranking = selectors.ranking(club, kind, scope, order=order, rising=sort != order, words=words)
     page = page_of(request, ranking)
-    records = with_records(in_order(kind, page.rows), scope)
-    ranks = selectors.ranks(ranking, records, page.offset)
+    records = selectors.with_records(selectors.in_order(kind, page.rows), scope)
+    ranks = selectors.ranks(ranking, records, page.offset, order=order, rising=sort != order)
     context = {
         "kind": kind,
-        "kinds": list(MODELS),
+        "kinds": list(selectors.MODELS),
         "seasons": club.seasons.reverse(),
         "season": season,
         "divisions": offered,
@@ -60,15 +59,17 @@ def rankings(request: ClubRequest) -> HttpResponse:
 @vary_on_headers("HX-Target")
 @club_page()
 def directory(request: ClubRequest) -> HttpResponse:
-    kind = request.GET.get("kind", "") if request.GET.get("kind") in MODELS else "stable"
+    kind = request.GET.get("kind", "") if request.GET.get("kind") in selectors.MODELS else "stable"
     words = request.GET.get("q", "").strip()
-    found = named(request.club, kind, words).select_related("club", "owner" if kind == "stable" else "stable")
+    found = selectors.named(request.club, kind, words).select_related(
+        "club", "owner" if kind == "stable" else "stable"
+    )
     page = page_of(request, (found.filter(ancestor=False) if kind == "horse" else found).order_by("name_key"))
     context = {
         "kind": kind,
         "kinds": ["stable", "horse", "rider"],
         "words": words,
         "page": page,
-        "rows": with_records(page.rows),
+        "rows": selectors.with_records(page.rows),
     }
     return render(request, _template(request, "stables/directory.html"), context)

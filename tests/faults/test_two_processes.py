@@ -10,7 +10,7 @@ from websockets.exceptions import InvalidStatus
 
 from tests.chat.test_outbox import CALLS
 from tests.faults.spectators import hear, reaches
-from tests.live.test_wire import change, listen
+from tests.live.test_sockets import change, listen
 from tests.support.discord import until
 
 A_CARD_THAT_RUNS_ITSELF = """

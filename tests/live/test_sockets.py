@@ -13,7 +13,7 @@ from websockets.frames import Frame as WebSocketFrame
 from websockets.frames import Opcode
 from websockets.sync.client import connect
 
-from live.realtime.fast_send import AsgiWire, Audience, attach, websocket_frame
+from live.realtime.fast_send import AsgiSender, Audience, attach, websocket_frame
 from live.realtime.frames import CROWD, PAGE, SNAPSHOT, Frame
 from live.realtime.sockets import LISTEN_ONLY
 
@@ -163,7 +163,7 @@ class Listener:
         self.heard = []
         self.reading = asyncio.Event()
         self.reading.set()
-        self.wire = attach(audience, {"type": "websocket"}, self.send)
+        self.sender = attach(audience, {"type": "websocket"}, self.send)
 
     async def send(self, text):
         await self.reading.wait()
@@ -182,14 +182,14 @@ def test_plain_asgi_gets_the_latest_then_each_newer_frame_until_it_closes():
         await publish(audience, 1)
         await publish(audience, 2)
         listener = Listener(audience)
-        assert isinstance(listener.wire, AsgiWire)
+        assert isinstance(listener.sender, AsgiSender)
         await publish(audience, 1, CROWD)
         for version in (4, 3, 4, 5):
             await publish(audience, version)
-        listener.wire.close()
+        listener.sender.close()
         await publish(audience, 6)
         assert listener.heard == ["snapshot 2", "crowd 1", "snapshot 4", "snapshot 5"]
-        assert not audience.wires
+        assert not audience.senders
 
     asyncio.run(watch())
 
