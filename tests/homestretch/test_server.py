@@ -8,6 +8,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -57,10 +58,12 @@ def test_bursts_of_requests_and_sockets_leave_no_threads_or_files_behind(tmp_pat
                     crowd.enter_context(connect(server.ws + race["socket"], proxy=None)).recv(30)
 
         def held(kind):
-            return len(os.listdir(f"/proc/{server.process.pid}/{kind}"))
+            # SQLite keeps, and reuses, a descriptor of its main file for each connection that was ever open at once.
+            entries = Path(f"/proc/{server.process.pid}/{kind}").iterdir()
+            return sum(not os.path.realpath(entry).endswith(".sqlite3") for entry in entries)
 
         deadline = time.monotonic() + 10
-        while held("task") > 30 or held("fd") > 120:
+        while held("task") > 30 or held("fd") > 70:
             assert time.monotonic() < deadline, f"{held('task')} threads, {held('fd')} files"
             time.sleep(0.1)
 
