@@ -11,8 +11,9 @@ from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 from filelock import FileLock, Timeout
 
-from homestretch import environment, schema
+from homestretch import environment
 from homestretch.files import written_whole
+from homestretch.server import schema
 
 
 def prepare() -> None:

@@ -13,7 +13,7 @@ from zipfile import BadZipFile, ZipFile
 from pydantic import AwareDatetime, BaseModel, Field
 
 from dice.errors import Refused
-from homestretch import schema
+from homestretch.server import schema
 
 KIND: Final = "homestretch-backup"
 FORMAT: Final = 1

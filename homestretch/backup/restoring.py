@@ -6,22 +6,18 @@ power cut, leaves the installation as it was.
 
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 from zipfile import ZipFile
 
-from django.core.management import call_command
-from django.core.management.commands import migrate
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.exceptions import InconsistentMigrationHistory
-from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
 from dice.errors import Refused
-from homestretch import installation, schema
+from homestretch import installation
 from homestretch.backup import archive, tables
 from homestretch.backup.archive import Manifest
 from homestretch.backup.progress import Progress
+from homestretch.server import schema
 
 
 def restore(path: Path) -> Manifest:
@@ -36,10 +32,10 @@ def restore(path: Path) -> Manifest:
                 transaction.atomic(),
             ):
                 _clear(present)
-                _migrate_to(manifest.migrations)
+                schema.migrate_to(manifest.migrations)
                 _load(file, manifest, progress)
                 progress.now("Migrating")
-                call_command(_Migrate(), verbosity=0, interactive=False, skip_checks=True)
+                schema.migrate_in_transaction()
                 if connection.vendor != "sqlite":
                     _execute(f"ANALYZE {_names(schema.models())}")  # Or the first pages are planned blind.
         except (_DoesNotFit, DataError, IntegrityError, InconsistentMigrationHistory) as error:
@@ -50,17 +46,6 @@ def restore(path: Path) -> Manifest:
 
 class _DoesNotFit(Exception):
     """The checksums hold, but the content is not what its own migrations describe or the database takes."""
-
-
-class _Migrate(migrate.Command):
-    def migration_progress_callback(self, action: str, *args: Any, **kwargs: Any) -> None:
-        _settle(action)
-
-
-def _settle(action: str, *details: Any) -> None:
-    """Do what a commit after each migration would: PostgreSQL alters no table that has checks pending."""
-    if action == "apply_success" and connection.vendor != "sqlite":
-        connection.check_constraints()
 
 
 def _check_empty(models: list[type[Model]]) -> None:
@@ -84,23 +69,6 @@ def _clear(models: list[type[Model]]) -> None:
         _execute(f"LOCK TABLE {_names(models)}")
         _check_empty(models)
         _execute(f"DROP TABLE {_names(models)}")
-
-
-def _migrate_to(steps: list[schema.Step]) -> None:
-    # Django chooses between a squashed migration and its parts by what is recorded, so show it the backup's
-    # history while it draws its graph.
-    recorder = MigrationRecorder(connection)
-    recorder.ensure_schema()
-    recorder.flush()
-    for step in steps:
-        recorder.record_applied(*step)
-    executor = MigrationExecutor(connection, _settle)
-    loader = executor.loader
-    loader.check_consistent_history(connection)
-    wanted, loader.applied_migrations = loader.applied_migrations, {}
-    recorder.flush()
-    whole = executor.migration_plan(loader.graph.leaf_nodes())
-    executor.migrate([], [(step, back) for step, back in whole if (step.app_label, step.name) in wanted])
 
 
 def _load(file: ZipFile, manifest: Manifest, progress: Progress) -> None:

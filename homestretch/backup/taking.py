@@ -10,11 +10,12 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from dice.errors import Refused
-from homestretch import installation, schema
+from homestretch import installation
 from homestretch.backup import archive, tables
 from homestretch.backup.archive import Manifest, Table
 from homestretch.backup.progress import Progress
 from homestretch.files import written_whole
+from homestretch.server import schema
 
 
 def take(path: Path) -> Manifest:

@@ -19,4 +19,5 @@ class OneVisitHandler(ASGIHandler):
 
 
 def django_handler() -> ASGIHandler:
-    return OneVisitHandler() if insides.check(insides.DJANGO, loss="is slower") else ASGIHandler()
+    intact = insides.check(insides.DJANGO, otherwise="Serving through plain ASGI, which is slower")
+    return OneVisitHandler() if intact else ASGIHandler()

@@ -1,4 +1,4 @@
-"""What this package and `fast_send` rely on that other libraries do not promise, and a check that it is there.
+"""What we rely on that other libraries do not promise, and a check at start-up that it is there.
 
 Each entry is a library's function, and the names that its code must still use. That catches a method that we
 override but is no longer called, and an attribute that we read but is no longer set. It cannot catch a name
@@ -46,6 +46,18 @@ DAPHNE = {
     "twisted.internet.tcp:Connection.getHandle": "socket",
 }
 
+NO_FALLBACK = {
+    # schema
+    "django.db.migrations.executor:MigrationExecutor.migration_plan": "loader applied_migrations",
+    "django.db.migrations.executor:MigrationExecutor.apply_migration": "progress_callback apply_success",
+    "django.db.migrations.loader:MigrationLoader.build_graph": "disk_migrations applied_migrations graph",
+    "django.db.migrations.recorder:MigrationRecorder.record_applied": "ensure_schema",
+    "django.core.management.commands.migrate:Command.handle": "migration_progress_callback",
+    # Sign-in's limit for each place, which allauth has no setting for.
+    "allauth.core.ratelimit:consume": "action key dry_run",
+    "allauth.account.adapter:DefaultAccountAdapter._get_login_attempts_cache_key": "username",
+}
+
 
 def missing(relied_on: Mapping[str, str]) -> Iterator[str]:
     for function, names in relied_on.items():
@@ -60,9 +72,7 @@ def missing(relied_on: Mapping[str, str]) -> Iterator[str]:
         yield from (f"{function} no longer uses {name}" for name in names.split() if name not in used)
 
 
-def check(relied_on: Mapping[str, str], *, loss: str) -> bool:
+def check(relied_on: Mapping[str, str], *, otherwise: str) -> bool:
     if change := next(missing(relied_on), None):
-        logger.warning(
-            "Serving through plain ASGI, which %s, because a library has changed: %s.", loss, change
-        )
+        logger.warning("%s, because a library has changed: %s.", otherwise, change)
     return change is None

@@ -24,6 +24,7 @@ HANDSHAKE_SECONDS = 20
 
 
 def run(application: Application, host: str, port: int, *, when_ready: Callable[[], None]) -> None:
+    insides.check(insides.NO_FALLBACK, otherwise="Backups or signing in may fail")
     _raise_open_file_limit()
     import_module(settings.ROOT_URLCONF)  # Every view. Django would leave this to the first visitor.
 
@@ -45,7 +46,8 @@ def run(application: Application, host: str, port: int, *, when_ready: Callable[
 
 
 def _server_class() -> Any:
-    if not insides.check(insides.DAPHNE, loss="is slower and does not limit what clients send"):
+    loss = "Serving through plain ASGI, which is slower and does not limit what clients send"
+    if not insides.check(insides.DAPHNE, otherwise=loss):
         return Server
     from homestretch.server.daphne_server import HomestretchServer  # Its imports are among those insides.
 

@@ -100,6 +100,7 @@ def test_the_installed_libraries_have_every_inside_that_is_relied_on():
     # In a process of its own, since importing daphne starts Twisted.
     script = "from homestretch.server.insides import *; print(list(missing(DAPHNE | DJANGO)))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+    assert not list(insides.missing(insides.NO_FALLBACK))
 
 
 @pytest.mark.parametrize(
