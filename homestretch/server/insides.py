@@ -52,7 +52,7 @@ NO_FALLBACK = {
     "django.db.migrations.executor:MigrationExecutor.apply_migration": "progress_callback apply_success",
     "django.db.migrations.loader:MigrationLoader.build_graph": "disk_migrations applied_migrations graph",
     "django.db.migrations.recorder:MigrationRecorder.record_applied": "ensure_schema",
-    "django.core.management.commands.migrate:Command.handle": "migration_progress_callback",
+    "django.core.management.commands.migrate:Command.migration_progress_callback": "action apply_success",
     # Sign-in's limit for each place, which allauth has no setting for.
     "allauth.core.ratelimit:consume": "action key dry_run",
     "allauth.account.adapter:DefaultAccountAdapter._get_login_attempts_cache_key": "username",
