@@ -1,9 +1,13 @@
 """The standings table and the runners' places on the track, for any racing system."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from html import escape
 from typing import NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from dice.rules import AnySetup
 from live.engine.systems import AnyPublicGame
@@ -30,10 +34,24 @@ class Lane(NamedTuple):
 def standings(view: AnyPublicGame, lane: Callable[[int], Lane]) -> dict[str, object]:
     won = view.status == "finished" and not view.void_reason
     return {
-        "rows": [_row(view, post, lane(post)) for post in finishing_order(view.shown)],
+        "rows": repeated("row", (_row(view, post, lane(post)) for post in finishing_order(view.shown))),
         "winners": [view.runners[post - 1] for post in view.shown.leaders] if won else [],
         "odds_note": _odds_note(view),
     }
+
+
+def repeated(partial: str, rows: Iterable[Mapping[str, str]]) -> SafeString:
+    """A partial of the board's template for each row. A loop in the template would add a tenth to a round's cost.
+
+    So the partial may print a value, or ask whether it is empty, and nothing else.
+    """
+    values = ({name: escape(text) for name, text in row.items() if text} for row in rows)
+    return SafeString("\n".join(_with_gaps(partial, *given).format_map(given) for given in values))
+
+
+@cache
+def _with_gaps(partial: str, *names: str) -> str:
+    return render_to_string(f"races/board.html#{partial}", {name: f"{{{name}}}" for name in names})
 
 
 def _odds_note(view: AnyPublicGame) -> str:
@@ -47,7 +65,6 @@ def _odds_note(view: AnyPublicGame) -> str:
 
 
 def _row(view: AnyPublicGame, post: int, lane: Lane) -> dict[str, str]:
-    """All text, since a template spends most of its time on formatting numbers."""
     now, before = view.shown, view.before
     position, why = now.positions[post - 1], now.out[post - 1]
     was = before.positions[post - 1] if before and before.round else None
@@ -60,7 +77,7 @@ def _row(view: AnyPublicGame, post: int, lane: Lane) -> dict[str, str]:
         "down": str(-moved) if moved < 0 else "",
         "post": str(post),
         "name": view.runners[post - 1].name,
-        "why": why,
+        "why": why or "",
         "die": lane.die,
         "score": str(lane.score),
         "detail": str(lane.detail),

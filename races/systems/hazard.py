@@ -10,7 +10,7 @@ from live.engine.systems import Context, PublicGame, Question
 from live.odds.chances import per_cent
 from races.rules.hazard import FACES, INJURED, RULES, THROWN, Mount, Options, Order, Race, Turn, checkpoints
 from races.systems.base import RacingSystem
-from races.systems.board import Lane
+from races.systems.board import Lane, repeated
 from races.systems.course_fields import TrackField
 
 type PublicRace = PublicGame[Options, Mount, Order]
@@ -66,15 +66,14 @@ def _round_shown(view: PublicRace) -> int:
     return view.shown.round + (view.begun and view.shown.round > 0)
 
 
-def _turn_row(race: Race, turn: Turn) -> tuple[str, str, str, str]:
-    """What the track needs to act the turn out, then its post, its story and its saves."""
+def _turn_row(race: Race, turn: Turn) -> dict[str, str]:
     order, what = " ".join(map(str, turn.order)) if turn.face else "", happening(race, turn)
-    return (
-        f"{turn.post}|{front(race, turn.reached):.3f}|{order}|{what}",
-        str(turn.post),
-        f"{race.name(turn.post)} {told(race, turn)}.",
-        " · ".join([what, *map(str, turn.saves)]),
-    )
+    return {
+        "cue": f"{turn.post}|{front(race, turn.reached):.3f}|{order}|{what}",  # For the track to act it out.
+        "post": str(turn.post),
+        "told": f"{race.name(turn.post)} {told(race, turn)}.",
+        "saves": " · ".join([what, *map(str, turn.saves)]),
+    }
 
 
 class HazardRace(RacingSystem[Options, Mount, Order]):
@@ -89,7 +88,7 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
     def board(self, view: PublicRace) -> Context:
         return {
             **super().board(view),
-            "turns": [_turn_row(view.setup, turn) for turn in view.shown.turns],
+            "turns": repeated("turn", (_turn_row(view.setup, turn) for turn in view.shown.turns)),
             "turns_of": f"{_round_shown(view)}|{spacing(view.setup):.4f}",
             "line": _awaited_line(view),
         }

@@ -50,3 +50,10 @@ def test_the_field_is_fixed_once_a_die_has_been_seen(client):
 def test_a_ten_runner_snapshot_is_small():
     race = Hosted.new(entries=named(10)).finish()
     assert len(frames.board_html(race.view).encode()) < 8000
+
+
+def test_a_name_in_the_standings_stays_text(client, db):
+    race = Hosted.new(entries=[{"name": "{post} <b>&"}, {"name": "{{ name }}"}]).advance()
+    board = client.get(f"{race.view.url}board/").text
+    assert "</b> {post} &lt;b&gt;&amp;</button>" in board
+    assert "</b> {{ name }}</button>" in board
