@@ -84,7 +84,7 @@ def list_entries(request: HttpRequest, slug: str, id: int, paging: Query[Paging]
 
 @router.post(RACE + "/entries", response=writes(clubs.Entry, 201), auth=MEMBER)
 def enter(request: HttpRequest, slug: str, id: int, body: clubs.NewEntry) -> Status[Any]:
-    """An owner's entry awaits a host. A host's is accepted at once."""
+    """A host's entry is accepted at once. An owner's may have to wait for a host: see its `status`."""
     race = _race(request, slug, id)
     horse = referred(records.subjects(race.club, "horse"), body.horse, "horse")
     rider = referred(records.subjects(race.club, "rider"), body.rider, "rider") if body.rider else None

@@ -19,6 +19,7 @@ from api.schemas.games import (
     Intervention,
     Line,
     NewRace,
+    NewRival,
     Pace,
     Seen,
     State,
@@ -28,6 +29,8 @@ from live.engine.public import ask_for_odds, state, view_of
 from live.models import Game
 from live.selectors import record_of
 from live.services import clock, corrections, games, guests, play
+from races.selectors.fields import quick_race_or_404
+from races.services import quick
 
 router = Router(tags=["races"])
 
@@ -107,12 +110,14 @@ def correct(request: HttpRequest, id: str, body: Correct) -> Status[Any]:
 
 @router.post("/{game:id}/events", response=WRITE, auth=bearer, url_name="intervene")
 def intervene(request: HttpRequest, id: str, body: Intervention) -> Status[Any]:
-    """Between rounds: pull a runner up (`pull-up`), or get off a bronc (`dismount`)."""
-    return state_of(
-        play.intervene(
-            game_id=id, actor=actor_of(request), version=body.version, kind=body.kind, post=body.post
-        )
-    )
+    """Between rounds: pull a runner up (`pull-up`), give one a `nudge`, or get off a bronc (`dismount`)."""
+    return state_of(play.intervene(game_id=id, actor=actor_of(request), **body.model_dump()))
+
+
+@router.post("/{game:id}/rivals", response=WRITE, auth=bearer, url_name="add-rival")
+def add_rival(request: HttpRequest, id: str, body: NewRival) -> Status[Any]:
+    """At the gate of a quick race: add a runner that has no player, and makes its own choices."""
+    return state_of(quick.add_rival(game=quick_race_or_404(id), actor=actor_of(request), **body.model_dump()))
 
 
 @router.post("/{game:id}/abandon", response=WRITE, auth=bearer, url_name="abandon")

@@ -1,5 +1,6 @@
 """Bronc busting as a game system."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from busting import call, selectors
@@ -8,6 +9,7 @@ from busting.picture import describe, picture
 from busting.rules.ride import RULES, TURNS, Attempt, Bronc, Options, Ride, Turn
 from busting.selectors import secret_figures
 from busting.services import rides
+from dice.rules import Stored
 from live.engine.systems import CommentaryInput, Context, GameSystem, Picture, PublicGame
 from live.models import Game
 from stables.looks import look_for
@@ -87,8 +89,8 @@ class BroncBusting(GameSystem[Options, Bronc, Ride]):
             else "Remount",
         }
 
-    def default_looks(self, attempt: Attempt) -> list[dict[str, Any]]:
-        return [look_for(attempt.entries[0].name)]
+    def looks(self, attempt: Attempt, chosen: Sequence[Stored]) -> list[dict[str, Any]]:
+        return [look_for(attempt.entries[0].name) | chosen[0]]
 
     def call(self, given: CommentaryInput) -> tuple[str, dict[str, Any]]:
         return call.call(given)

@@ -1,6 +1,7 @@
 """What there is to tell of a game, made from its public view alone. No markup yet: every word is plain text."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from dice.errors import counted
@@ -31,6 +32,23 @@ def current(view: AnyPublicGame) -> Bulletin:
 def field(view: AnyPublicGame) -> Bulletin:
     dice = f"sealed dice {view.seal[:8]}…" if view.seal else "dice typed by hand"
     return _about(view, "the field", f"{view.system.rules.name}, {dice}", [*map(_entry, view.runners)])
+
+
+def story(views: Sequence[AnyPublicGame]) -> list[Bulletin]:
+    """From a game's views, first to last: the field, all that was called, and how it stands or ended."""
+    told = [Bulletin("The field", field(views[0]).call, field(views[0]).lines)]
+    for before, view in pairwise(views):
+        if view.standing != before.standing:
+            heading = _stage(view) if view.standing.round > before.standing.round else "between rounds"
+            told.append(Bulletin(heading[0].upper() + heading[1:], _call(view)))
+    last = views[-1]
+    if last.void_reason or last.status == "abandoned":
+        return [*told, Bulletin("No result", current(last).call)]
+    return (
+        [*told, Bulletin("The result" if last.over else "As it stands", "", _standings(last))]
+        if views[1:]
+        else told
+    )
 
 
 def event(view: AnyPublicGame, kind: str, post: int) -> Bulletin:
@@ -76,5 +94,5 @@ def _standings(view: AnyPublicGame) -> Sequence[str]:
 
 
 def _entry(runner: Runner) -> str:
-    connections = ", ".join(filter(None, (runner.look.get("rider"), runner.look.get("stable"))))
+    connections = ", ".join(filter(None, (runner.look.get("rider"), runner.look.get("stable"), runner.rival)))
     return f"#{runner.post} {runner.name}" + (f" ({connections})" if connections else "")

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from chat.bulletins import Bulletin
 
@@ -44,6 +44,22 @@ def discord(bulletin: Bulletin, url: str = "") -> list[str]:
         else:
             messages.append(line)
     return messages
+
+
+def notes(title: str, story: Sequence[Bulletin], url: str = "") -> str:
+    """A whole game as a Markdown document."""
+
+    def escaped(text: str) -> str:
+        return _MARKDOWN.sub(r"\\\g<0>", _inert(text)).replace("&", r"\&")
+
+    blocks = [f"# {escaped(title)}"]
+    for heading, call, lines in story:
+        blocks += [
+            f"## {escaped(heading)}",
+            escaped(call),
+            _joined(*(f"- {escaped(line)}" for line in lines)),
+        ]
+    return "\n\n".join(filter(None, [*blocks, url and f"<{url}>"])) + "\n"
 
 
 def _markdown(text: str) -> list[str]:

@@ -14,16 +14,20 @@ from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, sent
 from live.engine.public import view_of
 from live.models import Game
+from live.selectors import past_views
 
 
 @require_safe
 @never_cache
-def copy_round(request: HttpRequest, game_id: str, style: str) -> HttpResponse:
-    if style not in markup.COPIES:
+def copy(request: HttpRequest, game_id: str, style: str) -> HttpResponse:
+    if style not in (*markup.COPIES, "markdown"):
         raise Http404
     view = view_of(get_object_or_404(Game, pk=game_id))
-    link = link_to(request, view.url)
-    text = markup.COPIES[style](bulletins.current(view), "" if link.only_here else link.url)
+    url = "" if (link := link_to(request, view.url)).only_here else link.url
+    if style == "markdown":
+        text = markup.notes(view.title, bulletins.story(past_views(view)), url)
+    else:
+        text = markup.COPIES[style](bulletins.current(view), url)
     return HttpResponse(text, content_type="text/plain; charset=utf-8")
 
 

@@ -52,6 +52,11 @@ class Club(models.Model):
         validators=[check_zone],
         help_text="Decides which day a race was run on.",
     )
+    approves_entries = models.BooleanField(
+        "A host approves every entry",
+        default=False,
+        help_text="Otherwise an entry waits only if its race reads stats that no host has accepted yet.",
+    )
     closing = models.BooleanField(default=False, editable=False, help_text="It is being deleted.")
     created_at = models.DateTimeField(auto_now_add=True)
 

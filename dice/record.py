@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from dice.errors import Refused, counted
-from dice.rules import AnyRules, AnySetup, StrictModel, parse
+from dice.rules import AnyRules, AnySetup, Intervention, StrictModel, parse
 from dice.runner import AnswerSource, run_round
 from dice.sealed import commitment, figures_commitment, sealed_die
 
@@ -21,6 +21,8 @@ class RecordEvent(StrictModel):
     round: int = Field(ge=0, description="How many whole rounds had been run when it happened.")
     kind: str
     post: int | None = None
+    amount: int | None = None
+    reason: str | None = None
 
 
 class Seal(StrictModel):
@@ -99,7 +101,7 @@ def replay(given: object, rulebook: Mapping[str, AnyRules]) -> Replayed:
             event = events.popleft()
             abandoned = event.kind == ABANDON
             if not abandoned:
-                standing = rules.apply(setup, standing, event.kind, _post(event, setup))
+                standing = rules.apply(setup, standing, _intervention(event, setup))
             continue
         progress = run_round(rules, setup, standing, {}, source)
         for slot, faces, face in progress.dice if seed else ():
@@ -117,7 +119,8 @@ def replay(given: object, rulebook: Mapping[str, AnyRules]) -> Replayed:
     return Replayed(rules, setup, standing, abandoned, seal)
 
 
-def _post(event: RecordEvent, setup: AnySetup) -> int:
+def _intervention(event: RecordEvent, setup: AnySetup) -> Intervention:
     if event.post is None and len(setup.entries) > 1:
         raise Refused(f"The {event.kind} after round {event.round} names no post.")
-    return 1 if event.post is None else event.post
+    post = 1 if event.post is None else event.post
+    return Intervention(kind=event.kind, post=post, amount=event.amount, reason=event.reason)

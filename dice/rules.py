@@ -12,6 +12,7 @@ from dice.asks import Play
 from dice.errors import Refused, counted
 
 NAME_LENGTH = 80
+NUDGE = "nudge"
 
 
 def name_key(name: str) -> str:
@@ -42,6 +43,15 @@ class StrictModel(BaseModel):
 
 class Entry(StrictModel):
     name: Name
+
+
+class Intervention(StrictModel):
+    """What people do to a post between rounds. Only a nudge has an amount and a reason."""
+
+    kind: str
+    post: int
+    amount: int | None = None
+    reason: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +101,9 @@ class Rules[Options: StrictModel, Entrant: Entry, State: Standing]:
     start: Callable[[Setup[Options, Entrant]], State]
     play_round: Callable[[Setup[Options, Entrant], State], Play[State]]
     round_name: Callable[[Setup[Options, Entrant], int], str]
-    events: Mapping[str, Callable[[Setup[Options, Entrant], State, int], State]] = field(default_factory=dict)
+    events: Mapping[str, Callable[[Setup[Options, Entrant], State, Intervention], State]] = field(
+        default_factory=dict
+    )
     """What people may do to a post between rounds, by the `kind` that a record gives it."""
     winners: Callable[[State], Sequence[int]]
     """The posts that won a finished game."""
@@ -132,14 +144,17 @@ class Rules[Options: StrictModel, Entrant: Entry, State: Standing]:
         self.check(setup)
         return setup
 
-    def apply(self, setup: Setup[Options, Entrant], standing: State, kind: str, post: int) -> State:
+    def apply(self, setup: Setup[Options, Entrant], standing: State, done: Intervention) -> State:
+        kind, post = done.kind, done.post
         if kind not in self.events:
             raise Refused(f"{self.name} has no “{kind}”. It has: {', '.join([*self.events, 'abandon'])}.")
         if standing.finished:
             raise Refused(f"A {kind} cannot come after the finish.")
         if not 1 <= post <= len(setup.entries):
             raise Refused(f"There is no post {post} in a field of {len(setup.entries)}.")
-        return self.events[kind](setup, standing, post)
+        if kind != NUDGE and (done.amount, done.reason) != (None, None):
+            raise Refused(f"A {kind} has no amount or reason.")
+        return self.events[kind](setup, standing, done)
 
     def secret_figures(self, setup: Setup[Options, Entrant]) -> list[object]:
         return [getattr(entry, name) for entry in setup.entries for name in self.secrets]

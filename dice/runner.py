@@ -10,6 +10,9 @@ from dice.errors import Refused, counted
 from dice.rules import AnyRules, AnySetup, Standing
 from dice.sealed import sealed_die
 
+type Rivals = Mapping[int, Callable[[Any, Choice], Pick]]
+"""For each post that has no player, how it chooses from the standing so far."""
+
 
 class Slot(NamedTuple):
     """One die or choice, under a key that nothing another runner does can change."""
@@ -131,7 +134,12 @@ class Progress:
 
 
 def run_round(
-    rules: AnyRules, setup: AnySetup, standing: Standing, given: Mapping[str, Pick], source: AnswerSource
+    rules: AnyRules,
+    setup: AnySetup,
+    standing: Standing,
+    given: Mapping[str, Pick],
+    source: AnswerSource,
+    rivals: Rivals | None = None,
 ) -> Progress:
     progress = Progress(standing, dict(given))
     play = rules.play_round(setup, standing)
@@ -153,6 +161,8 @@ def run_round(
             ordinals[stem] += 1
             slots.append(slot := Slot(f"{stem}:{ordinals[stem]}", question))
             answer = given.get(slot.key)
+            if answer is None and rivals and isinstance(question, Choice) and question.post in rivals:
+                answer = rivals[question.post](so_far() if so_far else standing, question)
             if answer is None:
                 answer = source.answer(slot, setup.name(question.post))
             if answer is not None:

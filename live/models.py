@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.crypto import get_random_string
 
 from clubs.models import Club, User
+from dice.rules import Intervention
 
 
 def new_id() -> str:
@@ -90,7 +91,7 @@ class Game(models.Model):
 
 
 class Seat(models.Model):
-    """A rider's place in a game. It is private."""
+    """A rider's place in a game. Its key and user are private."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     post = models.PositiveSmallIntegerField()
@@ -106,6 +107,10 @@ class Seat(models.Model):
         blank=True,
         related_name="+",
         help_text="The horse's owner, in a club.",
+    )
+
+    look = models.JSONField(
+        default=dict, help_text="What was chosen of a quick race's look. The rest goes by the name."
     )
 
     class Meta:
@@ -160,6 +165,8 @@ class Event(models.Model):
     )
     round = models.PositiveIntegerField(help_text="Whole rounds run once it had happened.")
     post = models.PositiveSmallIntegerField(null=True, blank=True)
+    amount = models.SmallIntegerField(null=True, blank=True, help_text="Of a nudge.")
+    reason = models.CharField(max_length=80, blank=True, help_text="For a nudge.")
     dice = models.JSONField(default=list, help_text="Slot, faces and face for each die.")
     choices = models.JSONField(default=list, help_text="Slot and pick for each choice.")
     outcome = models.JSONField(
@@ -183,3 +190,9 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} at round {self.round}"
+
+    @property
+    def intervention(self) -> Intervention | None:
+        if self.post is None:
+            return None
+        return Intervention(kind=self.kind, post=self.post, amount=self.amount, reason=self.reason or None)

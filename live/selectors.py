@@ -10,6 +10,7 @@ from django.core.exceptions import PermissionDenied
 from clubs.access import Actor
 from dice.asks import Pick
 from dice.record import FORMAT
+from dice.rules import Intervention
 from live import access
 from live.engine.public import view_of
 from live.engine.session import GameSession
@@ -39,7 +40,8 @@ def record_of(*, game: Game, actor: Actor) -> dict[str, Any]:
         "dice": [face for played in rounds for _, _, face in played.dice],
         "choices": [pick for played in rounds for _, pick in played.choices],
         "events": [
-            {"round": step.round, "kind": step.kind} | ({"post": step.post} if step.post else {})
+            {"round": step.round, "kind": step.kind}
+            | (step.done.model_dump(exclude_none=True) if step.done else {})
             for step in steps
             if step.kind != Event.ROUND
         ],
@@ -56,7 +58,7 @@ class Step(NamedTuple):
 
     kind: str
     round: int
-    post: int | None
+    done: Intervention | None
     dice: Sequence[tuple[str, int, int]]
     choices: Sequence[tuple[str, Pick]]
     standing: Any
@@ -77,7 +79,7 @@ def history(view: AnyPublicGame) -> list[Step]:
             Step(
                 event.kind,
                 event.round,
-                event.post,
+                event.intervention,
                 event.dice,
                 event.choices,
                 standing,

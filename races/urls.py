@@ -43,5 +43,6 @@ urlpatterns = [
     path("watch/<game:game_id>/chart/", chart.result_chart, name="result-chart"),
     path("watch/<game:game_id>/field/", quick.field, name="quick-field"),
     path("watch/<game:game_id>/field/add/", quick.add, name="quick-add"),
+    path("watch/<game:game_id>/field/rival/", quick.add_rival, name="add-rival"),
     path("watch/<game:game_id>/field/scratch/", quick.scratch, name="quick-scratch"),
 ]

@@ -29,11 +29,11 @@ def random_silks(lot: random.Random) -> dict[str, str]:
     return {"silk": silk, "trim": trim, "cap": lot.choice([silk, trim]), "pattern": lot.choice(PATTERNS)}
 
 
-def look_for(name: str, *, equine: bool = True) -> dict[str, Any]:
+def look_for(name: str, *, equine: bool = True, shape: str = "") -> dict[str, Any]:
     """A look for a runner that has only a name. The same name always gets the same one."""
     lot = random.Random(name)
     silks = random_silks(lot)
-    shape = "horse" if equine else lot.choice(list(BEASTS))
+    shape = shape or ("horse" if equine else lot.choice(list(BEASTS)))
     return {"shape": shape, "coat": lot.choice(BEASTS.get(shape, HORSE_COATS)), **silks}
 
 

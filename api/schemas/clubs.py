@@ -38,6 +38,7 @@ class Club(Schema):
     public: bool
     systems: list[str] = Field(description="Empty means all.")
     bonus_ceiling: int | None
+    approves_entries: bool = Field(description="Every owner's entry waits for a host.")
     role: Literal["owner", "host", "steward"] | None = Field(description="The caller's.")
 
 

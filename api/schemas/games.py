@@ -46,6 +46,13 @@ class Correct(Seen):
 class Intervention(Seen):
     kind: StrictStr = Field(examples=["pull-up"])
     post: StrictInt = 1
+    amount: StrictInt | None = Field(None, description="Of a nudge: -20 to 20.")
+    reason: StrictStr | None = Field(None, description="For a nudge. Everyone sees it.")
+
+
+class NewRival(Seen):
+    difficulty: Literal["easy", "even", "hard"] = "even"
+    temperament: Literal["careful", "bold"] = "careful"
 
 
 class Pace(Body):

@@ -153,7 +153,7 @@ RULES = Rules(
     start=lambda attempt: Ride(),
     play_round=play_round,
     round_name=lambda attempt, number: f"turn {number}",
-    events={DISMOUNT: lambda attempt, now, post: replace(now, finished=True, outcome=DISMOUNTED)},
+    events={DISMOUNT: lambda attempt, now, done: replace(now, finished=True, outcome=DISMOUNTED)},
     winners=lambda now: [1] if now.tamed else [],
     summary=summary,
 )

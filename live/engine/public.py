@@ -72,6 +72,7 @@ def state(view: AnyPublicGame) -> dict[str, Any]:
         "aside": view.aside,
         "options": view.setup.options.model_dump(mode="json"),
         "entries": [entry.model_dump(mode="json", exclude_none=True) for entry in view.setup.entries],
+        "rivals": [runner.post for runner in view.runners if runner.rival],
         "dice": "sealed" if view.seal else "typed",
         "seal": view.seal and {"sha256": view.seal, "seed": view.seed},
         "secret_seal": view.secret_seal and {"sha256": view.secret_seal, "salt": view.secret_salt},

@@ -10,8 +10,8 @@ from django.utils import timezone
 from dice.asks import Choice, Pick
 from dice.errors import Refused, counted
 from dice.record import ABANDON
-from dice.rules import AnySetup, Setup
-from dice.runner import AnswerSource, LookAhead, Progress, Slot, default_of, run_round, whose
+from dice.rules import NUDGE, AnySetup, Intervention, Setup
+from dice.runner import AnswerSource, LookAhead, Progress, Rivals, Slot, default_of, run_round, whose
 from live.engine import events, systems
 from live.engine.state import OpenRound, Prompt, RoundOutcome
 from live.models import Event, Game
@@ -48,6 +48,14 @@ class GameSession:
         mask = dict.fromkeys(self.rules.secrets)
         return Setup(self.setup.options, [entry.model_copy(update=mask) for entry in self.setup.entries])
 
+    @property
+    def rivals(self) -> Rivals:
+        return {
+            post: partial(self.system.rival_choice, self.public_setup, bold=look["temperament"] == "bold")
+            for post, look in enumerate(self.game.looks, 1)
+            if "temperament" in look
+        }
+
     def pack(self) -> None:
         """Put the working state back on the row."""
         self.game.outcome = self.outcome.model_dump()
@@ -67,9 +75,11 @@ class GameSession:
         if source.choices and not self.open.begun:
             # Choices that an undo left standing may be sent again, and are checked against what stands.
             given = {slot: pick for slot, pick in given.items() if slot not in source.bound}
-        progress = run_round(self.rules, self.setup, self.standing, given, source)
+        progress = run_round(self.rules, self.setup, self.standing, given, source, self.rivals)
         if progress.waiting and any(source.named.values()):
-            run_round(self.rules, self.setup, self.standing, progress.given, later := LookAhead(source))
+            run_round(
+                self.rules, self.setup, self.standing, progress.given, later := LookAhead(source), self.rivals
+            )
             progress.given |= {slot: face for slot, _, face in later.spent}
             self.open.ahead |= {slot: faces for slot, faces, _ in later.spent}
             source.spent += later.spent
@@ -113,15 +123,21 @@ class GameSession:
         if game.over and game.seed:
             raise Refused(f"The seed was published at the finish, so a sealed {noun} cannot be undone now.")
 
-    def apply(self, kind: str, post: int) -> None:
+    def apply(self, done: Intervention) -> None:
         if self.open.begun:
-            raise Refused(f"A {kind} comes between rounds. Finish this round first, or undo it.")
+            raise Refused(f"A {done.kind} comes between rounds. Finish this round first, or undo it.")
+        if done.kind == NUDGE and self.game.club_id:
+            raise Refused("A club's race counts for its records, so it has no nudges.")
         self.game.started_at = self.game.started_at or timezone.now()
-        self._step(kind, self.rules.apply(self.setup, self.standing, kind, post), post=post)
+        standing = self.rules.apply(self.setup, self.standing, done)
+        self._step(
+            done.kind, standing, post=done.post, amount=done.amount, reason=(done.reason or "").strip()
+        )
 
     def take_back(self) -> None:
         """Undo the part of a round, or else the last round or event."""
-        if self.open.begun or (self.open.choices and not self.game.seed):
+        chosen = {whose(slot)[1] for slot, _ in self.open.choices} - self.rivals.keys()
+        if self.open.begun or (chosen and not self.game.seed):
             self._keep_choices(self.strike_part().choices)
         else:
             steps = list(self.game.log.filter(undone=False, outcome__isnull=False).reverse()[:2])
@@ -258,8 +274,9 @@ class GameSession:
             self._end(Game.Status.FINISHED)
             self.announce(events.Finished(self.game, self.setup, standing))
         else:
-            # Answers already given for the coming round outlast an event between rounds.
-            self.ask(None if kind == Event.ROUND else self.open.given)
+            # Players' answers for the coming round outlast an event between rounds. Rivals think again.
+            kept = {slot: pick for slot, pick in self.open.given.items() if whose(slot)[1] not in self.rivals}
+            self.ask(None if kind == Event.ROUND else kept)
 
     def _end(self, status: Game.Status) -> None:
         self.game.status, self.game.ended_at, self.game.due_at = status, timezone.now(), None

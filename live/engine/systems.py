@@ -7,9 +7,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from dice.asks import Pick
+from dice.asks import Choice, Pick
 from dice.record import find_rules
-from dice.rules import AnyRules, AnySetup, Entry, Rules, Setup, Standing, StrictModel
+from dice.rules import AnyRules, AnySetup, Entry, Rules, Setup, Standing, Stored, StrictModel
 from live.engine.state import Prompt
 from live.models import Game
 from live.odds.chances import Odds, key_of, shown, stored
@@ -60,6 +60,16 @@ class Runner(NamedTuple):
     post: int
     name: str
     look: Mapping[str, Any]
+
+    @property
+    def connections(self) -> list[str]:
+        return [name for part in ("stable", "rider") if (name := self.look.get(part))]
+
+    @property
+    def rival(self) -> str:
+        """Such as "hard, bold rival", for a runner that has no player."""
+        kind = ", ".join(filter(None, (self.look.get("difficulty"), self.look.get("temperament"))))
+        return kind and f"{kind} rival"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,8 +175,8 @@ class GameSystem[Options: StrictModel, Entrant: Entry, State: Standing](ABC):
     def controls(self, game: Game, view: PublicGame[Options, Entrant, State], *, host: bool) -> Context: ...
 
     @abstractmethod
-    def default_looks(self, setup: Setup[Options, Entrant]) -> list[dict[str, Any]]:
-        """For runners that bring none."""
+    def looks(self, setup: Setup[Options, Entrant], chosen: Sequence[Stored]) -> list[dict[str, Any]]:
+        """For a quick game's runners, from whatever has been chosen for each."""
 
     @abstractmethod
     def call(self, given: CommentaryInput) -> tuple[str, dict[str, Any]]:
@@ -197,6 +207,10 @@ class GameSystem[Options: StrictModel, Entrant: Entry, State: Standing](ABC):
 
     def question(self, view: PublicGame[Options, Entrant, State], prompt: Prompt) -> Question:
         return Question(prompt.purpose.capitalize(), {pick: (str(pick), "") for pick in prompt.options})
+
+    def rival_choice(self, setup: Setup[Options, Entrant], now: State, choice: Choice, *, bold: bool) -> Pick:
+        """What a runner with no player chooses. It is told only what is public."""
+        return choice.default
 
     def exact_chances(self, setup: Setup[Options, Entrant], now: State) -> Sequence[float] | None:
         """Of winning an unfinished game, where they are cheap. Otherwise they are simulated."""

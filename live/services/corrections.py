@@ -7,6 +7,7 @@ from typing import NamedTuple
 from clubs.access import Actor
 from dice.asks import Die, Pick, Typed
 from dice.errors import Refused, counted
+from dice.rules import Intervention
 from dice.runner import AnswerSource, Slot, checked_die, whose
 from live.engine.changes import hosting
 from live.engine.events import Corrected
@@ -22,8 +23,7 @@ type Thrown = tuple[str, int, int]
 class Step(NamedTuple):
     """A round, the part of one, or an event, as it was played."""
 
-    kind: str
-    post: int
+    done: Intervention | None
     dice: list[Thrown]
     choices: dict[str, Pick]
     early: list[Thrown]
@@ -68,14 +68,14 @@ def correct(
 
 
 def _step_of(line: Event) -> Step:
-    return Step(line.kind, line.post or 0, [tuple(die) for die in line.dice], dict(line.choices), [])
+    return Step(line.intervention, [tuple(die) for die in line.dice], dict(line.choices), [])
 
 
 def _open_step(session: GameSession) -> Step:
     now = session.open
     typed = {slot for slot, _, _ in now.typed}
     choices = {slot: pick for slot, pick in now.given.items() if slot not in typed}
-    return Step(Event.PART, 0, list(now.dice), choices, [die for die in now.typed if die not in now.dice])
+    return Step(None, list(now.dice), choices, [die for die in now.typed if die not in now.dice])
 
 
 def _find(die: int | str, steps: Sequence[Step]) -> Thrown:
@@ -102,12 +102,15 @@ def _play_again(
     line = session.log(Event.CORRECTION)
     session.ask()
     fits = True
-    for step in steps[first:]:
+    for played in steps[first:]:
+        # Rivals choose afresh, from the race as it now stands.
+        picks = {slot: pick for slot, pick in played.choices.items() if whose(slot)[1] not in session.rivals}
+        step = played._replace(choices=picks)
         if fits and not session.game.over:
             fits, step = _play_step(session, step)
         made.dice += [*step.dice, *step.early]
         made.choices += step.choices.items()
-        made.events += [(step.kind, step.post)] if step.post else []
+        made.events += [(step.done.kind, step.done.post)] if step.done else []
     if not session.game.over and session.standing.round == made.reached:
         now = session.open
         now.by_name, now.announcer, now.announced = before.by_name, before.announcer, before.announced
@@ -121,12 +124,12 @@ def _play_again(
 
 def _play_step(session: GameSession, step: Step) -> tuple[bool, Step]:
     """Whether all of it still fits, and what of it does not."""
-    if step.post:
+    if step.done:
         try:
-            session.apply(step.kind, step.post)
+            session.apply(step.done)
         except Refused:  # The runner is out by now.
             return False, step
-        return True, step._replace(post=0)
+        return True, step._replace(done=None)
     number, source = session.standing.round, EarlierAnswers(step)
     session.play(source)
     whole = session.standing.round > number

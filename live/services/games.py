@@ -30,13 +30,14 @@ def create(
 ) -> Game:
     rules = systems.get(system).rules
     game = Game(system=system, rules_version=rules.version, seed=new_seed() if sealed else "", **fields)
-    _set_field(game, options, entries, looks)
+    seats = list(seats or [Seat() for _ in entries])
+    _set_field(game, options, entries, seats, looks)
     session = GameSession(game)
     session.ask()
     session.pack()
     with transaction.atomic(savepoint=False):
         game.save(force_insert=True)
-        _save_seats(game, seats or [Seat() for _ in entries])
+        _save_seats(game, seats)
         events.announce(events.Created(game, view_of(session)))
     return game
 
@@ -62,7 +63,7 @@ def revise(
             (game.seed or new_seed()) if sealed else "",
             game.edition + 1,
         )
-        _set_field(game, options, entries, None)
+        _set_field(game, options, entries, seats)
         game.seats.all().delete()
         _save_seats(game, seats)
         session.unpack()
@@ -108,17 +109,22 @@ def void(*, game_id: str, actor: Actor, reason: str) -> Game:
 
 
 def _set_field(
-    game: Game, options: object, entries: Sequence[object], looks: Sequence[Mapping[str, Any]] | None
+    game: Game,
+    options: object,
+    entries: Sequence[object],
+    seats: Sequence[Seat],
+    looks: Sequence[Mapping[str, Any]] | None = None,
 ) -> None:
     system = systems.get(game.system)
     setup = system.rules.setup(options, entries)
     game.options = setup.options.model_dump(mode="json")
     game.entries = [entry.model_dump(mode="json") for entry in setup.entries]
-    game.looks = list(looks or system.default_looks(setup))
+    game.looks = list(looks or system.looks(setup, [seat.look for seat in seats]))
     game.outcome = game.open_round = None
 
 
 def _save_seats(game: Game, seats: Iterable[Seat]) -> None:
     Seat.objects.bulk_create(
-        Seat(game=game, post=post, key=seat.key, user_id=seat.user_id) for post, seat in enumerate(seats, 1)
+        Seat(game=game, post=post, key=seat.key, user_id=seat.user_id, look=seat.look)
+        for post, seat in enumerate(seats, 1)
     )

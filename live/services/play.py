@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from clubs.access import Actor
 from dice.asks import Choice, Die, Pick, Typed
 from dice.errors import Refused, counted
+from dice.rules import Intervention
 from dice.runner import AnswerSource, checked_choice, checked_die
 from live import access
 from live.engine import pasting
@@ -113,11 +114,20 @@ def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick] 
     return game
 
 
-def intervene(*, game_id: str, actor: Actor, version: int, kind: str, post: int) -> Game:
-    """Do one of the rules' events between rounds, such as pulling a runner up."""
+def intervene(
+    *,
+    game_id: str,
+    actor: Actor,
+    version: int,
+    kind: str,
+    post: int,
+    amount: int | None = None,
+    reason: str | None = None,
+) -> Game:
+    """Do one of the rules' events between rounds, such as pulling a runner up or nudging one."""
     with hosting(game_id, actor, version, or_rider=True) as session:
         session.refuse_if_over()
-        session.apply(kind, post)
+        session.apply(Intervention(kind=kind, post=post, amount=amount, reason=reason))
     return session.game
 
 

@@ -57,7 +57,7 @@ def check_dice(request: HttpRequest, game_id: str) -> HttpResponse:
             {
                 "step": step,
                 "name": view.round_name(step.round + (step.kind == Event.PART) or 1),
-                "runner": step.post and view.runners[step.post - 1],
+                "runner": step.done and view.runners[step.done.post - 1],
                 "correction": step.correction and typed_dice.told(view, step.correction),
                 "dice": [(*_whose(view, slot), slot, *rest) for slot, *rest in dice],
                 "choices": [(*_whose(view, slot), pick) for slot, pick in step.choices],

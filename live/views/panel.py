@@ -1,5 +1,6 @@
 """The host's and riders' panel, and the actions posted from it."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -120,9 +121,9 @@ def action(change: Callable[[HttpRequest, str, Actor], Game]) -> Callable[..., H
     return view
 
 
-def number(request: HttpRequest, name: str) -> int:
+def number(request: HttpRequest, name: str, *, signed: bool = False) -> int:
     text = request.POST.get(name, "")
-    if not (text.isdecimal() and len(text) < 10):
+    if not re.fullmatch(r"[-+]?\d{1,9}" if signed else r"\d{1,9}", text):
         raise Refused(f"The {name} should be a whole number.", field=name)
     return int(text)
 
@@ -177,9 +178,14 @@ def undo(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 
 @action
 def intervene(request: HttpRequest, game_id: str, actor: Actor) -> Game:
-    version, post = number(request, "version"), number(request, "post")
     return play.intervene(
-        game_id=game_id, actor=actor, version=version, kind=request.POST.get("kind", ""), post=post
+        game_id=game_id,
+        actor=actor,
+        version=number(request, "version"),
+        kind=request.POST.get("kind", ""),
+        post=number(request, "post"),
+        amount=number(request, "amount", signed=True) if "amount" in request.POST else None,
+        reason=request.POST.get("reason"),
     )
 
 
@@ -227,6 +233,7 @@ def links(request: HttpRequest, game_id: str) -> HttpResponse:
         "riders": [
             (runner, link_to(request, f"{door}?key={token}"))
             for runner, token in zip(runners, access.rider_tokens(game), strict=False)
+            if not runner.rival
         ],
     }
     return render(request, "live/links.html", context)

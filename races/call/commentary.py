@@ -34,6 +34,9 @@ def chosen_facts(given: systems.CommentaryInput) -> list[Fact]:
 
 
 def call(given: systems.CommentaryInput) -> tuple[str, dict[str, Any]]:
+    if nudges := getattr(given.after, "nudges", ())[len(getattr(given.before, "nudges", ())) :]:
+        return f"{given.setup.name(nudges[0].post)} gets {nudges[0]}", dict(given.memory)
+
     def words(fact: Fact) -> dict[str, Any]:
         names = {"who": _names(given, fact.who), "other": _names(given, fact.other)}
         return names | {"number": fact.number, "place": ordinal(fact.number) if fact.number else ""}

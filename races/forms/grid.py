@@ -1,19 +1,26 @@
 """The grid of a quick race's runners and their figures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
 from clubs import stale_forms
+from dice.rules import NAME_LENGTH, Stored, clean_name
 from live.forms import fields_for, values_from
 from live.models import Seat
 from races.names import LOT, horse_names
 from races.selectors.fields import Starter
 from races.systems.base import AnyRacingSystem
+from stables.looks import COATS, SHAPES
 
 SPARE_ROWS, MOST_ROWS, LAST = 3, 20, 100
+LOOK = ("shape", "coat", "rider")
+
+
+def _choices(unset: str, names: Iterable[str]) -> list[tuple[str, str]]:
+    return [("", unset), *((name, name.replace("-", " ").capitalize()) for name in names)]
 
 
 class StarterForm(forms.Form):
@@ -21,6 +28,15 @@ class StarterForm(forms.Form):
 
     seat = forms.CharField(required=False, widget=forms.HiddenInput)
     post = forms.IntegerField(label="Post", min_value=1, max_value=LAST - 1, required=False)
+    rolled = forms.CharField(required=False, widget=forms.HiddenInput)
+    """The figures that were last rolled up for it, which another press may replace."""
+    shape = forms.ChoiceField(label="Species", required=False, choices=_choices("Usual", SHAPES))
+    coat = forms.ChoiceField(
+        label="Coat",
+        required=False,
+        choices=_choices("Any", COATS),
+    )
+    rider = forms.CharField(label="Rider", required=False, max_length=NAME_LENGTH)
     seen = ""
 
     def __init__(self, *args: Any, system: AnyRacingSystem, **kwargs: Any) -> None:
@@ -37,15 +53,33 @@ class StarterForm(forms.Form):
         for field in self.fields.values():
             field.widget.attrs["aria-label"] = field.label or ""
 
+    def clean_rider(self) -> str:
+        try:
+            return (name := self.cleaned_data["rider"]) and clean_name(name)
+        except ValueError as error:
+            raise forms.ValidationError(f"The name {error}.") from error
+
+    def figure_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name not in LOOK]
+
+    def look_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in LOOK]
+
+    def starter(self, seat: Seat) -> Starter:
+        others = {part: value for part, value in seat.look.items() if part not in LOOK}
+        seat.look = others | {part: self.cleaned_data[part] for part in LOOK if self.cleaned_data[part]}
+        return Starter(self.entry, seat)
+
     @property
-    def entry(self) -> Mapping[str, Any]:
+    def entry(self) -> Stored:
         return values_from(self, self.system.rules.entry)
 
 
 def grid(system: AnyRacingSystem, data: QueryDict | None, starters: Sequence[Starter] = ()) -> Any:
     """Each row has the stored figures of its runner as its initial values, and carries what it showed of them."""
     stored = {
-        seat.key: {**entry, "seat": seat.key, "post": post} for post, (entry, seat) in enumerate(starters, 1)
+        seat.key: {**entry, **seat.look, "seat": seat.key, "post": post}
+        for post, (entry, seat) in enumerate(starters, 1)
     }
     factory = forms.formset_factory(StarterForm, extra=SPARE_ROWS, max_num=MOST_ROWS, absolute_max=MOST_ROWS)
     initial = list(stored.values())
@@ -86,7 +120,7 @@ def field_from(rows: Any, named: Sequence[StarterForm], stored: Sequence[Starter
     seats = {seat.key: seat for _, seat in stored}
     shown = {row.cleaned_data["seat"] for row in rows}
     return [
-        *(Starter(row.entry, seats.pop(row.cleaned_data["seat"], Seat())) for row in named),
+        *(row.starter(seats.pop(row.cleaned_data["seat"], Seat())) for row in named),
         *(starter for starter in stored if starter.seat.key not in shown),
     ]
 
@@ -103,7 +137,7 @@ def after_button(button: str, system: AnyRacingSystem, data: QueryDict) -> Query
         rows = [row | {"post": post} for post, row in enumerate(LOT.sample(named, len(named)), 1)] + spare
     elif button == "roll-up":
         named = named or [blank | {"name": name} for name in horse_names(LOT, 6)]
-        rows = [row | dict(system.roll_up(LOT)) for row in named] + spare
+        rows = [_rolled_up(row, system.roll_up(LOT), blank) for row in named] + spare
     else:
         rows += [blank] * SPARE_ROWS
     data = data.copy()
@@ -112,3 +146,20 @@ def after_button(button: str, system: AnyRacingSystem, data: QueryDict) -> Query
             data[f"form-{at}-{name}"] = "" if (value := row.get(name)) is None else str(value)
     data["form-TOTAL_FORMS"] = str(len(rows[:MOST_ROWS]))
     return data
+
+
+def _rolled_up(row: Stored, rolled: Stored, blank: Stored) -> Stored:
+    """A runner whose figures someone has typed keeps them, and gets rolls only in its empty boxes."""
+
+    def spelt(values: Stored) -> str:
+        # A ticked box is sent as "on", and an empty one not at all.
+        return " ".join(
+            str(bool(values[key]) if isinstance(like, bool) else values[key]) for key, like in rolled.items()
+        )
+
+    empty = {
+        key: like for key, like in rolled.items() if not isinstance(like, bool) and row[key] in (None, "")
+    }
+    if spelt(row | {key: blank[key] for key in empty}) in (spelt(blank), row["rolled"]):
+        return row | rolled | {"rolled": spelt(rolled)}
+    return row | empty

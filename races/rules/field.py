@@ -2,21 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import not_
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from dice.errors import Refused
-from dice.rules import AnySetup, Standing
+from dice.rules import AnySetup, Intervention, Name, Standing, StrictModel, parse
 
 PULL_UP = "pull-up"
 PULLED_UP = "pulled up"
 RUN_OFF_PASSES = 20
+MOST_NUDGES = 100
 
 Ties = Annotated[
     Literal["dead-heat", "run-off"],
     Field(title="Level at the finish", description="Share the win, or roll again for it."),
 ]
+
+
+class Nudge(StrictModel):
+    round: int
+    """Whole rounds run when it was given."""
+    post: int
+    amount: int = Field(ge=-20, le=20)
+    reason: Name
+
+    def __str__(self) -> str:
+        return f"{'+' if self.amount > 0 else '−'}{abs(self.amount)} from the host: {self.reason}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,6 +55,15 @@ class ScoredStanding(RaceStanding):
     """Each post's rolls in a run-off, which rank those who are level on score."""
     at_wire: bool = False
     """The distance is run. If the race is not finished, a run-off is on."""
+    nudges: Annotated[tuple[Nudge, ...], Field(exclude_if=not_)] = ()
+    """Not stored if there are none, so that a standing keeps the key under which its odds were stored."""
+
+    def nudged_by(self, post: int) -> int:
+        return sum(nudge.amount for nudge in self.nudges if nudge.post == post)
+
+    def nudges_before(self, number: int, post: int) -> list[Nudge]:
+        """Those that a post was given between this round and the one before it."""
+        return [nudge for nudge in self.nudges if (nudge.round, nudge.post) == (number - 1, post)]
 
 
 def rank(merits: Sequence[Any]) -> tuple[int | None, ...]:
@@ -80,8 +102,24 @@ def settled[State: ScoredStanding](setup: AnySetup, standing: State, **changes: 
     )
 
 
-def pull_up[State: ScoredStanding](setup: AnySetup, standing: State, post: int) -> State:
-    return settled(setup, standing, out=taken_out(setup, standing, post))
+def pull_up[State: ScoredStanding](setup: AnySetup, standing: State, done: Intervention) -> State:
+    return settled(setup, standing, out=taken_out(setup, standing, done.post))
+
+
+def nudged[State: ScoredStanding](setup: AnySetup, standing: State, done: Intervention) -> State:
+    """With the nudge noted. Each system says what it moves."""
+    nudge = parse(
+        Nudge, {"round": standing.round, **done.model_dump(exclude={"kind"}, exclude_none=True)}, "The nudge"
+    )
+    if not nudge.amount:
+        raise Refused("A nudge of 0 would change nothing.", field="amount")
+    if why := standing.out[nudge.post - 1]:
+        raise Refused(f"{setup.name(nudge.post)} is out ({why}).")
+    if standing.at_wire:
+        raise Refused("The distance is run, so the run-off is left to the dice.")
+    if len(standing.nudges) >= MOST_NUDGES:
+        raise Refused(f"A race has at most {MOST_NUDGES} nudges.")
+    return replace(standing, nudges=(*standing.nudges, nudge))
 
 
 def extended(rows: Sequence[tuple[int, ...]], rolls: dict[int, int]) -> tuple[tuple[int, ...], ...]:

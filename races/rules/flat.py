@@ -7,8 +7,8 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from dice.asks import Choice, Choose, Die, Play, Roll
-from dice.rules import Entry, Rules, Setup, StrictModel
-from races.rules.field import PULL_UP, ScoredStanding, Ties, extended, pull_up, rank, settled, summary
+from dice.rules import NUDGE, Entry, Rules, Setup, StrictModel
+from races.rules.field import PULL_UP, ScoredStanding, Ties, extended, nudged, pull_up, rank, settled, summary
 
 DIFFICULTIES = range(5, 101, 5)
 POINTS = {1: 3, 2: 2, 3: 1}
@@ -86,6 +86,16 @@ def additions(race: Race) -> list[int]:
     ]
 
 
+def with_nudges(now: Scores, added: Sequence[int]) -> Sequence[int]:
+    """What each post adds to its pace in the coming round."""
+    if not now.nudges:
+        return added
+    return [
+        own + sum(nudge.amount for nudge in now.nudges_before(now.round + 1, post))
+        for post, own in enumerate(added, 1)
+    ]
+
+
 def jump_chance(rider: Rider, added: int, difficulty: int) -> float:
     needed = difficulty - added
     clearing = sum(
@@ -123,7 +133,7 @@ def play_round(race: Race, now: Scores) -> Play[Scores]:
         aids = {post: -now.aids_used[post - 1] for post in running}
     else:
         aids = yield from choose_aids(race, running)
-    paces = yield from pace(race, running, added, aids)
+    paces = yield from pace(race, running, with_nudges(now, added), aids)
     gains = score(len(race.entries), paces)
     difficulty = race.options.jumps[number - 1]
     jumps = (yield from jump(race, running, added)) if difficulty else {}
@@ -216,7 +226,7 @@ RULES = Rules(
     start=start,
     play_round=play_round,
     round_name=round_name,
-    events={PULL_UP: pull_up},
+    events={PULL_UP: pull_up, NUDGE: nudged},
     winners=lambda now: now.leaders,
     summary=summary,
 )

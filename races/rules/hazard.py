@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from dice.asks import Choice, Choose, Die, Play, Roll, Watch, roll
 from dice.errors import Refused
-from dice.rules import Entry, Name, Rules, Setup, StrictModel
+from dice.rules import Entry, Intervention, Name, Rules, Setup, StrictModel
 from dice.saves import Save, save
 from races.rules.field import PULL_UP, RaceStanding, summary, taken_out
 
@@ -280,8 +280,8 @@ def break_away(race: Race, pack: Pack) -> Play[None]:
     ]
 
 
-def pull_up(race: Race, now: Order, post: int) -> Order:
-    pack = Pack(race, now)
+def pull_up(race: Race, now: Order, done: Intervention) -> Order:
+    pack, post = Pack(race, now), done.post
     pack.leave(post, taken_out(race, now, post)[post - 1])
     after = replace(pack.standing(), turns=now.turns)
     return (

@@ -77,8 +77,14 @@ def match_chances(race: flat.Race, now: flat.Scores) -> tuple[float, ...] | None
 
     dice = tuple((rider.strength, rider.intelligence) for rider in riders)
     edge, left = added[0] - added[1], max(race.options.rounds - now.round, 0)
-    usual, last = _one_round(dice, edge), _one_round(dice, edge - now.aids_used[0] + now.aids_used[1])
-    swings = reduce(np.convolve, [usual] * (left - 1) + [last] * (left > 0), np.ones(1))
+    edges, coming = [edge] * left, flat.with_nudges(now, added)
+    if edges:
+        edges[0] = coming[0] - coming[1]
+        edges[-1] += now.aids_used[1] - now.aids_used[0]
+    usual, swings = (
+        _one_round(dice, edge),
+        reduce(np.convolve, [_one_round(dice, own) for own in edges], np.ones(1)),
+    )
     lead = np.arange(len(swings)) - left + now.scores[0] - now.scores[1]
     level = swings[lead == 0].sum()
     share = (1.0, 1.0)

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from dice.asks import Die, Play, Roll
 from dice.errors import Refused
-from dice.rules import Entry, Rules, Setup, StrictModel
-from races.rules.field import PULL_UP, ScoredStanding, Ties, extended, pull_up, rank, settled, summary
+from dice.rules import NUDGE, Entry, Intervention, Rules, Setup, StrictModel
+from races.rules.field import PULL_UP, ScoredStanding, Ties, extended, nudged, pull_up, rank, settled, summary
 from stables.limits import HIGHEST_BONUS, LOWEST_BONUS
 
 CALLS = ("out of the gate", "first turn", "straightaway", "final turn", "homestretch", "at the wire")
@@ -75,6 +75,14 @@ def play_round(race: Race, now: Totals) -> Play[Totals]:
     )
 
 
+def nudge(race: Race, now: Totals, done: Intervention) -> Totals:
+    now = nudged(race, now, done)
+    scores = tuple(
+        total + now.nudges[-1].amount * (post == done.post) for post, total in enumerate(now.scores, 1)
+    )
+    return settled(race, now, scores=scores)
+
+
 def bonus_change(position: int | None) -> int:
     return BONUS_CHANGES.get(position or 0, -1)
 
@@ -93,7 +101,7 @@ RULES = Rules(
     start=start,
     play_round=play_round,
     round_name=round_name,
-    events={PULL_UP: pull_up},
+    events={PULL_UP: pull_up, NUDGE: nudge},
     winners=lambda now: now.leaders,
     summary=summary,
 )

@@ -1,10 +1,12 @@
 """Reads of a race's field."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from dice.rules import NAME_LENGTH, name_key
+from django.shortcuts import get_object_or_404
+
+from dice.rules import NAME_LENGTH, Stored, name_key
 from live.models import Game, Seat
 from races.models import Entry, Race
 from races.selectors import cards
@@ -67,9 +69,13 @@ def entry_figures(race: Race, entries: Sequence[Entry]) -> list[dict[str, Any]]:
 
 
 class Starter(NamedTuple):
-    entry: Mapping[str, Any]
+    entry: Stored
     seat: Seat
 
 
 def starters(game: Game) -> list[Starter]:
     return [Starter(entry, seat) for entry, seat in zip(game.entries, game.seats.all(), strict=True)]
+
+
+def quick_race_or_404(game_id: str) -> Game:
+    return get_object_or_404(Game, pk=game_id, system__in=RACING_SYSTEMS, club=None)

@@ -25,7 +25,7 @@ HOUSE = {"name": "The House", "silk": "grey", "pattern": "sash", "trim": "gold",
 
 @transaction.atomic
 def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None) -> Entry:
-    """An owner's entry awaits a host. A host may enter any horse, and it is accepted at once."""
+    """An owner's entry may have to wait for a host. A host may enter any horse, and it is accepted at once."""
     race = not_started(race)
     horse = Horse.objects.get(pk=horse.pk, club=race.club)
     rider = rider and Rider.objects.get(pk=rider.pk)
@@ -50,10 +50,23 @@ def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None)
     stalls = RACING_SYSTEMS[race.system].field_size(race.options)[1]
     if not hosting and race.entries.filter(scratched=False).count() >= stalls:
         raise Refused(f"{race} is full: all {stalls} stalls are taken.")
+    if not (hosting or race.club.approves_entries) and _needs_no_host(race, entry):
+        entry.approved = entry.figures
     entry.save()
     if hosting:
         accept(actor=actor, race=race, seen={entry.pk: entry.fingerprint})
     return entry
+
+
+def _needs_no_host(race: Race, entry: Entry) -> bool:
+    """The race reads nothing that an owner types, or a host has accepted these figures for a race like it."""
+    system = RACING_SYSTEMS[race.system]
+    if not (system.rider_figures or system.horse_figures.keys() - {"bonus"}):  # A bonus is a host's already.
+        return True
+    earlier = Entry.objects.filter(
+        horse=entry.horse, rider=entry.rider, race__system=race.system, scratched=False
+    )
+    return earlier.filter(approved=entry.figures).exists()
 
 
 @transaction.atomic

@@ -1,13 +1,16 @@
 """Quick races: typed names, no account, and no effect on anyone's records."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from clubs.access import Actor
 from dice.errors import Refused
+from dice.rules import name_key
 from live.models import Game, Seat
 from live.services import games
 from races.names import LOT, horse_names
+from races.rivals import DIFFICULTIES, TEMPERAMENTS, rival_figures
 from races.runner_list import read_runner
 from races.selectors.fields import Starter, starters
 from races.systems import RACING_SYSTEMS
@@ -44,6 +47,21 @@ def set_field(*, game: Game, actor: Actor, version: int, field: Sequence[Starter
 def add(*, game: Game, actor: Actor, version: int, name: str) -> Game:
     newcomer = Starter(read_runner(name, RACING_SYSTEMS[game.system]), Seat())
     return set_field(game=game, actor=actor, version=version, field=[*starters(game), newcomer])
+
+
+def add_rival(*, game: Game, actor: Actor, version: int, difficulty: str, temperament: str) -> Game:
+    if difficulty not in DIFFICULTIES or temperament not in TEMPERAMENTS:
+        raise Refused("A rival is easy, even or hard, and careful or bold.")
+    system, field = RACING_SYSTEMS[game.system], starters(game)
+    # Against the players, or each hard rival would be harder than the last.
+    players = [starter.entry for starter in field if "difficulty" not in starter.seat.look]
+    figures = rival_figures(system.rules.entry, players or game.entries, system.rival_edge, difficulty)
+    taken = {name_key(entry["name"]) for entry in game.entries}
+    name = next(name for _ in count() for name in horse_names(LOT, 20) if name_key(name) not in taken)
+    seat = Seat(look={"difficulty": difficulty, **({"temperament": temperament} if system.seated else {})})
+    return set_field(
+        game=game, actor=actor, version=version, field=[*field, Starter({"name": name, **figures}, seat)]
+    )
 
 
 def scratch(*, game: Game, actor: Actor, version: int, post: int) -> Game:

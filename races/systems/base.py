@@ -7,11 +7,12 @@ from typing import Any
 
 from django import forms
 
-from dice.rules import Entry, Setup, Stored, StrictModel, parse
+from dice.rules import NUDGE, Entry, Setup, Stored, StrictModel, parse
 from live.engine.systems import CommentaryInput, Context, GameSystem, Picture, PublicGame
 from live.models import Game
 from races.call import commentary
 from races.models import Race
+from races.rivals import DIFFICULTIES, TEMPERAMENTS
 from races.rules.field import RaceStanding
 from races.systems import board, picture
 from races.systems.board import Lane
@@ -60,6 +61,10 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
         """Random figures for one runner."""
         return {}
 
+    def rival_edge(self, usual: Mapping[str, float]) -> Mapping[str, float]:
+        """What a hard rival adds to the field's usual figures, and an easy one takes away."""
+        return {}
+
     def advice(self, setup: Setup[Options, Entrant]) -> Context:
         """What a host should know of a field before the start: `warnings`, and a table of `chances`."""
         return {}
@@ -105,13 +110,23 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
         race = _on_card(view.id, view.club_id) if host and view.over else None
         return {
             "running": [view.runners[post - 1] for post in view.standing.running],
+            "may_nudge": NUDGE in self.rules.events
+            and not (view.club_id or getattr(view.standing, "at_wire", False)),
+            "nudge_amounts": [amount for amount in range(20, -21, -1) if amount],
+            "rival_kinds": {
+                "difficulties": DIFFICULTIES,
+                "temperaments": TEMPERAMENTS if self.seated else (),
+            },
             "may_end": len(view.standing.running) == 1 or getattr(view.standing, "at_wire", False),
             **({"race": race, "next_race": race.card.next_race()} if race else {}),
         }
 
-    def default_looks(self, setup: Setup[Options, Entrant]) -> list[dict[str, Any]]:
+    def looks(self, setup: Setup[Options, Entrant], chosen: Sequence[Stored]) -> list[dict[str, Any]]:
         equine = self.race_class(setup.options.model_dump()) != "ne"
-        return [look_for(entry.name, equine=equine) for entry in setup.entries]
+        return [
+            look_for(entry.name, equine=equine, shape=own.get("shape", "")) | own
+            for entry, own in zip(setup.entries, chosen, strict=True)
+        ]
 
     def call(self, given: CommentaryInput) -> tuple[str, dict[str, Any]]:
         return commentary.call(given)

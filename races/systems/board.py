@@ -77,7 +77,7 @@ def _row(view: AnyPublicGame, post: int, lane: Lane) -> dict[str, str]:
         "down": str(-moved) if moved < 0 else "",
         "post": str(post),
         "name": view.runners[post - 1].name,
-        "why": why or "",
+        "remark": why or view.runners[post - 1].rival,
         "die": lane.die,
         "score": str(lane.score),
         "detail": str(lane.detail),
@@ -98,7 +98,7 @@ def behind(standing: ScoredStanding, post: int) -> int | str:
     return standing.scores[standing.leaders[0] - 1] - standing.scores[post - 1] or "–"
 
 
-def with_minus(number: int) -> str:
+def with_minus(number: int | str) -> str:
     return str(number).replace("-", "−")
 
 

@@ -1,6 +1,8 @@
 import random
+from collections.abc import Mapping
 from typing import Any
 
+from dice.asks import Choice, Pick
 from dice.errors import counted
 from dice.rules import Stored
 from live.engine.state import Prompt
@@ -67,6 +69,8 @@ class Flat(RacingSystem[Options, Rider, Scores]):
             [f"aids {pace.aids}" if pace.aids > 0 else f"tires {-pace.aids}"] if pace and pace.aids else []
         )
         notes += [f"jump {jump.total} {'✓' if cleared else '✗'}"] if jump else []
+        coming = sum(nudge.amount for nudge in now.nudges_before(now.round + 1, post))
+        notes += [f"next pace {with_minus(f'{coming:+}')}"] if coming else []
         die, flash = with_minus(pace.total) if pace else "", f"+{gain}" if gain else ""
         return Lane(
             place(race, now, post),
@@ -120,7 +124,7 @@ class Flat(RacingSystem[Options, Rider, Scores]):
     def workings(self, race: Race, now: Scores, post: int) -> list[str]:
         rider = race.entries[post - 1]
 
-        def sum_of(effort: Effort, first: int, second: int) -> str:
+        def sum_of(effort: Effort, first: int, second: int, nudge: int = 0) -> str:
             aid = (
                 "tiring"
                 if effort.aids < 0
@@ -135,19 +139,22 @@ class Flat(RacingSystem[Options, Rider, Scores]):
                 "handicap": handicaps(race)[post - 1],
                 "modifier": rider.modifier,
                 aid: effort.aids,
+                "nudge": nudge,
             }
             added = "".join(
                 f" {'+' if value > 0 else '−'} {name} {abs(value)}" for name, value in terms.items() if value
             )
             return f"d{first} {effort.first} + d{second} {effort.second}{added} = {with_minus(effort.total)}"
 
-        lines = []
+        nudges = now.nudges_before(now.round, post)
+        lines = [*map(str, nudges)]
         if pace := now.paces.get(post):
             gain = now.gains.get(post)
             scored = (
                 f", for {counted(gain, 'furlong' if len(race.entries) == 2 else 'point')}" if gain else ""
             )
-            lines.append(f"Pace: {sum_of(pace, rider.strength, rider.intelligence)}{scored}")
+            nudged = sum(nudge.amount for nudge in nudges)
+            lines.append(f"Pace: {sum_of(pace, rider.strength, rider.intelligence, nudged)}{scored}")
         if jump := now.jumps.get(post):
             difficulty = jump_in_round(race, now.round)
             verdict = "clears" if jump.total > difficulty else "does not clear"
@@ -180,6 +187,13 @@ class Flat(RacingSystem[Options, Rider, Scores]):
             "crop": lot.random() < 0.6,
             "spurs": lot.random() < 0.4,
         }
+
+    def rival_edge(self, usual: Mapping[str, float]) -> dict[str, float]:
+        return {stat: max(usual[stat] * 0.15, 1) for stat in ("str", "int", "agi")}
+
+    def rival_choice(self, race: Race, now: Scores, choice: Choice, *, bold: bool) -> Pick:
+        """A bold rider uses every aid. A careful one uses one, and only when behind."""
+        return choice.options[-1] if bold else int(choice.post not in now.leaders)
 
     def advice(self, race: Race) -> Context:
         jumps = [

@@ -1,7 +1,8 @@
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from dice.asks import Choice, Pick
 from dice.errors import counted
 from dice.rules import Stored
 from dice.saves import save_chance
@@ -76,6 +77,26 @@ def _turn_row(race: Race, turn: Turn) -> dict[str, str]:
     }
 
 
+def _push(race: Race, now: Order, post: int) -> tuple[Mount, float, int]:
+    """For a tiring horse: who is behind it, its chance of pushing on unhurt, and its free injury slots."""
+    horse, chaser = race.entries[post - 1], race.entries[now.order[now.order.index(post) + 1] - 1]
+    return (
+        chaser,
+        save_chance(horse.body, chaser.threat),
+        horse.injury_slots - horse.injuries - now.hurt[post - 1],
+    )
+
+
+def _passes(race: Race, now: Order, post: int) -> dict[int, tuple[Mount, int, float]]:
+    """For each number of places that an advantage could gain: the horse to pass, the DV and the chance."""
+    control, ahead = race.entries[post - 1].rider_control, now.order[: now.order.index(post)][::-1]
+    horses = enumerate((race.entries[other - 1] for other in ahead), 1)
+    return {
+        places: (horse, horse.threat + places, save_chance(control, horse.threat + places))
+        for places, horse in horses
+    }
+
+
 class HazardRace(RacingSystem[Options, Mount, Order]):
     rules = RULES
     seated = True
@@ -139,32 +160,38 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
 
     def question(self, view: PublicRace, prompt: Prompt) -> Question:
         race, now, post = view.setup, view.shown, prompt.post
-        horse, at = race.entries[post - 1], now.order.index(post)
+        horse = race.entries[post - 1]
         if prompt.purpose == "fatigue":
-            rival = race.entries[now.order[at + 1] - 1]
-            free = horse.injury_slots - horse.injuries - now.hurt[post - 1]
+            chaser, holds, free = _push(race, now, post)
             then = "which would pull it up" if free == 1 else f"with {counted(free, 'slot')} free"
             if free > 1 and race.options.spooking:
                 then += f", and then a {per_cent(1 - save_chance(horse.rider_control, 0))} chance of a throw"
-            risk = per_cent(1 - save_chance(horse.body, rival.threat))
             return Question(
                 "the horse is tiring.",
                 {
-                    "slow": ("Slow", f"Drop behind {rival.name}."),
-                    "push": ("Push", f"Hold the place. {risk} chance of an injury, {then}."),
+                    "slow": ("Slow", f"Drop behind {chaser.name}."),
+                    "push": ("Push", f"Hold the place. {per_cent(1 - holds)} chance of an injury, {then}."),
                 },
             )
         options: dict[Any, tuple[str, str]] = {}
-        for places in range(1, at + 1):
-            rival = race.entries[now.order[at - places] - 1]
-            dv = rival.threat + places
-            likely = per_cent(save_chance(horse.rider_control, dv))
-            stakes = f"{likely} to gain {counted(places, 'place')} (CONTROL {horse.rider_control}, DV {dv})."
-            options[places] = (f"Go for {rival.name}", stakes)
+        for places, (ahead, dv, chance) in _passes(race, now, post).items():
+            stakes = f"{per_cent(chance)} to gain {counted(places, 'place')} (CONTROL {horse.rider_control}, DV {dv})."
+            options[places] = (f"Go for {ahead.name}", stakes)
         return Question(
             "an advantage. Which horse will you go for?",
             options | {0: ("Stay put", "No save, and no change.")},
         )
+
+    def rival_choice(self, race: Race, now: Order, choice: Choice, *, bold: bool) -> Pick:
+        """Neither risks the injury that would pull it up. A bold rider takes longer chances for more."""
+        if choice.purpose == "fatigue":
+            _, holds, free = _push(race, now, choice.post)
+            return "push" if free > 1 and holds >= (0.25 if bold else 0.75) else "slow"
+        chances = {places: chance for places, (_, _, chance) in _passes(race, now, choice.post).items()}
+        return max([0, *chances], key=lambda places: chances.get(places, 0) * (places if bold else 1))
+
+    def rival_edge(self, usual: Mapping[str, float]) -> dict[str, float]:
+        return {"body": 2, "agility": 2, "control": 2, "rider_control": 2, "threat": 1}
 
     def roll_up(self, lot: random.Random) -> Stored:
         return {

@@ -1,4 +1,5 @@
 import random
+from collections.abc import Mapping
 
 from dice.rules import Stored
 from live.engine.systems import Context, PublicGame
@@ -65,6 +66,7 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
         roll, bonus = last_roll(now, post), view.setup.entries[at].bonus
         earlier = [f"{bonus:+}".replace("-", "−")] if bonus else []
         earlier += map(str, (now.rolls[at] + now.run_off[at])[: -1 if roll else None][-8:])
+        earlier += [f"nudge {with_minus(f'{given:+}')}"] if (given := now.nudged_by(post)) else []
         die = str(roll or "")
         flash = f"+{die}" if die and now.round <= len(CALLS) else die
         return Lane(
@@ -96,15 +98,20 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
             return []
         if now.round > len(CALLS):
             return [f"d10 {roll}; the total stays {with_minus(total)}"]
-        return [
-            f"{'bonus ' if now.round == 1 else ''}{with_minus(total - roll)} + d10 {roll} = {with_minus(total)}"
-        ]
+        nudges = now.nudges_before(now.round, post)
+        before = total - roll - sum(nudge.amount for nudge in nudges)
+        terms = "".join(f" {'+' if nudge.amount > 0 else '−'} nudge {abs(nudge.amount)}" for nudge in nudges)
+        sums = f"{'bonus ' if now.round == 1 else ''}{with_minus(before)}{terms} + d10 {roll} = {with_minus(total)}"
+        return [*map(str, nudges), sums]
 
     def exact_chances(self, race: Race, now: Totals) -> tuple[float, ...]:
         return race_day_chances(race, now)
 
     def roll_up(self, lot: random.Random) -> Stored:
         return {"bonus": lot.randint(-3, 4)}
+
+    def rival_edge(self, usual: Mapping[str, float]) -> dict[str, float]:
+        return {"bonus": 3}
 
     def race_class(self, options: Stored) -> str:
         return str(options["class"])

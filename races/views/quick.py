@@ -3,7 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from clubs import stale_forms
@@ -20,6 +20,7 @@ from races.forms import grid
 from races.forms.quick import ConditionsForm, QuickRaceForm
 from races.runner_list import read_runners
 from races.selectors import fields
+from races.selectors.fields import quick_race_or_404
 from races.services import quick
 from races.systems import RACING_SYSTEMS
 from stables.looks import look_for
@@ -67,26 +68,38 @@ def sample(request: HttpRequest) -> HttpResponse:
     return as_host(request, quick.start_sample(system=system), "watch")
 
 
-def _race(game_id: str) -> Game:
-    return get_object_or_404(Game, pk=game_id, system__in=RACING_SYSTEMS, club=None)
-
-
 @action
 def add(request: HttpRequest, game_id: str, actor: Actor) -> Game:
     name = request.POST.get("name", "")
-    return quick.add(game=_race(game_id), actor=actor, version=number(request, "version"), name=name)
+    return quick.add(
+        game=quick_race_or_404(game_id), actor=actor, version=number(request, "version"), name=name
+    )
+
+
+@action
+def add_rival(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    return quick.add_rival(
+        game=quick_race_or_404(game_id),
+        actor=actor,
+        version=number(request, "version"),
+        difficulty=request.POST.get("difficulty", ""),
+        temperament=request.POST.get("temperament", "careful"),
+    )
 
 
 @action
 def scratch(request: HttpRequest, game_id: str, actor: Actor) -> Game:
     return quick.scratch(
-        game=_race(game_id), actor=actor, version=number(request, "version"), post=number(request, "post")
+        game=quick_race_or_404(game_id),
+        actor=actor,
+        version=number(request, "version"),
+        post=number(request, "post"),
     )
 
 
 def field(request: HttpRequest, game_id: str) -> HttpResponse:
     """The grid of runners and figures, and the conditions of the race."""
-    game, actor = _race(game_id), Actor.of(request)
+    game, actor = quick_race_or_404(game_id), Actor.of(request)
     access.require_host(game, actor)
     if game.started_at or game.over:
         raise Refused("The race has started, so its field is fixed.")
@@ -100,7 +113,15 @@ def field(request: HttpRequest, game_id: str) -> HttpResponse:
     saving = data is not None and not data.get("do")
     if saving and conditions.is_valid() and rows.is_valid() and _save_field(request, game, conditions, rows):
         return redirect(game)
-    context = {"game": game, "conditions": conditions, "seen": seen, "rows": rows, "system": system}
+    context = {
+        "game": game,
+        "conditions": conditions,
+        "seen": seen,
+        "rows": rows,
+        "show_looks": any(field.value() for row in rows for field in row.look_fields())
+        or "looks" in request.POST,
+        "system": system,
+    }
     return render(request, "races/field.html", context, status=422 if saving else 200)
 
 

@@ -41,12 +41,14 @@ def change_settings(
     systems: Sequence[str],
     bonus_ceiling: int | None,
     time_zone: str = "",
+    approves_entries: bool | None = None,
 ) -> Club:
     require(actor, club.pk, Role.STEWARD)
     club = lock(club.pk)
     ceilings = {club.bonus_ceiling, bonus_ceiling}
     club.name, club.public, club.systems, club.bonus_ceiling = name, public, list(systems), bonus_ceiling
     club.time_zone = time_zone or club.time_zone
+    club.approves_entries = club.approves_entries if approves_entries is None else approves_entries
     club.full_clean(exclude=["systems"])
     club.save()
     if len(ceilings) > 1:

@@ -54,3 +54,8 @@ def test_a_seat_keeps_its_owner_unless_the_account_has_gone(upgraded):
     with closing(sqlite3.connect(upgraded[1])) as database:
         assert database.execute(query, [game["id"]]).fetchall() == [(1, True), (2, False)]
         assert database.execute("SELECT count(*) FROM live_webhook").fetchone() == (1,)
+
+
+def test_its_club_goes_on_approving_every_entry(upgraded):
+    with closing(sqlite3.connect(upgraded[1])) as database:
+        assert database.execute("SELECT approves_entries FROM clubs_club").fetchall() == [(1,)]

@@ -9,6 +9,7 @@ import pytest
 
 from busting import call as ride_call
 from dice.asks import Choose, Roll
+from dice.rules import Intervention
 from live.engine import systems
 from races.call.commentary import _names, chosen_facts
 from races.call.lines import LINES
@@ -46,10 +47,12 @@ def called(key, options, entries, seed, game_id=None, meddling=0.04):
     looks = [{"streak": lot.choice([0, 0, 0, 1, 4])} for _ in entries]
     weights = [lot.random() ** 2 for _ in entries]
     opening = [weight / sum(weights) for weight in weights]
-    now, memory, (event,) = rules.start(setup), {}, rules.events
+    now, memory, event = rules.start(setup), {}, next(iter(rules.events))
     while not now.finished:
         if lot.random() < meddling:
-            after = rules.apply(setup, now, event, lot.choice(getattr(now, "running", [1])))
+            after = rules.apply(
+                setup, now, Intervention(kind=event, post=lot.choice(getattr(now, "running", [1])))
+            )
         else:
             after = played_round(rules, setup, now, lot)
         name = rules.round_name(setup, max(after.round, 1))

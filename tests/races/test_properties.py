@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from clubs.access import Actor
 from dice.asks import Die
 from dice.record import replay
+from dice.rules import Intervention
 from dice.runner import AnswerSource, run_round
 from live.engine import systems
 from live.realtime import frames
@@ -68,7 +69,7 @@ def test_any_legal_dice_and_choices_end_in_a_valid_order(system, data, lot):
     while not now.finished:
         before = now
         if lot.random() < 0.1:
-            now = rules.apply(setup, now, "pull-up", lot.choice(now.running))
+            now = rules.apply(setup, now, Intervention(kind="pull-up", post=lot.choice(now.running)))
         else:
             now = run_round(rules, setup, now, {}, Anything(lot)).standing
         assert now.round < 500

@@ -55,9 +55,11 @@ def picture(size=(40, 30), kind="PNG", **options):
 class Guild:
     """A club with a `steward`, a `host`, an `owner` who has a `stable`, and a `rival` who has a `rival_stable`."""
 
-    def __init__(self, name="Willow Downs", **settings):
+    def __init__(self, name="Willow Downs", *, approves_entries=True, **settings):
         self.steward = new_user("steward")
         self.club = clubs.found_club(actor=Actor(self.steward), name=name, **settings)
+        self.club.approves_entries = approves_entries
+        self.club.save()
         self.host, self.owner, self.rival = self.member(Role.HOST), self.member(), self.member()
         self.stable, self.rival_stable = self.new_stable(self.owner), self.new_stable(self.rival)
 

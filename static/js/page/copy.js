@@ -26,6 +26,6 @@ async function copyFrom(url) {
 document.addEventListener("click", ({ target }) => {
   const data = target.closest("[data-copy], [data-copy-from]")?.dataset;
   const copied = () => toast("Copied.");
-  if (data?.copyFrom) copyFrom(data.copyFrom).then(copied, () => toast("The round could not be copied. Please try again."));
+  if (data?.copyFrom) copyFrom(data.copyFrom).then(copied, () => toast("That could not be copied. Please try again."));
   else if (data) copy(data.copy).then(copied);
 });
