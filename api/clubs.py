@@ -12,13 +12,13 @@ from api.access import MEMBER, READER, actor_of, club_of, referred
 from api.schemas import clubs as schemas
 from api.schemas.clubs import (
     HorseChanges,
-    HorseOrRiderSearch,
     NewHorse,
     NewRider,
     NewStable,
     Page,
     Ranked,
     Ranking,
+    ResidentSearch,
     Result,
     RiderChanges,
     Search,
@@ -72,7 +72,7 @@ def _shown(subject: Any) -> Any:
     return _with_records([subject])[0]
 
 
-def _horses_or_riders(club: Club, kind: str, search: HorseOrRiderSearch) -> dict[str, Any]:
+def _horses_or_riders(club: Club, kind: str, search: ResidentSearch) -> dict[str, Any]:
     found = _subjects(club, kind, search.q)
     if search.stable is not None:
         found = found.filter(stable=referred(_subjects(club, "stable"), search.stable, "stable"))
@@ -125,7 +125,7 @@ def change_stable(request: HttpRequest, slug: str, id: int, body: StableChanges)
 
 
 @router.get("/{slug}/horses", response=reads(Page[schemas.Horse]))
-def list_horses(request: HttpRequest, slug: str, search: Query[HorseOrRiderSearch]) -> dict[str, Any]:
+def list_horses(request: HttpRequest, slug: str, search: Query[ResidentSearch]) -> dict[str, Any]:
     return _horses_or_riders(club_of(request, slug), "horse", search)
 
 
@@ -148,7 +148,7 @@ def change_horse(request: HttpRequest, slug: str, id: int, body: HorseChanges) -
 
 
 @router.get("/{slug}/riders", response=reads(Page[schemas.Rider]))
-def list_riders(request: HttpRequest, slug: str, search: Query[HorseOrRiderSearch]) -> dict[str, Any]:
+def list_riders(request: HttpRequest, slug: str, search: Query[ResidentSearch]) -> dict[str, Any]:
     return _horses_or_riders(club_of(request, slug), "rider", search)
 
 

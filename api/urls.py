@@ -11,6 +11,7 @@ from django.utils.csp import CSP
 from django.views.decorators.csp import csp_override
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.operation import Operation
 from ninja.parser import Parser
 from pydantic_core import from_json
 
@@ -43,7 +44,21 @@ class Json(Parser):
         return from_json(request.body, allow_inf_nan=False)
 
 
-api = NinjaAPI(
+class Api(NinjaAPI):
+    # Generated clients name their methods by an operation's id, so ids stay as they were first published.
+    ID_PREFIXES = {
+        "api.games": "live_api",
+        "api.rides": "busting_api",
+        "api.cards": "homestretch_clubapi_racing",
+        "api.clubs": "homestretch_clubapi_records",
+    }
+
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        module = operation.view_func.__module__
+        return f"{self.ID_PREFIXES.get(module, module.replace('.', '_'))}_{operation.view_func.__name__}"
+
+
+api = Api(
     title="Homestretch",
     version="1",
     urls_namespace="api",

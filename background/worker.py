@@ -25,7 +25,9 @@ _streams = asyncio.Semaphore(2)
 
 
 def _start(*arguments: str, niceness: int, **options: Any) -> subprocess.Popen[bytes]:
-    process = subprocess.Popen([sys.executable, "-P", "-m", *arguments], **options)
+    # It finds modules where this process does, also when the project is run from a clone and is not installed.
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    process = subprocess.Popen([sys.executable, "-P", "-m", *arguments], env=env, **options)
     if sys.platform != "win32":
         with suppress(PermissionError):  # The server itself may be running lower still.
             os.setpriority(os.PRIO_PROCESS, process.pid, niceness)

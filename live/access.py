@@ -13,9 +13,6 @@ from live.models import Game, Seat
 COOKIE_AGE = 400 * 24 * 3600  # The longest that browsers allow; a play-by-post race can wait for weeks.
 
 
-OPERATOR = Actor(operator=True)
-
-
 def derived_secret(game: Game, purpose: str) -> str:
     return hmac.digest(game.key.encode(), purpose.encode(), "sha256").hex()[:32]
 
@@ -34,7 +31,7 @@ def seat_token(game: Game, seat: Seat) -> str:
 
 def rider_tokens(game: Game) -> list[str]:
     """In post order."""
-    return [seat_token(game, seat) for seat in game.seats.all()]
+    return [seat_token(game, seat) for seat in game.seating()]
 
 
 def is_host(game: Game, actor: Actor) -> bool:
@@ -60,9 +57,14 @@ def seats_of(game: Game, actor: Actor) -> list[int]:
     member = bool(actor.user and game.club_id and role_of(actor, game.club_id))
     return [
         seat.post
-        for seat in (game.seats.all() if member or actor.tokens else ())
+        for seat in (game.seating() if member or actor.tokens else ())
         if (member and seat.user_id == actor.user_id) or actor.holds(seat_token(game, seat))
     ]
+
+
+def is_admitted(game: Game, actor: Actor) -> bool:
+    """By a host's or a rider's token, wherever that rider's post is by now."""
+    return is_host(game, actor) or any(actor.holds(seat_token(game, seat)) for seat in game.seats.all())
 
 
 def set_token_cookie(response: HttpResponse, request: HttpRequest, game: Game, tokens: Sequence[str]) -> None:

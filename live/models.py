@@ -79,6 +79,10 @@ class Game(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("watch", args=[self.id])
 
+    def seating(self) -> "models.QuerySet[Seat]":
+        """The seats that go with these `entries`. There are none if the field has changed since they were read."""
+        return self.seats.filter(game__edition=self.edition)
+
     @property
     def pace(self) -> int | None:
         """Seconds to a round, while the game runs itself."""

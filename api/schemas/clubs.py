@@ -264,7 +264,8 @@ class Search(Paging):
     q: str = Field("", max_length=200, description="Words that the name must hold.")
 
 
-class HorseOrRiderSearch(Search):
+# For horses and riders. The name is published in the OpenAPI document.
+class ResidentSearch(Search):
     stable: int | None = None
     retired: bool | None = None
 

@@ -20,10 +20,10 @@ MOST_REMEMBERED = 100
 
 
 def names_in(game: Game) -> Names:
-    owners = game.seats.values_list("user__username", flat=True)
+    owners = dict(game.seating().values_list("post", "user__username"))
     people = [
-        (entry.get("rider") or look.get("rider", ""), look.get("stable", ""), owner or "")
-        for entry, look, owner in zip(game.entries, game.looks, owners, strict=True)
+        (entry.get("rider") or look.get("rider", ""), look.get("stable", ""), owners.get(post) or "")
+        for post, (entry, look) in enumerate(zip(game.entries, game.looks, strict=True), 1)
     ]
     names = Names([entry["name"] for entry in game.entries], people)
     # A speaker is remembered by a name and not a post, so that it lasts through a new draw and into the next race.

@@ -86,6 +86,6 @@ def state(view: AnyPublicGame) -> dict[str, Any]:
 
 
 def ask_for_odds(view: AnyPublicGame) -> None:
-    """Whoever sends a game to its watchers calls this, so that no game is simulated for nobody."""
+    """For whoever sends a game to its watchers. Merely reading one queues nothing."""
     if view.odds_awaited:
         queue.add(view.id)

@@ -75,7 +75,7 @@ def enter(request: HttpRequest, game_id: str) -> HttpResponse:
     """Turn a host's or rider's link into a cookie, so that the address on screen holds no secret."""
     game = get_object_or_404(Game, pk=game_id)
     bearer = Actor(tokens=[request.GET.get("key", "")])
-    if not (access.is_host(game, bearer) or access.seats_of(game, bearer)):
+    if not access.is_admitted(game, bearer):
         raise PermissionDenied("That link is incomplete or out of date. Ask the host for a new one.")
     response = redirect(game)
     access.set_token_cookie(response, request, game, [*Actor.of(request).tokens, *bearer.tokens])

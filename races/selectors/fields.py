@@ -72,4 +72,7 @@ class Starter(NamedTuple):
 
 
 def starters(game: Game) -> list[Starter]:
-    return [Starter(entry, seat) for entry, seat in zip(game.entries, game.seats.all(), strict=True)]
+    """It reads the game again if someone else has just changed its field."""
+    while not (seats := game.seating()):
+        game.refresh_from_db()
+    return [Starter(entry, seat) for entry, seat in zip(game.entries, seats, strict=True)]

@@ -60,3 +60,14 @@ def test_health_and_the_openapi_page_are_served_locally(server):
     assert "/static/ninja/swagger-ui-bundle.js" in page
     assert "https://" not in page
     assert "/api/v1/races/{id}/advance" in server.http.get("/api/v1/openapi.json").json()["paths"]
+
+
+def test_operations_keep_the_ids_that_they_were_published_with(client):
+    paths = client.get("/api/v1/openapi.json").json()["paths"]
+    ids = {operation["operationId"] for methods in paths.values() for operation in methods.values()}
+    assert {
+        "live_api_advance",
+        "busting_api_rest",
+        "homestretch_clubapi_racing_enter",
+        "homestretch_clubapi_records_list_clubs",
+    } <= ids

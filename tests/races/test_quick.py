@@ -1,7 +1,11 @@
 import pytest
 
+from live import access
 from live.models import Game
 from live.realtime import frames
+from live.services import play
+from races.selectors.fields import starters
+from races.services import quick
 from races.systems import RACING_SYSTEMS
 from tests.support.games import Hosted, named
 
@@ -57,3 +61,16 @@ def test_a_name_in_the_standings_stays_text(client, db):
     board = client.get(f"{race.view.url}board/").text
     assert "</b> {post} &lt;b&gt;&amp;</button>" in board
     assert "</b> {{ name }}</button>" in board
+
+
+def test_a_game_that_was_read_before_a_scratch_is_not_paired_with_the_new_seats():
+    race = Hosted.new("flat", named(3, str=9, int=9, agi=9), sealed=False)
+    before, third = Game.objects.get(), race.rider(3)
+    quick.scratch(game=race.game, actor=race.actor, version=1, post=1)
+    assert (access.seats_of(before, third), access.is_admitted(before, third)) == ([], True)
+    assert len(play.preview(game=before, actor=race.actor, version=1, dice="1 2", speakers={})) == 2
+    assert [(entry["name"], seat.post) for entry, seat in starters(before)] == [
+        ("Runner 2", 1),
+        ("Runner 3", 2),
+    ]
+    assert access.seats_of(before, third) == [2]
