@@ -73,6 +73,6 @@ class Starter(NamedTuple):
 
 def starters(game: Game) -> list[Starter]:
     """It reads the game again if someone else has just changed its field."""
-    while not (seats := game.seating()):
+    while not (seats := game.seating()) and game.seats.exists():
         game.refresh_from_db()
     return [Starter(entry, seat) for entry, seat in zip(game.entries, seats, strict=True)]
