@@ -74,7 +74,10 @@ class Starter(NamedTuple):
 
 
 def starters(game: Game) -> list[Starter]:
-    return [Starter(entry, seat) for entry, seat in zip(game.entries, game.seats.all(), strict=True)]
+    """It reads the game again if someone else has just changed its field."""
+    while not (seats := game.seating()) and game.seats.exists():
+        game.refresh_from_db()
+    return [Starter(entry, seat) for entry, seat in zip(game.entries, seats, strict=True)]
 
 
 def quick_race_or_404(game_id: str) -> Game:
