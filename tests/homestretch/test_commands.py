@@ -1,11 +1,10 @@
 import json
 import socket
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from live import systems
-from tests.support.needs import SHARED, need
 from tests.support.server import COMMAND, environment, free_port
 
 
@@ -15,12 +14,10 @@ def homestretch(data, *arguments, **env):
 
 
 def test_the_worked_examples_replay_with_no_database(tmp_path):
-    need((SHARED / "cases").is_dir(), "the worked examples in ../shared/cases")
-    rows = [
-        line.split("\t") for line in (SHARED / "cases/EXPECTED.txt").read_text().splitlines() if "\t" in line
-    ]
-    rows = [row for row in rows if row[0].startswith(tuple(systems.rulebook()))]
-    done = homestretch(tmp_path / "data", "replay", "--json", *(SHARED / "cases" / name for name, _ in rows))
+    cases = Path(__file__).parent / "cases"
+    rows = [line.split("\t") for line in (cases / "EXPECTED.txt").read_text().splitlines() if "\t" in line]
+    assert {name for name, _ in rows} == {path.name for path in cases.glob("*.json")}
+    done = homestretch(tmp_path / "data", "replay", "--json", *(cases / name for name, _ in rows))
     assert done.returncode == 0, done.stderr
     for (name, expected), line in zip(rows, done.stdout.splitlines(), strict=True):
         assert json.loads(line).items() >= json.loads(expected).items(), name

@@ -1,9 +1,6 @@
 import os
-from pathlib import Path
 
 import pytest
-
-SHARED = Path(__file__).resolve().parents[3] / "shared"
 
 
 def need(present, what):

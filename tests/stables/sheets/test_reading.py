@@ -6,6 +6,7 @@ import subprocess
 import unicodedata
 import zipfile
 from datetime import date
+from pathlib import Path
 
 import pytest
 from django.db import transaction
@@ -18,7 +19,6 @@ from stables.sheets import columns, importing
 from stables.sheets import rows as limits
 from stables.sheets.sheet import Choices
 from tests.support.clubs import picture, record_of
-from tests.support.needs import SHARED, need
 from tests.support.server import COMMAND, environment
 
 HEADINGS = ("Date", "Race", "Horse", "Position")
@@ -84,29 +84,28 @@ def complaint(batch):
     )
 
 
-def shared(name):
-    need((path := SHARED / "imports" / name).exists(), "the shared result sheets")
-    return path.read_bytes()
+def sample(name):
+    return (Path(__file__).parent / "samples" / name).read_bytes()
 
 
 @pytest.mark.parametrize("name", ["clean.csv", "saved-in-europe.csv", "typed-by-hand.tsv"])
-def test_the_shared_sheets(load, name):
-    load(shared(name))
+def test_the_sample_sheets(load, name):
+    load(sample(name))
     assert records() == {"Ember Lane": "3: 1-0-1", "Étoile Brûlée": "2: 1-1-0"}
     assert {start[0] for start in starts()} == {date(2026, 3, 14), date(2026, 4, 18), date(2026, 5, 23)}
 
 
-def test_the_shared_racing_codes(load):
-    assert load(shared("racing-codes.csv")).preview["counts"]["skipped"] == 1
+def test_the_sample_racing_codes(load):
+    assert load(sample("racing-codes.csv")).preview["counts"]["skipped"] == 1
     assert records() == {"Salt Marsh": "2: 1-0-0", "飛馬": "2: 1-1-0"}
 
 
 @pytest.mark.parametrize(
     ("order", "first"), [("day-first", date(2026, 4, 3)), ("month-first", date(2026, 3, 4))]
 )
-def test_the_shared_day_or_month(load, order, first):
-    assert "day or the month" in complaint(load(shared("day-or-month.csv")))
-    load(shared("day-or-month.csv"), answers={"dates": order})
+def test_the_sample_day_or_month(load, order, first):
+    assert "day or the month" in complaint(load(sample("day-or-month.csv")))
+    load(sample("day-or-month.csv"), answers={"dates": order})
     assert starts()[0][0] == first
 
 
