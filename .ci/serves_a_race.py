@@ -50,8 +50,11 @@ def main(command):
             assert address, f"{command} printed no address."
             print(f"{command} serves a race and its {check(address[0])} static files.")
         finally:
+            server.terminate()
+            # Its workers hold the same pipe, so this waits for them too.
+            server.communicate()
             watchdog.cancel()
-            server.kill()
+    assert server.returncode == 0, f"{command} stopped with status {server.returncode}."
 
 
 if __name__ == "__main__":
