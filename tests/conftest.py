@@ -2,15 +2,15 @@ import pytest
 from hypothesis import settings
 
 from tests.support.discord import StandIn
-from tests.support.server import Server, scratch_database
+from tests.support.server import Server, drop_template, scratch_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(items):
-    # Playwright keeps an event loop running in this thread, which the ORM refuses to share.
-    items.sort(key=lambda item: "browser" in item.fixturenames)
+def pytest_unconfigure(config):
+    if not hasattr(config, "workerinput"):
+        drop_template()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -24,9 +24,22 @@ def discord():
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with scratch_database() as url, Server(tmp_path_factory.mktemp("data"), DATABASE_URL=url) as running:
+    data, module = tmp_path_factory.mktemp("data"), "tests.support.server_settings"
+    with scratch_database() as url, Server(data, DATABASE_URL=url, DJANGO_SETTINGS_MODULE=module) as running:
         yield running
     running.assert_no_traceback()
+
+
+@pytest.fixture
+def blank_database():
+    with scratch_database(blank=True) as url:
+        yield url
+
+
+@pytest.fixture
+def migrated_database():
+    with scratch_database() as url:
+        yield url
 
 
 @pytest.fixture

@@ -11,7 +11,16 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.needs import need
 
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 360, "height": 740}
+# The headless shell needs under half the processor time of the whole browser.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+AXE_OPTIONS = {
+    # The themes differ only in colour, so one run of the other rules is enough.
+    "dark": {"runOnly": ["color-contrast", "link-in-text-block"]},
+    # This rule is slow, and what it finds is never rated serious.
+    "light": {"rules": {"region": {"enabled": False}}},
+}
+VIOLATIONS = "async (options) => (await axe.run(options)).violations"
 
 expect.set_options(timeout=15_000)
 
@@ -19,7 +28,7 @@ expect.set_options(timeout=15_000)
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        installed = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+        installed = map(shutil.which, BROWSERS)
         found = [
             path for path in (*installed, playwright.chromium.executable_path) if path and Path(path).exists()
         ]
@@ -66,15 +75,17 @@ def look():
 @pytest.fixture(scope="package")
 def audit():
     """Fails on anything serious or critical that axe-core finds on a page, in the light theme or the dark."""
-    axe = Axe()
+    script = Axe().axe_script
 
     def audit_page(page):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(script)
         faults = []
-        for theme in ("dark", "light"):
+        for theme, options in AXE_OPTIONS.items():
             page.emulate_media(color_scheme=theme)
             faults += [
                 f"{theme}: {rule['id']} at {node['target']}: {node['failureSummary']}"
-                for rule in axe.run(page).response["violations"]
+                for rule in page.evaluate(VIOLATIONS, options | {"resultTypes": ["violations"]})
                 if rule["impact"] in ("serious", "critical")
                 for node in rule["nodes"]
             ]

@@ -1,5 +1,6 @@
 from io import BytesIO
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -17,6 +18,7 @@ from tests.browser.steps import (
 PLACES = {"1": 2, "2": 1, "3": 1}
 
 
+@pytest.mark.database
 def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_first(visitor, look):
     host = visitor("/accounts/signup/", timezone_id="America/New_York")
     look(host, "sign-up")

@@ -99,6 +99,7 @@ def test_an_owner_imports_a_host_approves_and_it_is_undone(server, visitor, look
     assert "Ember Lane" not in download(page, "horses as csv").read_text("utf-8")
 
 
+@pytest.mark.database
 def test_a_large_sheet_shows_progress_and_comes_back_whole(visitor, look):
     page, club = steward_of(visitor, "archivist", phone=True)
     rows = [f"2020-01-01,Race {at // 10},Horse {at % 200},{at % 10 + 1}" for at in range(12_000)]

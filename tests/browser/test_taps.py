@@ -30,6 +30,18 @@ def dice_of(server, race):
     return server.http.get(f"/api/v1/races/{race['id']}/record", headers=token).json()["dice"]
 
 
+# A busy machine delivers the second tap late, so the page's clock waits for it.
+HOLD_THE_CLOCK = """(gap) => {
+  const now = Date.now;
+  let taps = 0;
+  addEventListener("pointerdown", () => {
+    const second = now() + gap;
+    Date.now = () => Math.min(now(), second);
+  }, { capture: true, once: true });
+  addEventListener("pointerup", () => ++taps === 2 && setTimeout(() => (Date.now = now)), true);
+}"""
+
+
 def double_tap(page, button, *, latency, gap):
     """Two taps on one spot, whatever is there by the second."""
     session = page.context.new_cdp_session(page)
@@ -40,10 +52,12 @@ def double_tap(page, button, *, latency, gap):
     button.scroll_into_view_if_needed()
     box = button.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.evaluate(HOLD_THE_CLOCK, gap)
     for pause in (gap, 2 * latency + 800):
         page.mouse.down()
         page.mouse.up()
         page.wait_for_timeout(pause)
+    expect(page.locator(".htmx-request:is(form, button)")).to_have_count(0)
 
 
 TAPS = pytest.mark.parametrize(("latency", "gap"), [(0, 120), (0, 350), (400, 120), (400, 400)])

@@ -1,16 +1,16 @@
 """The reader, on each format as its own program prints it."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import event, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dice.errors import Refused
 from dice.paste.placing import Names, RoundSoFar, place
 from dice.paste.reader import read_rolls
+from tests.support.fuzzing import Acceptance
 
 PASTES = json.loads((Path(__file__).parent / "pastes.json").read_text(encoding="utf-8"))
 FIELD = Names(["Ember Lane", "Comet", "Juno"], [["Isolde"], ["Tam"], ["Wren Ashby"]])
@@ -208,19 +208,34 @@ def reading(case, text):
     return call_from(text) if "field" in case else dice_in(text)
 
 
-@settings(max_examples=1500)
-@given(st.sampled_from([case for case in PASTES if "dice" in case]), st.data())
-def test_chatter_stamps_and_totals_give_the_same_dice_or_a_refusal(case, data):
-    lines = [data.draw(STAMPS) + line for line in case["text"].splitlines()]
+@st.composite
+def among_chatter(draw):
+    case = draw(st.sampled_from([case for case in PASTES if "dice" in case]))
+    lines = [draw(STAMPS) + line for line in case["text"].splitlines()]
     # Among bare numbers, one more is one more die. Nothing could tell it from the others.
     bare = case["source"].startswith("Discord's header,")
     remarks = REMARKS.filter(lambda remark: not (bare and remark.replace(" ", "").isdecimal()))
-    for remark in data.draw(st.lists(remarks, max_size=3)):
-        lines.insert(data.draw(st.integers(0, len(lines))), data.draw(STAMPS) + remark)
-    expected = reading(case, case["text"])
-    with suppress(Refused):
-        assert reading(case, "\n".join(lines)) == expected
-        event("read")
+    # A runner's name on a line of its own is no chatter here: it says whom the next roll is for.
+    if case["source"].startswith("each player's own roll"):
+        remarks = remarks.filter(lambda remark: remark not in ("Juno", "@Juno"))
+    for remark in draw(st.lists(remarks, max_size=3)):
+        lines.insert(draw(st.integers(0, len(lines))), draw(STAMPS) + remark)
+    return case, "\n".join(lines)
+
+
+def test_chatter_stamps_and_totals_give_the_same_dice_or_a_refusal():
+    inputs = Acceptance()
+
+    @settings(max_examples=1500)
+    @given(among_chatter())
+    def read(paste):
+        case, text = paste
+        expected = reading(case, case["text"])
+        with inputs.unless_refused():
+            assert reading(case, text) == expected
+
+    read()
+    inputs.assert_at_least(0.5)
 
 
 @pytest.mark.parametrize("case", [case for case in PASTES if "dice" in case], ids=lambda case: case["source"])
@@ -229,10 +244,24 @@ def test_ordinary_chatter_around_a_roll_does_not_refuse_it(case):
     assert reading(case, text) == reading(case, case["text"])
 
 
-@given(
-    st.lists(st.sampled_from([*"0123456789d ,:()[]=+-\n²٣⟵", "rolling ", "Request: ", "Roll: "])).map("".join)
-    | st.text()
-)
-def test_any_text_is_refused_or_gives_only_numbers_that_it_could_hold(text):
-    with suppress(Refused):
-        assert 0 < len(dice_in(text)) <= sum(character.isdigit() for character in text)
+PIECES = st.sampled_from([*"0123456789d ,:()[]=+-\n²٣⟵", "rolling ", "Request: ", "Roll: "])
+
+
+@st.composite
+def mistyped(draw):
+    text = draw(st.sampled_from([case["text"] for case in PASTES if "dice" in case]))
+    at = draw(st.integers(0, len(text)))
+    return text[:at] + draw(PIECES) + text[at + draw(st.integers(0, 2)) :]
+
+
+def test_any_text_is_refused_or_gives_only_numbers_that_it_could_hold():
+    inputs = Acceptance()
+
+    @settings(max_examples=200)
+    @given(mistyped() | st.lists(PIECES).map("".join) | st.text())
+    def read(text):
+        with inputs.unless_refused():
+            assert 0 < len(dice_in(text)) <= sum(character.isdigit() for character in text)
+
+    read()
+    inputs.assert_at_least(0.2)

@@ -31,6 +31,7 @@ def typed(tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_a_sheet_goes_in_comes_out_and_survives_a_backup(typed, tmp_path):
     (tmp_path / "results.csv").write_text(blocks("importing.md", "csv")[0])
     bring, export = blocks("importing.md", "sh")[0].splitlines()

@@ -1,4 +1,3 @@
-import os
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -8,12 +7,6 @@ import pytest
 
 from tests.support.server import Server
 from tests.support.services import Postgres, Redis
-
-
-def once_in_ci():
-    """CI runs the suite twice, and these tests bring their own database."""
-    if os.environ.get("CI") and not os.environ.get("DATABASE_URL"):
-        pytest.skip("CI runs it in the pass on PostgreSQL")
 
 
 @contextmanager
@@ -29,7 +22,6 @@ def started_together(*servers):
 @pytest.fixture(scope="package")
 def cluster(tmp_path_factory):
     """Two servers with data folders of their own, as on two machines, started together on an empty database."""
-    once_in_ci()
     with Postgres() as postgres, Redis() as redis:
         shared = {
             "DATABASE_URL": postgres.url,

@@ -16,7 +16,6 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
-from tests.faults.conftest import once_in_ci
 from tests.faults.spectators import hear, raw_spectator, reaches, resident_bytes
 from tests.live.test_wire import LONG_NAMES, change, listen
 from tests.support.discord import until
@@ -103,9 +102,9 @@ def no_room(server, data, *, mounted):
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
 
 
+@pytest.mark.one_database
 def test_a_full_disk_gives_a_clear_error_and_damages_nothing(tmp_path):
     need(LINUX, "Linux")
-    once_in_ci()
     (data := tmp_path / "data").mkdir()
     server = Server(data)
     server.log = tmp_path / "log"
@@ -129,6 +128,7 @@ def test_a_full_disk_gives_a_clear_error_and_damages_nothing(tmp_path):
             assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
+@pytest.mark.one_database
 def test_a_secret_key_that_could_not_be_written_is_not_left_empty(tmp_path):
     need(LINUX, "Linux")
     server = Server(tmp_path)
@@ -193,6 +193,7 @@ main()
 """
 
 
+@pytest.mark.one_database
 def test_a_stop_while_odds_are_being_simulated_starts_no_new_worker(tmp_path, monkeypatch):
     monkeypatch.setattr("tests.support.server.COMMAND", [sys.executable, "-c", LINGERING])
     riders = [{"name": f"Runner {post}", "str": 9, "int": 9, "agi": 9} for post in range(1, 21)]

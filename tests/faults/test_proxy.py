@@ -12,7 +12,7 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
-from tests.faults.conftest import once_in_ci, started_together
+from tests.faults.conftest import started_together
 from tests.faults.spectators import hear, reaches
 from tests.support.discord import until
 from tests.support.needs import need
@@ -53,7 +53,6 @@ def caddy(folder, port, servers):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    once_in_ci()
     need(shutil.which("caddy"), "caddy")
     data, folder, port = tmp_path_factory.mktemp("data"), tmp_path_factory.mktemp("caddy"), free_port()
     url = f"https://127.0.0.1:{port}"

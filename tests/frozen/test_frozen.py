@@ -34,7 +34,7 @@ def test_its_race_records_replay_and_match_their_seals(system):
 
 @pytest.fixture(params=["database", "backup"])
 def opened(request, tmp_path):
-    with scratch_database() if request.param == "backup" else nullcontext() as url:
+    with scratch_database(blank=True) if request.param == "backup" else nullcontext() as url:
         server = Server(tmp_path, DATABASE_URL=url)
         if request.param == "backup":
             restored = server.run("restore", FROZEN / "backup.zip")
@@ -47,6 +47,7 @@ def opened(request, tmp_path):
             yield server
 
 
+@pytest.mark.slow
 def test_its_database_and_backup_open_whole(opened, tmp_path):
     http, club = opened.http, "/c/frozen-downs"
     (sheet := tmp_path / "again.csv").write_text("date,race,horse,position\n2024,Old Mile,Ember Lane,PU\n")

@@ -9,7 +9,7 @@ import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from threading import Event
 from zipfile import ZipFile
@@ -17,9 +17,11 @@ from zipfile import ZipFile
 import pytest
 from django.db.migrations.loader import MigrationLoader
 
-from dice.errors import Refused
 from homestretch.backup import archive
-from tests.support.server import COMMAND, Server, environment, scratch_database
+from tests.support.fuzzing import Acceptance
+from tests.support.server import COMMAND, Server, environment, migrated
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -125,7 +127,7 @@ class Installation:
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     """On SQLite, in mid-race. Tests that change it take `club`."""
-    made = Installation(tmp_path_factory.mktemp("original"))
+    made = Installation(migrated(tmp_path_factory.mktemp("original")))
     made.ask(f"from homestretch.installation import prepare; prepare()\n{MID_RACE}")
     made.backup = made.data / "backup.zip"
     made.does("backup", made.backup)
@@ -139,11 +141,16 @@ def club(original, tmp_path):
 
 
 @pytest.fixture
-def empty(tmp_path):
-    """On PostgreSQL, when the suite is."""
-    with scratch_database() as url:
-        (tmp_path / "empty").mkdir()
-        yield Installation(tmp_path / "empty", url)
+def empty(tmp_path, blank_database):
+    """With no tables. On PostgreSQL, when the suite is."""
+    (tmp_path / "empty").mkdir()
+    return Installation(tmp_path / "empty", blank_database)
+
+
+@pytest.fixture
+def unused(tmp_path, migrated_database):
+    """The same, but with its tables."""
+    return Installation(migrated(tmp_path / "unused"), migrated_database)
 
 
 def rewritten(source, target, change):
@@ -211,16 +218,15 @@ def test_an_installation_that_was_only_served_is_empty(original, empty):
     assert empty.ask(EVERYTHING) == original.everything
 
 
-def test_an_older_backup_is_migrated_forward(original, club, empty, tmp_path):
+def test_an_older_backup_is_migrated_forward(original, club, unused, tmp_path):
     last = roll_back(club)
     club.does("backup", older := tmp_path / "older.zip")
     with archive.verified(older) as (_, manifest):
         assert ("account", last) not in manifest.migrations
-    empty.does("migrate", "--skip-checks")
-    schema = empty.ask(SCHEMA)
-    empty.does("restore", older)
-    assert empty.ask(SCHEMA) == schema
-    assert empty.ask(EVERYTHING) == original.everything
+    schema = unused.ask(SCHEMA)
+    unused.does("restore", older)
+    assert unused.ask(SCHEMA) == schema
+    assert unused.ask(EVERYTHING) == original.everything
 
 
 def test_a_later_version_runs_its_own_migrations_over_the_rows(original, empty, tmp_path):
@@ -255,7 +261,7 @@ def test_every_migration_can_run_inside_a_restores_transaction():
     assert all(migration.atomic for migration in MigrationLoader(None).disk_migrations.values())
 
 
-def test_a_backup_taken_while_rounds_are_played_is_consistent(empty, tmp_path):
+def test_a_backup_taken_while_rounds_are_played_is_consistent(unused, tmp_path):
     stop = Event()
 
     def play(server):
@@ -265,11 +271,11 @@ def test_a_backup_taken_while_rounds_are_played_is_consistent(empty, tmp_path):
                 pass
 
     backups = [tmp_path / f"{number}.zip" for number in range(3)]
-    with Server(empty.data, DATABASE_URL=empty.url) as server, ThreadPoolExecutor(1) as pool:
+    with Server(unused.data, DATABASE_URL=unused.url) as server, ThreadPoolExecutor(1) as pool:
         playing = pool.submit(play, server)
         try:
             for backup in backups:
-                empty.does("backup", backup)
+                unused.does("backup", backup)
         finally:
             stop.set()
         playing.result()
@@ -379,25 +385,27 @@ def test_a_flipped_bit_is_refused_or_harmless(original, tmp_path):
     sound, lot = original.backup.read_bytes(), random.Random(1)
     with archive.verified(original.backup) as (_, expected):
         pass
+    inputs = Acceptance()
     for _ in range(200):
         content = bytearray(sound)
         content[lot.randrange(len(content))] ^= 1 << lot.randrange(8)
         (path := tmp_path / "flipped.zip").write_bytes(content)
-        with suppress(Refused), archive.verified(path) as (_, manifest):
+        with inputs.unless_refused(), archive.verified(path) as (_, manifest):
             assert manifest == expected
+    inputs.assert_at_least(0.1)
+    assert inputs.accepted < inputs.tried / 2
 
 
-def test_a_restore_that_fails_midway_leaves_an_empty_installation(original, empty, tmp_path):
+def test_a_restore_that_fails_midway_leaves_an_empty_installation(original, unused, tmp_path):
     def orphan_everything(manifest, members):
         members["tables/clubs_club.jsonl"] = b""
         manifest["tables"]["clubs_club"].update(rows=0, sha256=hashlib.sha256().hexdigest())
 
-    empty.does("migrate", "--skip-checks")
-    before = empty.ask(SCHEMA), empty.ask(EVERYTHING)
+    before = unused.ask(SCHEMA), unused.ask(EVERYTHING)
     bad = rewritten(original.backup, tmp_path / "bad.zip", orphan_everything)
-    assert "nothing was changed" in empty.refuses("restore", bad)
-    assert (empty.ask(SCHEMA), empty.ask(EVERYTHING)) == before
-    empty.does("restore", original.backup)
+    assert "nothing was changed" in unused.refuses("restore", bad)
+    assert (unused.ask(SCHEMA), unused.ask(EVERYTHING)) == before
+    unused.does("restore", original.backup)
 
 
 # Migrating

@@ -6,7 +6,6 @@ import os
 import random
 import re
 import traceback
-from contextlib import suppress
 from html.parser import HTMLParser
 from urllib.parse import parse_qsl, quote, urlencode
 
@@ -16,7 +15,6 @@ from django.db import transaction
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from dice.errors import Refused
 from dice.record import replay
 from homestretch.api import api
 from live import play, systems
@@ -25,9 +23,10 @@ from races import quick
 from races.systems import DISCIPLINES
 from tests.homestretch.test_permissions import MEMBERS, READERS, ROWS, scene
 from tests.support.broncs import KNOCK_OUT, quick_ride
+from tests.support.fuzzing import Acceptance
 from tests.support.games import Hosted
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 EFFORT = int(os.environ.get("FUZZ", "1"))
 WORST = ["a\0b", "9" * 30, "", "9" * 5000]
@@ -41,9 +40,10 @@ QUERY = "page q sort kind season division rival round step key next version size
 class Crashes(dict):
     """Sends requests, rolls each back, and keeps one example for each place that raised."""
 
-    sent = accepted = 0
+    def __init__(self):
+        self.inputs = Acceptance()
 
-    def send(self, client, method, path, body="", token=None):
+    def send(self, client, method, path, body="", token=None, *, odd=True):
         kind = "application/json" if path.startswith("/api/") else "application/x-www-form-urlencoded"
         headers, cookies = {"Authorization": f"Bearer {token}"} if token else {}, copy.copy(client.cookies)
         client.raise_request_exception = False
@@ -51,8 +51,8 @@ class Crashes(dict):
             response = client.generic(method, path, body, kind, headers=headers)
             transaction.set_rollback(True)
         client.cookies = cookies
-        self.sent += 1
-        self.accepted += response.status_code < 400
+        if odd:
+            self.inputs.note(response.status_code < 400)
         if response.status_code >= 500:
             _, error, trace = response.exc_info or (None, response.status_code, None)
             ours = [frame for frame in traceback.extract_tb(trace) if "site-packages" not in frame.filename]
@@ -60,9 +60,9 @@ class Crashes(dict):
             self.setdefault((place, type(error)), f"{place} {error!r:.120} {method} {path:.120} {body:.200}")
         return response
 
-    def check(self):
-        print(f"{self.sent} requests, {self.accepted} accepted")
+    def check(self, *, accepted):
         assert not self, "\n".join(self.values())
+        self.inputs.assert_at_least(accepted)
 
 
 class Fields(HTMLParser):
@@ -106,11 +106,11 @@ def test_odd_values_in_forms():
     for system in DISCIPLINES:
         posts.append((f"/c/{names['club']}/cards/{names['card']}/add/{system}/", {}, "steward"))
     for path, data, visitor in posts:
-        data = Fields(crashes.send(clients[visitor], "GET", path).content).values | data
+        data = Fields(crashes.send(clients[visitor], "GET", path, odd=False).content).values | data
         for name in lot.sample(list(data), min(len(data), 4 * EFFORT)):
             for value in odd_values(lot):
                 crashes.send(clients[visitor], "POST", path, urlencode(data | {name: value}))
-    crashes.check()
+    crashes.check(accepted=0.2)
 
 
 def test_odd_values_in_addresses():
@@ -133,7 +133,7 @@ def test_odd_values_in_addresses():
                 paths += [f"{path}?{urlencode({key: value})}" for key in keys]
         for odd in paths:
             crashes.send(clients[visitor], row.method, odd, body, bearers.get(visitor))
-    crashes.check()
+    crashes.check(accepted=0.3)
 
 
 def places(value):
@@ -144,15 +144,28 @@ def places(value):
             yield from places(value[key])
 
 
+def alike(value):
+    """Odd values of the same type, which get past the first check and so reach the code behind it."""
+    if isinstance(value, bool):
+        return [not value]
+    if isinstance(value, int):
+        return [value + 1, value - 1, 1]
+    if isinstance(value, str):
+        return [f" {value} ", "🐎ß" * 9, "<b>'=1\"", "ﷺ"]
+    if isinstance(value, list):
+        return [value[::-1], value[:-1], value + value[:1]]
+    return [dict(list(value.items())[:-1])] if value else [None]
+
+
 def test_odd_values_in_api_bodies():
     (names, clients, bearers), crashes, lot = scene(public=True), Crashes(), random.Random(1)
     for row, path, data, visitor in visits(names, "POST"):
         for holder, key in list(places(data := copy.deepcopy(data))) if path.startswith("/api/") else ():
             usual = holder[key]
-            for holder[key] in lot.sample(ODD_JSON, min(5 * EFFORT, len(ODD_JSON))):
+            for holder[key] in alike(usual) + lot.sample(ODD_JSON, min(5 * EFFORT, len(ODD_JSON))):
                 crashes.send(clients[visitor], row.method, path, json.dumps(data), bearers.get(visitor))
             holder[key] = usual
-    crashes.check()
+    crashes.check(accepted=0.15)
 
 
 def test_the_api_against_its_schema():
@@ -169,7 +182,7 @@ def test_the_api_against_its_schema():
         _explore(operation, real[0], clients, bearers, crashes, statuses)
         if statuses <= {401, 403, 404}:
             unreached.append(operation.label)
-    crashes.check()
+    crashes.check(accepted=0.25)
     assert not unreached
 
 
@@ -206,19 +219,23 @@ def test_a_damaged_record_is_played_or_refused():
     records = [json.loads(json.dumps(record_of(game=hosted.game, actor=hosted.actor))) for hosted in games]
     records += [{key: value for key, value in record.items() if "seal" not in key} for record in records]
     values = st.sampled_from([*ODD_JSON, *systems.rulebook(), "abandon", "pull-up", "dismount"])
+    inputs = Acceptance()
 
-    @settings(max_examples=300 * EFFORT)
-    @given(st.integers(0, len(records) - 1), st.data())
-    def damage(which, data):
+    @settings(max_examples=900 * EFFORT)
+    @given(st.integers(0, len(records) - 1), st.booleans(), st.data())
+    def damage(which, wild, data):
         record = copy.deepcopy(records[which])
-        for _ in range(data.draw(st.integers(1, 3))):
+        for _ in range(data.draw(st.integers(1, 3 if wild else 1))):
             spots = list(places(record))
             holder, key = spots[data.draw(st.integers(0, len(spots) - 1))]
-            if data.draw(st.integers(0, 5)):
+            if not wild:
+                holder[key] = copy.deepcopy(data.draw(st.sampled_from(alike(holder[key]))))
+            elif data.draw(st.integers(0, 5)):
                 holder[key] = copy.deepcopy(data.draw(values | st.integers(-5, 120) | st.text(max_size=5)))
             else:
                 del holder[key]
-        with suppress(Refused):
+        with inputs.unless_refused():
             json.dumps(replay(record, systems.rulebook()).summary())
 
     damage()
+    inputs.assert_at_least(0.1)

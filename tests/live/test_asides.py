@@ -29,6 +29,7 @@ def test_a_line_does_not_make_the_next_roll_stale():
     race = Hosted.new()
     say(race, "Here we go.")
     play.advance(game_id=race.game.id, actor=race.actor, version=race.game.version)
+    assert race.view.standing.round == 1
 
 
 @pytest.mark.parametrize("text", ["", " \n ", "x" * 281, "a\0b"], ids=["empty", "blank", "long", "control"])

@@ -52,6 +52,7 @@ def play_on(hosted, answer):
     return asked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", GAMES)
 @settings(max_examples=25)
 @given(lot=st.randoms(use_true_random=True), length=st.integers(4, 40))

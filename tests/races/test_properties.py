@@ -112,6 +112,7 @@ def record(hosted):
     return record_of(game=hosted.game, actor=Actor())
 
 
+@pytest.mark.slow
 @each_system
 @each_kind_of_dice
 @few
@@ -127,6 +128,7 @@ def test_replaying_the_record_equals_live_play(db, system, sealed, data, lot):
     assert replayed.seal == ("verified" if sealed else None)
 
 
+@pytest.mark.slow
 @each_system
 @each_kind_of_dice
 @few

@@ -151,6 +151,7 @@ class Story:
             assert opening + sum(line.change or 0 for line in moves) == horse.bonus
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 @settings(max_examples=20)
 @given(finish, st.lists(steps, min_size=5, max_size=10))

@@ -186,6 +186,7 @@ class Story:
             assert list(map(sum, zip(*horses, strict=True))) == list(map(sum, zip(*stables, strict=True)))
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 @settings(max_examples=40)
 @given(new_sheet, st.lists(steps, min_size=8, max_size=14))

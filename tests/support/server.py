@@ -1,17 +1,21 @@
 """A real `homestretch serve` in a process of its own, with a database of its own."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import uuid
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 import psycopg
+from filelock import FileLock
 
 COMMAND = [sys.executable, "-c", "from homestretch.cli import main; main()"]
+SQLITE_FILE = "homestretch.sqlite3"
 
 
 def free_port():
@@ -19,20 +23,55 @@ def free_port():
         return trial.getsockname()[1]
 
 
+def _on_postgresql(statement):
+    with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as admin:
+        admin.execute(statement)
+
+
+def _url_of(name):
+    return urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
+
+
+def _template(kind):
+    """A migrated, empty database. Migrating takes seconds, so one worker does it and all copy the outcome."""
+    folder = Path(os.environ["HOMESTRETCH_DATA"]) / kind
+    with FileLock(folder.with_suffix(".lock")):
+        if not (note := folder / "template").exists():
+            name, url = str(folder / SQLITE_FILE), None
+            if kind == "postgresql":
+                _on_postgresql(f"CREATE DATABASE {(name := f'template_{uuid.uuid4().hex}')}")
+                url = _url_of(name)
+            command = [*COMMAND, "migrate", "--skip-checks", "--verbosity=0"]
+            subprocess.run(command, env=environment(folder, DATABASE_URL=url), check=True)
+            note.write_text(name)
+    return note.read_text()
+
+
+def drop_template():
+    if (note := Path(os.environ["HOMESTRETCH_DATA"]) / "postgresql/template").exists():
+        _on_postgresql(f"DROP DATABASE {note.read_text()}")
+
+
+def migrated(data):
+    """This data folder, given a migrated SQLite database if it has none."""
+    if not (data / SQLITE_FILE).exists():
+        data.mkdir(exist_ok=True)
+        shutil.copy(_template("sqlite"), data)
+    return data
+
+
 @contextmanager
-def scratch_database():
-    """The URL of a new, empty PostgreSQL database when the suite runs on PostgreSQL, and otherwise None."""
-    url = os.environ.get("DATABASE_URL")
-    if not url:
+def scratch_database(*, blank=False):
+    """The URL of a new PostgreSQL database when the suite runs on PostgreSQL, and otherwise None."""
+    if not os.environ.get("DATABASE_URL"):
         yield None
         return
     name = f"scratch_{uuid.uuid4().hex}"
-    with psycopg.connect(url, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        try:
-            yield urlsplit(url)._replace(path=f"/{name}").geturl()
-        finally:
-            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    _on_postgresql(f"CREATE DATABASE {name} TEMPLATE {'template1' if blank else _template('postgresql')}")
+    try:
+        yield _url_of(name)
+    finally:
+        _on_postgresql(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def environment(data, **extra):
@@ -45,7 +84,7 @@ def environment(data, **extra):
 
 class Server:
     def __init__(self, data, **env):
-        self.env = environment(data, **env)
+        self.data, self.env = data, environment(data, **env)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.ws = f"ws://127.0.0.1:{self.port}"
@@ -61,6 +100,8 @@ class Server:
         self.http.close()
 
     def start(self):
+        if "DATABASE_URL" not in self.env:
+            migrated(self.data)
         with self.log.open("a") as log:
             command = [*COMMAND, "serve", "--port", str(self.port)]
             self.process = subprocess.Popen(

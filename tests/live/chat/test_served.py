@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.live.chat.test_outbox import CALLS
 from tests.support.discord import until
 from tests.support.server import Server, scratch_database
@@ -25,6 +27,7 @@ for address in {addresses!r}:
 """
 
 
+@pytest.mark.slow
 def test_messages_arrive_once_and_in_order_through_slowness_a_rate_limit_and_restarts(tmp_path, discord):
     slow, brisk = discord.channel(limit=5), discord.channel(limit=5)
     expected = ["a test", "the field", *CALLS, "the result"]

@@ -19,7 +19,8 @@ from stables.sheets import columns, importing
 from stables.sheets import rows as limits
 from stables.sheets.sheet import Choices
 from tests.support.clubs import picture, record_of
-from tests.support.server import COMMAND, environment
+from tests.support.fuzzing import Acceptance
+from tests.support.server import COMMAND, environment, migrated
 
 HEADINGS = ("Date", "Race", "Horse", "Position")
 ROWS = [
@@ -219,7 +220,9 @@ def test_the_command(tmp_path):
 
     def run(*flags):
         command = [*COMMAND, "import", "results", sheet, "--club", "Downs", "--stable", "Home", *flags]
-        return subprocess.run(command, env=environment(tmp_path / "data"), capture_output=True, text=True)
+        return subprocess.run(
+            command, env=environment(migrated(tmp_path / "data")), capture_output=True, text=True
+        )
 
     refused = run("--columns", "date,horse,position")
     assert refused.returncode == 1
@@ -230,7 +233,7 @@ def test_the_command(tmp_path):
     assert "Added 1 result, 1 horse. Changed 0, already there 0, skipped 2." in done.stdout
 
 
-CELLS = st.one_of(
+ODD_CELLS = st.one_of(
     st.sampled_from(
         ["", "Ash", "1", "-2", "PU", "3/4/26", "0001", "9999-12-31", "yes", "mare", "retired", "9" * 30, "²"]
     ),
@@ -243,9 +246,13 @@ def sheets(draw):
     kind = draw(st.sampled_from(list(columns.COLUMNS)))
     more = draw(st.lists(st.sampled_from(list(columns.COLUMNS[kind])), max_size=4))
     headings = list(dict.fromkeys([*columns.NEEDED[kind], *more]))
-    rows = draw(
-        st.lists(st.lists(CELLS, min_size=len(headings), max_size=len(headings)), min_size=1, max_size=4)
-    )
+    # Sound rows with a few odd cells, because a row that is odd all through is refused for its first.
+    rows = [
+        [{"horse": name, "name": name, "position": place}.get(heading, "") for heading in headings]
+        for place, name in enumerate(["Ash", "Elm", "Oak", "Yew"][: draw(st.integers(1, 4))], 1)
+    ]
+    for cell in draw(st.lists(ODD_CELLS, min_size=1, max_size=6)):
+        rows[draw(st.integers(0, len(rows) - 1))][draw(st.integers(0, len(headings) - 1))] = cell
     csv.writer(written := io.StringIO()).writerows([headings, *rows])
     return written.getvalue().encode(), kind
 
@@ -257,10 +264,21 @@ def damaged(draw):
     return data[:at] + draw(st.binary(max_size=30)) + data[at + draw(st.integers(0, 9)) :], "results"
 
 
-@settings(max_examples=100, suppress_health_check=list(HealthCheck))
-@given(st.one_of(sheets(), damaged()))
-def test_any_file_gives_a_result_or_a_refusal(load, file):
-    with transaction.atomic():
-        batch = load(*file, skip_problems=True)
-        assert (batch.state == Batch.State.DONE) != bool(batch.error)
-        transaction.set_rollback(True)
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("files", "share"), [(sheets(), 0.4), (damaged(), 0.25)], ids=["odd cells", "damaged"]
+)
+def test_any_file_gives_a_result_or_a_refusal(load, files, share):
+    inputs = Acceptance()
+
+    @settings(suppress_health_check=list(HealthCheck))
+    @given(files)
+    def attempt(file):
+        with transaction.atomic():
+            batch = load(*file, skip_problems=True)
+            assert (batch.state == Batch.State.DONE) != bool(batch.error)
+            inputs.note(Horse.objects.exists() or batch.stable.riders.exists())
+            transaction.set_rollback(True)
+
+    attempt()
+    inputs.assert_at_least(share)
