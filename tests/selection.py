@@ -19,12 +19,13 @@ def includes_slow(config):
     return bool(option.slow or option.file_or_dir or option.markexpr or option.keyword)
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_xdist_auto_num_workers(config):
     named = config.option.file_or_dir
     if len(named) == 1 and not Path(named[0]).is_dir():
         return 0  # A file's tests all go to one worker anyway.
-    # More workers than cores, because tests of real servers spend much of their time waiting.
-    return min((os.cpu_count() or 1) + (2 if includes_slow(config) else 1), 8)
+    # More workers than cores for the slow tests, which spend much of their time waiting.
+    return min((os.cpu_count() or 1) + (2 if includes_slow(config) else 0), 8)
 
 
 def follows_database_url(item):
