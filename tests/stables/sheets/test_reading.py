@@ -6,6 +6,7 @@ import subprocess
 import unicodedata
 import zipfile
 from datetime import date
+from pathlib import Path
 
 import pytest
 from django.db import transaction
@@ -20,8 +21,8 @@ from stables.sheets import columns
 from stables.sheets import rows as limits
 from stables.sheets.sheet import Choices
 from tests.support.clubs import picture, record_of
-from tests.support.needs import SHARED, need
-from tests.support.server import COMMAND, environment
+from tests.support.fuzzing import Acceptance
+from tests.support.server import COMMAND, environment, migrated
 
 HEADINGS = ("Date", "Race", "Horse", "Position")
 ROWS = [
@@ -86,29 +87,28 @@ def complaint(batch):
     )
 
 
-def shared(name):
-    need((path := SHARED / "imports" / name).exists(), "the shared result sheets")
-    return path.read_bytes()
+def sample(name):
+    return (Path(__file__).parent / "samples" / name).read_bytes()
 
 
 @pytest.mark.parametrize("name", ["clean.csv", "saved-in-europe.csv", "typed-by-hand.tsv"])
-def test_the_shared_sheets(load, name):
-    load(shared(name))
+def test_the_sample_sheets(load, name):
+    load(sample(name))
     assert records() == {"Ember Lane": "3: 1-0-1", "Étoile Brûlée": "2: 1-1-0"}
     assert {start[0] for start in starts()} == {date(2026, 3, 14), date(2026, 4, 18), date(2026, 5, 23)}
 
 
-def test_the_shared_racing_codes(load):
-    assert load(shared("racing-codes.csv")).preview["counts"]["skipped"] == 1
+def test_the_sample_racing_codes(load):
+    assert load(sample("racing-codes.csv")).preview["counts"]["skipped"] == 1
     assert records() == {"Salt Marsh": "2: 1-0-0", "飛馬": "2: 1-1-0"}
 
 
 @pytest.mark.parametrize(
     ("order", "first"), [("day-first", date(2026, 4, 3)), ("month-first", date(2026, 3, 4))]
 )
-def test_the_shared_day_or_month(load, order, first):
-    assert "day or the month" in complaint(load(shared("day-or-month.csv")))
-    load(shared("day-or-month.csv"), answers={"dates": order})
+def test_the_sample_day_or_month(load, order, first):
+    assert "day or the month" in complaint(load(sample("day-or-month.csv")))
+    load(sample("day-or-month.csv"), answers={"dates": order})
     assert starts()[0][0] == first
 
 
@@ -222,7 +222,9 @@ def test_the_command(tmp_path):
 
     def run(*flags):
         command = [*COMMAND, "import", "results", sheet, "--club", "Downs", "--stable", "Home", *flags]
-        return subprocess.run(command, env=environment(tmp_path / "data"), capture_output=True, text=True)
+        return subprocess.run(
+            command, env=environment(migrated(tmp_path / "data")), capture_output=True, text=True
+        )
 
     refused = run("--columns", "date,horse,position")
     assert refused.returncode == 1
@@ -233,7 +235,7 @@ def test_the_command(tmp_path):
     assert "Added 1 result, 1 horse. Changed 0, already there 0, skipped 2." in done.stdout
 
 
-CELLS = st.one_of(
+ODD_CELLS = st.one_of(
     st.sampled_from(
         ["", "Ash", "1", "-2", "PU", "3/4/26", "0001", "9999-12-31", "yes", "mare", "retired", "9" * 30, "²"]
     ),
@@ -246,9 +248,13 @@ def sheets(draw):
     kind = draw(st.sampled_from(list(columns.COLUMNS)))
     more = draw(st.lists(st.sampled_from(list(columns.COLUMNS[kind])), max_size=4))
     headings = list(dict.fromkeys([*columns.NEEDED[kind], *more]))
-    rows = draw(
-        st.lists(st.lists(CELLS, min_size=len(headings), max_size=len(headings)), min_size=1, max_size=4)
-    )
+    # Sound rows with a few odd cells, because a row that is odd all through is refused for its first.
+    rows = [
+        [{"horse": name, "name": name, "position": place}.get(heading, "") for heading in headings]
+        for place, name in enumerate(["Ash", "Elm", "Oak", "Yew"][: draw(st.integers(1, 4))], 1)
+    ]
+    for cell in draw(st.lists(ODD_CELLS, min_size=1, max_size=6)):
+        rows[draw(st.integers(0, len(rows) - 1))][draw(st.integers(0, len(headings) - 1))] = cell
     csv.writer(written := io.StringIO()).writerows([headings, *rows])
     return written.getvalue().encode(), kind
 
@@ -260,10 +266,21 @@ def damaged(draw):
     return data[:at] + draw(st.binary(max_size=30)) + data[at + draw(st.integers(0, 9)) :], "results"
 
 
-@settings(max_examples=100, suppress_health_check=list(HealthCheck))
-@given(st.one_of(sheets(), damaged()))
-def test_any_file_gives_a_result_or_a_refusal(load, file):
-    with transaction.atomic():
-        batch = load(*file, skip_problems=True)
-        assert (batch.state == Batch.State.DONE) != bool(batch.error)
-        transaction.set_rollback(True)
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("files", "share"), [(sheets(), 0.4), (damaged(), 0.25)], ids=["odd cells", "damaged"]
+)
+def test_any_file_gives_a_result_or_a_refusal(load, files, share):
+    inputs = Acceptance()
+
+    @settings(suppress_health_check=list(HealthCheck))
+    @given(files)
+    def attempt(file):
+        with transaction.atomic():
+            batch = load(*file, skip_problems=True)
+            assert (batch.state == Batch.State.DONE) != bool(batch.error)
+            inputs.note(Horse.objects.exists() or batch.stable.riders.exists())
+            transaction.set_rollback(True)
+
+    attempt()
+    inputs.assert_at_least(share)
