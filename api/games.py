@@ -16,6 +16,7 @@ from api.schemas.games import (
     Answer,
     Correct,
     Created,
+    EveryoneRolls,
     Intervention,
     Line,
     NewRace,
@@ -137,6 +138,12 @@ def answer(request: HttpRequest, id: str, body: Answer) -> Status[Any]:
 def pace(request: HttpRequest, id: str, body: Pace) -> Status[Any]:
     """Have the server play a round every so many seconds, or pause it."""
     return state_of(clock.set_pace(game_id=id, actor=actor_of(request), seconds=body.seconds))
+
+
+@router.post("/{game:id}/everyone-rolls", response=WRITE, auth=bearer, url_name="everyone-rolls")
+def let_everyone_roll(request: HttpRequest, id: str, body: EveryoneRolls) -> Status[Any]:
+    """Have each player roll their own dice, or stop that."""
+    return state_of(play.let_everyone_roll(game_id=id, actor=actor_of(request), on=body.on))
 
 
 @router.post("/{game:id}/say", response=WRITE, auth=bearer, url_name="say")

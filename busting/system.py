@@ -10,11 +10,20 @@ from busting.rules.ride import RULES, TURNS, Attempt, Bronc, Options, Ride, Turn
 from busting.selectors import secret_figures
 from busting.services import rides
 from dice.rules import Stored
+from live.engine.state import Prompt
 from live.engine.systems import CommentaryInput, Context, GameSystem, Picture, PublicGame
 from live.models import Game
+from live.odds.chances import per_cent
 from stables.looks import look_for
 
 type PublicRide = PublicGame[Options, Bronc, Ride]
+
+STAKES = {
+    "turn": "The die says what the horse does. The higher it is, the calmer the horse.",
+    "wound place": "You are off! The die says where you are hurt.",
+    "wound severity": "The die says how badly you are hurt. Lower is better.",
+    "minutes out": "You are knocked out. The die says for how many minutes.",
+}
 
 
 def _open_figures(attempt: Attempt, now: Ride) -> dict[str, Any] | None:
@@ -120,6 +129,23 @@ class BroncBusting(GameSystem[Options, Bronc, Ride]):
             ]
             if now.turns
             else []
+        )
+
+    def stakes(self, view: PublicRide, prompt: Prompt) -> str:
+        """Nothing here follows from the Strength."""
+        if prompt.purpose == "Riding check":
+            riding = view.setup.entries[0].riding
+            return f"You are coming loose! You need {riding} or less ({per_cent(min(riding, 20) / 20)}), or you fall."
+        return STAKES[prompt.purpose]
+
+    def situation(self, view: PublicRide, post: int) -> str:
+        now = view.standing
+        if now.tamed:
+            return "You have broken the horse!"
+        if now.outcome:
+            return f"You were thrown on turn {now.round}." if now.wound else "You got off."
+        return (
+            f"You have stayed on for {now.round} of {TURNS} turns." if now.round else "You are in the chute."
         )
 
     def exact_chances(self, attempt: Attempt, now: Ride) -> list[float] | None:

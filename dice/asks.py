@@ -6,10 +6,21 @@ from typing import Any, NamedTuple
 type Pick = int | str
 
 
+class Target(NamedTuple):
+    """What a save must show: above the DV, and not above the score."""
+
+    ability: str
+    score: int
+    dv: int
+    rival: int | None = None
+    """The post that it is against."""
+
+
 class Die(NamedTuple):
     faces: int
     post: int
     purpose: str
+    target: Target | None = None
 
 
 class Typed(NamedTuple):

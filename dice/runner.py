@@ -1,7 +1,7 @@
 """The one runner: it answers a round from what is already known, then from a source of answers."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -50,13 +50,15 @@ class AnswerSource:
         self.defaults = defaults
         self.bound = bound or {}
         """Choices that were made before an undo, and stand."""
+        self.held: Container[int] = ()
+        """Posts whose sealed dice stay covered until someone rolls them."""
         self.earlier: Mapping[str, Pick] = {}
         """Choices that were made before an undo, and are now the defaults."""
 
     def answer(self, slot: Slot, name: str) -> Pick | None:
         if isinstance(slot.ask, Die):
             if self.seed:
-                return sealed_die(self.seed, slot.key, slot.ask.faces)
+                return None if slot.ask.post in self.held else sealed_die(self.seed, slot.key, slot.ask.faces)
             if not (waiting := self.named.get(slot.ask.post) or self.dice):
                 return None
             face = checked_die(waiting.popleft(), slot.ask, name)

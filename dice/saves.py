@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dice.asks import Die, Play, Roll
+from dice.asks import Die, Play, Roll, Target
 
 DIFFICULTIES = {0: "easy", 4: "difficult", 8: "near impossible"}
 
@@ -23,8 +23,8 @@ class Save(NamedTuple):
         )
 
 
-def save(post: int, purpose: str, ability: str, score: int, dv: int) -> Play[Save]:
-    (die,) = yield Roll((Die(20, post, purpose),))
+def save(post: int, purpose: str, ability: str, score: int, dv: int, rival: int | None) -> Play[Save]:
+    (die,) = yield Roll((Die(20, post, purpose, Target(ability, score, dv, rival)),))
     return Save(ability, score, dv, die)
 
 

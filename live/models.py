@@ -52,6 +52,7 @@ class Game(models.Model):
     corrections = models.PositiveIntegerField(default=0)
     revealed = models.BooleanField(default=False, help_text="The system's secret figures are public.")
 
+    everyone_rolls = models.BooleanField(default=False, help_text="Each player rolls their own dice.")
     choice_seconds = models.PositiveIntegerField(null=True, blank=True)
     round_seconds = models.PositiveIntegerField(null=True, blank=True)
     paused = models.BooleanField(default=False)

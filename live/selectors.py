@@ -99,6 +99,7 @@ def past_views(view: AnyPublicGame) -> list[AnyPublicGame]:
     quiet: dict[str, Any] = {
         "begun": False,
         "awaiting": (),
+        "landed": (),
         "due_at": None,
         "pace": None,
         "next_game_id": None,

@@ -30,6 +30,7 @@ game = [
     path("abandon/", panel.abandon, name="abandon"),
     path("again/", panel.run_again, name="run-again"),
     path("pace/", panel.set_pace, name="pace"),
+    path("everyone-rolls/", panel.let_everyone_roll, name="everyone-rolls"),
     path("time-limit/", panel.limit_choices, name="time-limit"),
 ]
 

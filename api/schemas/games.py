@@ -35,7 +35,7 @@ class Advance(Seen):
         description="For each name in chat that is not known, the post that it rolls for.",
     )
     choices: list[StrictInt | StrictStr] | None = None
-    wait: StrictBool = Field(False, description="Stop at an open choice instead of taking its default.")
+    wait: StrictBool = Field(False, description="Stop at whatever a player is to choose or roll.")
 
 
 class Correct(Seen):
@@ -55,6 +55,10 @@ class NewRival(Seen):
     temperament: Literal["careful", "bold"] = "careful"
 
 
+class EveryoneRolls(Body):
+    on: StrictBool
+
+
 class Pace(Body):
     seconds: StrictInt | None
 
@@ -65,7 +69,9 @@ class Line(Body):
 
 class Answer(Body):
     prompt: StrictStr = Field(description="The `id` of an item in `awaiting`.")
-    answer: StrictInt | StrictStr | list[StrictInt] = Field(description="A choice, or the rider's own dice.")
+    answer: StrictInt | StrictStr | list[StrictInt] = Field(
+        description="A choice, the rider's own dice, or `roll` for sealed ones."
+    )
 
 
 class State(Schema):

@@ -95,7 +95,7 @@ def _mount(
     options: Mapping[str, Any],
     sealed: bool,
     open_until: datetime | None,
-    seat: Seat | None = None,
+    earlier: Game | None = None,
 ) -> Game:
     lock(bronc.club_id)
     bronc, rider = Bronc.objects.get(pk=bronc.pk), Rider.objects.get(pk=rider.pk)
@@ -126,7 +126,8 @@ def _mount(
         ],
         sealed=sealed,
         looks=[{**horse.look, **rider.silks, "url": horse.get_absolute_url()}],
-        seats=[seat or Seat(user_id=rider.stable.owner_id)],
+        seats=earlier.seats.all() if earlier else [Seat(user_id=rider.stable.owner_id)],
+        everyone_rolls=bool(earlier and earlier.everyone_rolls),
         club_id=bronc.club_id,
         key=bronc.key,
         revealed=bronc.revealed,
@@ -170,9 +171,7 @@ def remount(game: Game, by_referee: bool) -> Game | None:
                 f"The figures of {rider} have changed since the referee accepted them. "
                 "The referee must put the rider up again, from the horse's page."
             )
-        return _mount(
-            last.bronc, rider, last.destination, game.options, bool(game.seed), until, game.seats.get()
-        )
+        return _mount(last.bronc, rider, last.destination, game.options, bool(game.seed), until, game)
     if GameSession(game).standing.tamed:
         raise Refused(f"{game.entries[0]['name']} is already broken.")
     health.require_fit(selectors.condition_of_game(game), game.entries[0]["rider"])

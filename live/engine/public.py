@@ -5,6 +5,7 @@ An unpublished seed, secret figures, tokens and riders' pending choices stop her
 
 from typing import Any
 
+from dice.runner import whose
 from dice.sealed import commitment, figures_commitment
 from live.access import secret_salt
 from live.engine.session import GameSession
@@ -33,7 +34,10 @@ def view_of(source: Game | GameSession) -> AnyPublicGame:
         line=session.outcome.line,
         aside=game.aside,
         begun=begun,
-        awaiting=session.open.open_choices if game.seed else session.open.waiting,
+        awaiting=session.awaited,
+        landed=session.open.typed,
+        defaulted=session.defaulted(session.open.choices) if begun else session.outcome.defaulted,
+        everyone_rolls=game.everyone_rolls,
         due_at=game.due_at,
         undos=game.undos,
         corrections=game.corrections,
@@ -65,13 +69,18 @@ def state(view: AnyPublicGame) -> dict[str, Any]:
         "chances": view.odds and list(view.odds.chances),
         "chances_margin": view.odds and view.odds.margin,
         "awaiting": [
-            prompt.model_dump(mode="json", exclude={"slot"}, exclude_defaults=True)
+            prompt.model_dump(mode="json", exclude={"slot", "target"}, exclude_defaults=True)
             for prompt in view.awaiting
         ],
         "line": view.line,
         "aside": view.aside,
         "options": view.setup.options.model_dump(mode="json"),
         "entries": [entry.model_dump(mode="json", exclude_none=True) for entry in view.setup.entries],
+        "everyone_rolls": view.everyone_rolls,
+        "landed": [
+            {"post": whose(slot)[1], "purpose": whose(slot)[2], "faces": faces, "face": face}
+            for slot, faces, face in view.landed
+        ],
         "rivals": [runner.post for runner in view.runners if runner.rival],
         "dice": "sealed" if view.seal else "typed",
         "seal": view.seal and {"sha256": view.seal, "seed": view.seed},

@@ -1,6 +1,6 @@
 """A game in hand: its row unpacked, and the steps that move it. `live.services` guards each step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -12,6 +12,7 @@ from dice.errors import Refused, counted
 from dice.record import ABANDON
 from dice.rules import NUDGE, AnySetup, Intervention, Setup
 from dice.runner import AnswerSource, LookAhead, Progress, Rivals, Slot, default_of, run_round, whose
+from dice.sealed import sealed_die
 from live.engine import events, systems
 from live.engine.state import OpenRound, Prompt, RoundOutcome
 from live.models import Event, Game
@@ -51,10 +52,22 @@ class GameSession:
     @property
     def rivals(self) -> Rivals:
         return {
-            post: partial(self.system.rival_choice, self.public_setup, bold=look["temperament"] == "bold")
+            post: partial(self.system.rival_choice, self.public_setup, bold=look.get("temperament") == "bold")
             for post, look in enumerate(self.game.looks, 1)
-            if "temperament" in look
+            if "difficulty" in look
         }
+
+    @property
+    def awaited(self) -> list[Prompt]:
+        """What people are being asked for. Sealed dice are asked of nobody, unless everyone rolls their own."""
+        by_hand = not self.game.seed or (self.game.everyone_rolls and self.open.begun)
+        return self.open.waiting if by_hand else self.open.open_choices
+
+    def defaulted(self, choices: Iterable[tuple[str, Pick]]) -> list[tuple[str, Pick]]:
+        own = {*self.open.answered, *self.game.bound}
+        return [
+            (slot, pick) for slot, pick in choices if slot not in own and whose(slot)[1] not in self.rivals
+        ]
 
     def pack(self) -> None:
         """Put the working state back on the row."""
@@ -88,23 +101,43 @@ class GameSession:
 
     def play(self, source: AnswerSource) -> None:
         progress = self.run(source)
-        if progress.thrown or self.open.ahead:
+        begun = progress.thrown or bool(self.open.ahead or source.held)
+        if begun:
             self.game.started_at = self.game.started_at or timezone.now()
         if progress.waiting:
-            self._wait(progress)
+            self._wait(progress, begun=begun)
         else:
             self._step(Event.ROUND, progress.standing, dice=progress.dice, choices=progress.choices)
 
     def ask(self, given: Mapping[str, Pick] | None = None) -> None:
         """Open the next round with no dice, to learn what it asks for first."""
-        self.open = OpenRound(given=dict(given or {}), prompts=self.open.prompts if given is not None else [])
+        before, self.open = self.open, OpenRound(given=dict(given or {}))
+        if given is not None:
+            self.open.prompts, self.open.answered = before.prompts, before.answered
         self.play(AnswerSource())
+
+    def sealed_dice(self) -> AnswerSource:
+        """Where everyone rolls, it gives only the rivals'."""
+        source = AnswerSource(seed=self.game.seed)
+        if self.game.seed and self.game.everyone_rolls:
+            source.held = set(range(1, len(self.game.entries) + 1)) - self.rivals.keys()
+        return source
 
     def carry_on(self, *, go: bool = False) -> None:
         """Go on after an answer. Sealed dice roll only in a round that the host has begun."""
-        self.play(AnswerSource(seed=self.game.seed if go or self.open.begun else ""))
+        self.play(self.sealed_dice() if go or self.open.begun else AnswerSource())
 
-    def take_open_defaults(self) -> None:
+    def uncover(self, prompts: Iterable[Prompt]) -> None:
+        """Roll these sealed dice."""
+        for prompt in prompts:
+            if prompt.faces:
+                self.open.given[prompt.slot] = sealed_die(self.game.seed, prompt.slot, prompt.faces)
+
+    def answer_for_sleepers(self) -> None:
+        """Open choices take their defaults, and sealed dice that players have not rolled are rolled for them."""
+        # A rider who leads begins the round and rolls its first die in one.
+        if self.game.seed and self.game.everyone_rolls and (self.open.begun or self.system.rider_leads):
+            self.uncover(self.open.waiting)
         for prompt in self.open.open_choices:
             assert prompt.default is not None
             self.open.given[prompt.slot] = prompt.default
@@ -180,7 +213,9 @@ class GameSession:
     def restart_clock(self) -> None:
         """Riders have their time limit, and a game that runs itself has its pace."""
         game = self.game
-        limit = game.choice_seconds if self.open.open_choices and (game.started_at or game.pace) else None
+        # Nobody else can throw a rider's real dice.
+        awaited = self.awaited if game.seed else self.open.open_choices
+        limit = game.choice_seconds if awaited and (game.started_at or game.pace) else None
         seconds = limit or game.pace
         game.due_at = timezone.now() + timedelta(seconds=seconds) if seconds else None
 
@@ -220,16 +255,16 @@ class GameSession:
         else:
             source.refuse_leftovers(f"this round takes {counted(len(source.spent), 'die', 'dice')}")
 
-    def _wait(self, progress: Progress) -> None:
+    def _wait(self, progress: Progress, *, begun: bool) -> None:
         known = {prompt.slot: prompt for prompt in self.open.prompts}
-        now, begun = self.open, progress.thrown or bool(self.open.ahead)
+        now, called = self.open, begun and not self.open.begun and self.game.everyone_rolls
         now.begun, now.given, now.together = begun, progress.given, progress.together
         now.prompts = [
             known.get(slot.key) or self._prompt(slot, at) for at, slot in enumerate(progress.asked)
         ]
         now.standing = self.rules.dump(progress.standing) if begun else None
         now.dice, now.choices = progress.dice, progress.choices
-        if progress.asked[0].key not in known:
+        if called or progress.asked[0].key not in known:
             self.restart_clock()
 
     def _prompt(self, slot: Slot, number: int) -> Prompt:
@@ -261,6 +296,7 @@ class GameSession:
             opening=opening,
             revealing=revealing,
             memory=memory,
+            defaulted=self.defaulted(details.get("choices", ())),
         )
         self.standing, self.game.aside = standing, ""
         self.game.fresh_from = self.game.version

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
-from dice.asks import Pick
+from dice.asks import Pick, Target
 from dice.rules import AnyRules
 
 
@@ -22,6 +22,8 @@ class RoundOutcome(BaseModel):
     """It is what made the secret figures public."""
     memory: dict[str, Any] = Field(default_factory=dict)
     """The commentator's notes, such as the lines that are used up."""
+    defaulted: list[tuple[str, Pick]] = Field(default_factory=list)
+    """Slot and pick of each choice that was made for a rider who made none."""
 
     @classmethod
     def upgraded(cls, stored: object, rules: AnyRules) -> Self:
@@ -42,6 +44,7 @@ class Prompt(BaseModel):
     faces: int | None = None
     options: tuple[Pick, ...] = ()
     default: Pick | None = None
+    target: Target | None = None
 
     @property
     def asked_at(self) -> int:
@@ -55,6 +58,8 @@ class OpenRound(BaseModel):
     begun: bool = False
     given: dict[str, Pick] = Field(default_factory=dict)
     prompts: list[Prompt] = Field(default_factory=list)
+    answered: list[str] = Field(default_factory=list)
+    """The slots of the choices that riders made themselves."""
     together: bool = False
     thrown_at: int = 0
     chosen_at: int = 0

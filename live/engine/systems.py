@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from dice.asks import Choice, Pick
 from dice.record import find_rules
 from dice.rules import AnyRules, AnySetup, Entry, Rules, Setup, Standing, Stored, StrictModel
+from dice.runner import whose
 from live.engine.state import Prompt
 from live.models import Game
 from live.odds.chances import Odds, key_of, shown, stored
@@ -94,6 +95,11 @@ class PublicGame[Options: StrictModel, Entrant: Entry, State: Standing]:
     aside: str
     begun: bool
     awaiting: Sequence[Prompt]
+    landed: Sequence[tuple[str, int, int]]
+    """Slot, faces and face of each die that has been rolled in the round under way."""
+    defaulted: Sequence[tuple[str, Pick]]
+    """The latest choices that were made for riders who made none."""
+    everyone_rolls: bool
     due_at: datetime | None
     undos: int
     corrections: int
@@ -143,6 +149,10 @@ class PublicGame[Options: StrictModel, Entrant: Entry, State: Standing]:
     def awaited(self) -> list[Runner]:
         return [self.runners[post - 1] for post in dict.fromkeys(prompt.post for prompt in self.awaiting)]
 
+    def dice_of(self, post: int) -> list[int]:
+        """What a post has rolled in the round under way."""
+        return [face for slot, _, face in self.landed if whose(slot)[1] == post]
+
     def round_name(self, number: int) -> str:
         return self.system.rules.round_name(self.setup, number)
 
@@ -157,7 +167,7 @@ class GameSystem[Options: StrictModel, Entrant: Entry, State: Standing](ABC):
     result_links: Mapping[str, str] = {}
     """On a finished game: each one's words, and its path below the game's."""
     seated = False
-    """Riders have something to do, so each entry gets a link."""
+    """Riders have something to do even when the host rolls, so each entry gets a link."""
     rider_leads = False
     """The rider may roll the next round and do the rules' events, as the host may."""
 
@@ -207,6 +217,17 @@ class GameSystem[Options: StrictModel, Entrant: Entry, State: Standing](ABC):
 
     def question(self, view: PublicGame[Options, Entrant, State], prompt: Prompt) -> Question:
         return Question(prompt.purpose.capitalize(), {pick: (str(pick), "") for pick in prompt.options})
+
+    def stakes(self, view: PublicGame[Options, Entrant, State], prompt: Prompt) -> str:
+        """For a rider who is about to roll: what is happening, what they need, and what hangs on it."""
+        return ""
+
+    def choice_told(self, purpose: str, pick: Pick) -> str:
+        return f"{purpose}: {pick}"
+
+    @abstractmethod
+    def situation(self, view: PublicGame[Options, Entrant, State], post: int) -> str:
+        """Where a rider stands, in a sentence."""
 
     def rival_choice(self, setup: Setup[Options, Entrant], now: State, choice: Choice, *, bold: bool) -> Pick:
         """What a runner with no player chooses. It is told only what is public."""

@@ -88,7 +88,18 @@ def run_again(*, game_id: str, actor: Actor) -> Game:
 def _copy_of(game: Game) -> Game:
     if game.club_id:
         raise Refused("A club's race is started from its card.")
-    kept = ("system", "options", "entries", "looks", "title", "key", "choice_seconds", "revealed", "speakers")
+    kept = (
+        "system",
+        "options",
+        "entries",
+        "looks",
+        "title",
+        "key",
+        "choice_seconds",
+        "everyone_rolls",
+        "revealed",
+        "speakers",
+    )
     return create(
         sealed=bool(game.seed), seats=game.seats.all(), **{name: getattr(game, name) for name in kept}
     )

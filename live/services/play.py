@@ -15,14 +15,16 @@ from live import access
 from live.engine import pasting
 from live.engine.changes import changing, hosting
 from live.engine.session import GameSession
+from live.engine.state import Prompt
 from live.errors import Stale, Unconfirmed
 from live.models import Game
 
 LINE_LENGTH = 280
+ROLL = "roll"
 PASSED = "That turn has passed, and other dice are due now, so nothing was entered."
 
 type Defaults = Literal["none", "open", "all"]
-"""Which choices take their default: none, those being asked now, or all to the end of the round."""
+"""What is answered for the players: nothing, what is being asked now, or all to the end of the round."""
 
 
 def advance(
@@ -49,8 +51,10 @@ def advance(
             session, version, dice=bool(dice), choices=bool(choices), defaults=defaults == "open"
         )
         if defaults == "open":
-            session.take_open_defaults()
+            session.answer_for_sleepers()
         source = AnswerSource(seed=seed, choices=choices, defaults=defaults == "all")
+        if defaults != "all":
+            source.held = session.sealed_dice().held
         announced = pasting.enter(session, source, dice, speakers or {})
         _refuse_probing(session, actor, source)
         session.play(source)
@@ -71,11 +75,20 @@ def preview(
     if version < game.fresh_from:
         raise Stale(PASSED)
     _refuse_if_passed(session, version, dice=True)
-    session.take_open_defaults()
+    session.answer_for_sleepers()
     pasting.enter(session, source := AnswerSource(), dice, speakers)
     _refuse_probing(session, actor, source)
     session.run(source)
     return source.spent
+
+
+def let_everyone_roll(*, game_id: str, actor: Actor, on: bool) -> Game:
+    with changing(game_id) as session:
+        access.require_host(session.game, actor)
+        session.refuse_if_over()
+        session.game.everyone_rolls = on
+        session.restart_clock()
+    return session.game
 
 
 def forget_speakers(*, game_id: str, actor: Actor) -> Game:
@@ -106,6 +119,9 @@ def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick] 
             choice = Choice(prompt.post, prompt.purpose, prompt.options, prompt.options[0])
             session.open.given[prompt.slot] = checked_choice(picks[0], choice, name)
             session.open.chosen_at = game.version
+            session.open.answered += [prompt.slot] if prompt.post in seats else []
+        elif game.seed and game.everyone_rolls:
+            _roll_sealed(session, prompt, picks)
         else:
             faces = pasting.own_dice(session, prompt.post, picks) if isinstance(picks, str) else picks
             _take_throw(session, prompt.post, prompt_id, faces)
@@ -187,9 +203,21 @@ def _refuse_probing(session: GameSession, actor: Actor, source: AnswerSource) ->
         raise Refused("Enter one die at a time.", field="dice")
 
 
+def _roll_sealed(session: GameSession, prompt: Prompt, picks: Sequence[Pick] | str) -> None:
+    if picks not in (ROLL, [ROLL]):
+        raise Refused(f"The seal has fixed this die, so answer “{ROLL}” to uncover it.", field="dice")
+    if prompt not in session.awaited:
+        raise Stale(
+            "That die has been rolled already."
+            if session.open.begun
+            else "The host has not begun this round."
+        )
+    session.uncover([other for other in session.awaited if other.post == prompt.post])
+
+
 def _take_throw(session: GameSession, post: int, prompt_id: str, faces: Sequence[Pick | Typed]) -> None:
     name = session.setup.name(post)
-    if session.game.seed or session.open.together:
+    if session.game.seed or (session.open.together and not session.game.everyone_rolls):
         raise Refused(
             f"{name} does not throw this die: it is {'sealed' if session.game.seed else 'the host’s'}."
         )

@@ -18,12 +18,12 @@ from clubs.pages import confirmed
 from dice.errors import Refused
 from live import access
 from live.engine.public import view_of
-from live.engine.state import OpenRound, Prompt
+from live.engine.state import OpenRound
 from live.engine.systems import AnyPublicGame
 from live.errors import Unconfirmed, status_of
 from live.models import Game
 from live.services import clock, corrections, games, guests, play
-from live.views import typed_dice
+from live.views import controller, typed_dice
 
 PACES = {3: "3 seconds", 5: "5 seconds", 10: "10 seconds", 20: "20 seconds", 60: "minute", 3600: "hour"}
 TIME_LIMITS = {
@@ -34,18 +34,11 @@ TIME_LIMITS = {
     3600: "1 hour",
     86400: "1 day",
 }
-MOST_FACES = 20
-
-
-def _faces(throw: list[Prompt]) -> range:
-    """What a rider may tap. A throw of several dice, or of a big one, is typed."""
-    faces = throw[0].faces or 0
-    return range(1, faces + 1) if len(throw) == 1 and faces <= MOST_FACES else range(0)
 
 
 def panel_context(game: Game, view: AnyPublicGame, actor: Actor) -> dict[str, Any]:
     host = access.is_host(game, actor)
-    seats = access.seats_of(game, actor) if view.system.seated else []
+    seats = access.seats_of(game, actor)
     if not (host or seats):
         return {}
     usual = game.round_seconds or 5
@@ -62,22 +55,22 @@ def panel_context(game: Game, view: AnyPublicGame, actor: Actor) -> dict[str, An
         if prompt.faces is None and (prompt.post in seats or (host and prompt.slot not in open_round.given))
     ]
     dice = [prompt for prompt in view.awaiting if prompt.faces]
-    throws = (
-        [] if open_round.together else [[prompt for prompt in dice if prompt.post == post] for post in seats]
-    )
     return {
         "panel": True,
         "game": game,
         "host": host,
         "leads": host or view.system.rider_leads,
-        "riding": [view.runners[post - 1] for post in seats],
+        "controller": not host and bool(actor.tokens),
+        "riding": [controller.rider(view, post) for post in seats],
+        "has_riders": view.system.seated or view.everyone_rolls,
         "own_questions": [question for question in questions if question["prompt"].post in seats],
         "other_questions": [question for question in questions if question["prompt"].post not in seats],
         "choosing": bool(open_round.open_choices),
         "chosen_before": any(prompt.slot in game.bound for prompt in open_round.open_choices),
         "round_due": view.round_name(view.standing.round + 1),
-        "wanted": [(view.runners[prompt.post - 1], prompt) for prompt in dice],
-        "throws": [(view.runners[throw[0].post - 1], throw, _faces(throw)) for throw in throws if throw],
+        "wanted": [] if view.seal else [(view.runners[prompt.post - 1], prompt) for prompt in dice],
+        "rolling": view.awaited if view.seal and dice else [],
+        "throws": controller.throws(view, seats) if view.everyone_rolls or not open_round.together else [],
         "next_step": "" if view.over else view.system.next_step(view),
         "can_undo": view.status != "abandoned" and game.started_at and not (view.seed or view.void_reason),
         "again": None if game.club_id else "Run again",
@@ -195,6 +188,11 @@ def abandon(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 
 
 @action
+def let_everyone_roll(request: HttpRequest, game_id: str, actor: Actor) -> Game:
+    return play.let_everyone_roll(game_id=game_id, actor=actor, on="on" in request.POST)
+
+
+@action
 def limit_choices(request: HttpRequest, game_id: str, actor: Actor) -> Game:
     seconds = number(request, "seconds") if request.POST.get("seconds") else None
     return clock.limit_choices(game_id=game_id, actor=actor, seconds=seconds)
@@ -226,7 +224,7 @@ def links(request: HttpRequest, game_id: str) -> HttpResponse:
     game = get_object_or_404(Game, pk=game_id)
     access.require_host(game, Actor.of(request))
     view, door = view_of(game), reverse("enter", args=[game_id])
-    runners = view.runners if view.system.seated else []
+    runners = view.runners if view.system.seated or view.everyone_rolls else []
     context = {
         "view": view,
         "co_host": None if game.club_id else link_to(request, f"{door}?key={access.host_token(game)}"),

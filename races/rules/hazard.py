@@ -189,7 +189,7 @@ class Pack:
             self.leave(post, THROWN)
 
     def save(self, post: int, purpose: str, ability: str, score: int, dv: int) -> Play[bool]:
-        self.saves.append(made := (yield from save(post, purpose, ability, score, dv)))
+        self.saves.append(made := (yield from save(post, purpose, ability, score, dv, self.rival)))
         return made.made
 
     def neighbour(self, post: int, offset: int) -> Mount | None:

@@ -1,5 +1,6 @@
 """Starting a card's race, and starting it afresh."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
@@ -38,15 +39,14 @@ def start(*, actor: Actor, race: Race) -> Game:
     """Send the accepted runners to the gate, on the figures that they have now."""
     require(actor, race.club_id, Role.HOST)
     earlier = hold_card(race.card)
-    game = _start(
-        not_started(race), speakers={key: kept for other in earlier for key, kept in other.speakers.items()}
-    )
+    game = _start(not_started(race), earlier)
     for other in earlier:
         changes.amend(game_id=other.id, next_game=game)
     return game
 
 
-def _start(race: Race, speakers: dict[str, Any]) -> Game:
+def _start(race: Race, earlier: Sequence[Game]) -> Game:
+    """What the host has settled in the card's earlier races goes on in this one."""
     system, field = RACING_SYSTEMS[race.system], in_post_order(runners(field_of(race)))
     for entry in field:
         if entry.status == "changed":
@@ -71,7 +71,8 @@ def _start(race: Race, speakers: dict[str, Any]) -> Game:
         seats=[Seat(user_id=entry.horse.stable.owner_id) for entry in field],
         title=race.name or f"{race.card}, race {race.number}",
         club=race.club,
-        speakers=speakers,
+        speakers={key: kept for other in earlier for key, kept in other.speakers.items()},
+        everyone_rolls=any(other.everyone_rolls for other in earlier),
         round_seconds=race.card.round_seconds if race.card.automatic else None,
         started_at=timezone.now(),
     )

@@ -134,6 +134,9 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
     def report(self, setup: Setup[Options, Entrant], now: State) -> Sequence[str]:
         return board.report(setup, now)
 
+    def situation(self, view: PublicGame[Options, Entrant, State], post: int) -> str:
+        return board.situation(view, post)
+
     def describe(self, view: PublicGame[Options, Entrant, State]) -> str:
         return picture.describe(view)
 

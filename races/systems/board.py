@@ -69,10 +69,17 @@ def _row(view: AnyPublicGame, post: int, lane: Lane) -> dict[str, str]:
     position, why = now.positions[post - 1], now.out[post - 1]
     was = before.positions[post - 1] if before and before.round else None
     moved = was - position if was and position else 0
+    if view.everyone_rolls and view.begun:  # Each die shows as it lands, before the round is whole.
+        rolled = " ".join(map(str, view.dice_of(post)[-2:]))
+        lane = lane._replace(die=rolled, flash=rolled)
     pose = pose_when_out(why) if why else "jumping" if lane.leap else ""
     return {
         "lane": f"{post}|{lane.x:.3f}|{pose}|{lane.flash}",
-        "place": "out" if why else str(position) if now.round or view.begun else "–",
+        "place": "out"
+        if why
+        else str(position)
+        if now.round or (view.begun and not view.everyone_rolls)
+        else "–",
         "up": str(moved) if moved > 0 else "",
         "down": str(-moved) if moved < 0 else "",
         "post": str(post),
@@ -106,6 +113,22 @@ def finishing_order(standing: RaceStanding) -> list[int]:
     """Posts from first to last, then those that are out."""
     field_size = len(standing.positions)
     return sorted(range(1, field_size + 1), key=lambda post: standing.positions[post - 1] or field_size + 1)
+
+
+def situation(view: AnyPublicGame, post: int) -> str:
+    now: RaceStanding = view.shown
+    position = now.positions[post - 1]
+    if position is None:
+        return f"You are out of the race: {now.out[post - 1]}."
+    if not now.round:
+        return "You are at the gate."
+    shared = now.positions.count(position) > 1
+    if now.finished and position == 1:
+        return "You share the win!" if shared else "You have won!"
+    place = f"{'joint ' if shared else ''}{ordinal(position)} of {len(now.positions)}"
+    gap = now.scores[now.leaders[0] - 1] - now.scores[post - 1] if now.scores else 0
+    leader = f", {gap} behind {view.setup.name(now.leaders[0])}" if gap else ""
+    return f"You {'finished' if now.finished else 'are'} {place}{leader}."
 
 
 def report(setup: AnySetup, standing: RaceStanding) -> list[str]:

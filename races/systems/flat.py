@@ -176,6 +176,25 @@ class Flat(RacingSystem[Options, Rider, Scores]):
             )
         return Question(f"any aids in round {view.standing.round + 1}?", options)
 
+    def stakes(self, view: PublicRace, prompt: Prompt) -> str:
+        race, now, at = view.setup, view.standing, prompt.post - 1
+        if now.at_wire:
+            return "A run-off: the best pace wins the race."
+        if prompt.purpose.startswith("pace"):
+            prize = (
+                "The better one gains a furlong"
+                if len(race.entries) == 2
+                else "The best three score 3, 2 and 1"
+            )
+            return f"Your pace: the two dice are added, and higher is faster. {prize}."
+        difficulty, added = jump_in_round(race, now.round + 1), additions(race)[at]
+        chance = per_cent(jump_chance(race.entries[at], added, difficulty))
+        needed = max(difficulty + 1 - added, 2)
+        return f"A jump of {difficulty}! You need {needed} or more from the two dice ({chance}), or you fall."
+
+    def choice_told(self, purpose: str, pick: Pick) -> str:
+        return ("no aids", "one aid", "crop and spurs")[int(pick)]
+
     def exact_chances(self, race: Race, now: Scores) -> tuple[float, ...] | None:
         return match_chances(race, now)
 

@@ -31,6 +31,19 @@ OUTCOMES = {
     INJURED: "takes one injury too many, and is pulled up",
     THROWN: "spooks, and throws the rider",
 }
+BEFORE_A_SAVE = {
+    "turn": "Your turn: the die says what happens. On 1 or 2 you defend your place, and on 4, 5 or 6 you may gain.",
+    "track": "Something lies ahead on the track. The die says what.",
+}
+SAVES = {
+    "Challenge": ("{rival} challenges you!", "to keep your place"),
+    "Fatigue": ("You push on ahead of {rival}.", "to avoid an injury"),
+    "Locality": ("{hazard}!", "to get past {rival}"),
+    "Opportunity": ("A gap opens!", "to get past {rival}"),
+    "Advantage": ("You make your move.", "to get past {rival}"),
+    "Spook": ("Your horse spooks!", "to stay in the saddle"),
+}
+"""What is happening, and what the save is for."""
 
 
 def spacing(race: Race) -> float:
@@ -181,6 +194,30 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
             "an advantage. Which horse will you go for?",
             options | {0: ("Stay put", "No save, and no change.")},
         )
+
+    def stakes(self, view: PublicRace, prompt: Prompt) -> str:
+        race = view.setup
+        if prompt.purpose == "start":
+            agility = race.entries[prompt.post - 1].agility
+            return f"The start: roll as high as you can without going over your AGILITY of {agility}."
+        if not (target := prompt.target):
+            return BEFORE_A_SAVE.get(prompt.purpose, "")
+        face, *later = view.dice_of(prompt.post)
+        hazard = race.options.track[later[0] - 1].kind if FACES[face][0] == "Locality" else ""
+        happening, stake = SAVES["Spook" if prompt.purpose == "spook" else FACES[face][0]]
+        chance = save_chance(target.score, target.dv)
+        needed = (
+            f"You need {target.dv + 1} to {target.score} ({per_cent(chance)})"
+            if chance
+            else "No roll is enough"
+        )
+        words = {"rival": race.name(target.rival) if target.rival else "", "hazard": hazard}
+        return f"{happening.format(**words)} {needed} {stake.format(**words)}."
+
+    def choice_told(self, purpose: str, pick: Pick) -> str:
+        if purpose == "fatigue":
+            return f"to {pick}"
+        return f"to go for {counted(int(pick), 'place')}" if pick else "to stay put"
 
     def rival_choice(self, race: Race, now: Order, choice: Choice, *, bold: bool) -> Pick:
         """Neither risks the injury that would pull it up. A bold rider takes longer chances for more."""

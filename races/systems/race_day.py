@@ -1,7 +1,9 @@
 import random
 from collections.abc import Mapping
 
+from dice.errors import counted
 from dice.rules import Stored
+from live.engine.state import Prompt
 from live.engine.systems import Context, PublicGame
 from races import models
 from races.rules.odds import race_day_chances
@@ -63,7 +65,10 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
 
     def lane(self, view: PublicRace, post: int) -> Lane:
         now, at = view.shown, post - 1
-        roll, bonus = last_roll(now, post), view.setup.entries[at].bonus
+        roll, bonus = (
+            None if view.everyone_rolls and view.begun else last_roll(now, post),
+            view.setup.entries[at].bonus,
+        )
         earlier = [f"{bonus:+}".replace("-", "−")] if bonus else []
         earlier += map(str, (now.rolls[at] + now.run_off[at])[: -1 if roll else None][-8:])
         earlier += [f"nudge {with_minus(f'{given:+}')}"] if (given := now.nudged_by(post)) else []
@@ -91,6 +96,14 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
 
     def next_step(self, view: PublicRace) -> str:
         return "Roll the run-off" if view.standing.at_wire else STEPS[view.standing.round]
+
+    def stakes(self, view: PublicRace, prompt: Prompt) -> str:
+        now = view.standing
+        if now.at_wire:
+            return "A run-off: the highest roll wins the race."
+        left = len(CALLS) - now.round - 1
+        then = f"{counted(left, 'roll')} will follow." if left else "This is the last roll."
+        return f"The die adds to your total of {with_minus(now.scores[prompt.post - 1])}, and the highest total wins. {then}"
 
     def workings(self, race: Race, now: Totals, post: int) -> list[str]:
         roll, total = last_roll(now, post), now.scores[post - 1]

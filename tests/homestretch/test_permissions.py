@@ -228,6 +228,8 @@ TABLE = [
     game("correct/", {"version": "{version}", "slot": "1:1:call:1", "face": 9}),
     game("speakers/forget/"),
     game("undo/", {"version": "{version}"}),
+    game("everyone-rolls/", {"on": "on"}),
+    post(API + "/{quick}/everyone-rolls", HOST_LINK, {"on": True}),
     game("intervene/", {"version": "{version}", "kind": "pull-up", "post": 1}),
     game("abandon/", {"version": "{version}"}),
     game("time-limit/", {"seconds": 30}),

@@ -18,6 +18,11 @@ class Migration(migrations.Migration):
             field=models.CharField(blank=True, help_text="For a nudge.", max_length=80),
         ),
         migrations.AddField(
+            model_name="game",
+            name="everyone_rolls",
+            field=models.BooleanField(default=False, help_text="Each player rolls their own dice."),
+        ),
+        migrations.AddField(
             model_name="seat",
             name="look",
             field=models.JSONField(
