@@ -155,13 +155,11 @@ class Entry(models.Model):
         """`requested`, `accepted`, `changed` (since it was accepted) or `scratched`."""
         if self.scratched:
             return "scratched"
-        return (
-            "requested"
-            if self.approved is None
-            else "accepted"
-            if self.approved == self.figures
-            else "changed"
-        )
+        if self.approved is None:
+            return "requested"
+        figures = self.figures
+        unchanged = all(accepted.items() <= figures[who].items() for who, accepted in self.approved.items())
+        return "accepted" if unchanged else "changed"
 
     @property
     def changes(self) -> list[str]:
@@ -171,7 +169,7 @@ class Entry(models.Model):
             words.get(name) or f"{who}’s {name.replace('_', ' ')} {was} → {now}"
             for who, figures in self.figures.items()
             for name, now in figures.items()
-            if self.approved and (was := self.approved[who].get(name)) != now
+            if self.approved and (was := self.approved[who].get(name, now)) != now
         ]
 
 

@@ -120,7 +120,7 @@ def answer(*, game_id: str, actor: Actor, prompt_id: str, picks: Sequence[Pick] 
             session.open.given[prompt.slot] = checked_choice(picks[0], choice, name)
             session.open.chosen_at = game.version
             session.open.answered += [prompt.slot] if prompt.post in seats else []
-        elif game.seed and game.everyone_rolls:
+        elif game.seed:
             _roll_sealed(session, prompt, picks)
         else:
             faces = pasting.own_dice(session, prompt.post, picks) if isinstance(picks, str) else picks
@@ -204,6 +204,10 @@ def _refuse_probing(session: GameSession, actor: Actor, source: AnswerSource) ->
 
 
 def _roll_sealed(session: GameSession, prompt: Prompt, picks: Sequence[Pick] | str) -> None:
+    if not session.game.everyone_rolls:
+        raise Refused(
+            f"{session.setup.name(prompt.post)} does not throw this die: it is sealed, and the host rolls."
+        )
     if picks not in (ROLL, [ROLL]):
         raise Refused(f"The seal has fixed this die, so answer “{ROLL}” to uncover it.", field="dice")
     if prompt not in session.awaited:
@@ -217,10 +221,8 @@ def _roll_sealed(session: GameSession, prompt: Prompt, picks: Sequence[Pick] | s
 
 def _take_throw(session: GameSession, post: int, prompt_id: str, faces: Sequence[Pick | Typed]) -> None:
     name = session.setup.name(post)
-    if session.game.seed or (session.open.together and not session.game.everyone_rolls):
-        raise Refused(
-            f"{name} does not throw this die: it is {'sealed' if session.game.seed else 'the host’s'}."
-        )
+    if session.open.together and not session.game.everyone_rolls:
+        raise Refused(f"{name} does not throw this die: it is the host’s.")
     own = [prompt for prompt in session.open.waiting if prompt.post == post]
     if not own or own[0].id != prompt_id:
         raise Stale("That die has been entered already.")

@@ -1,10 +1,11 @@
 """What a rider's own screen says: where they stand, what came of their last roll, and what they must roll now."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from dice.asks import Pick
 from dice.runner import whose
-from live.engine.state import Prompt
+from live.engine.state import OpenRound, Prompt
 from live.engine.systems import AnyPublicGame, Runner
 
 MOST_FACES = 20
@@ -16,6 +17,7 @@ class Rider(NamedTuple):
     landed: Sequence[int]
     """Dice of this round that have had no outcome yet."""
     outcome: Sequence[str]
+    chosen: Sequence[str]
     defaulted: Sequence[str]
 
 
@@ -31,8 +33,18 @@ class Throw(NamedTuple):
         return range(1, faces + 1) if len(self.dice) == 1 and faces <= MOST_FACES else range(0)
 
 
-def rider(view: AnyPublicGame, post: int) -> Rider:
+def rider(view: AnyPublicGame, post: int, open_round: OpenRound) -> Rider:
+    """Only for the rider's own eyes, since it tells what they have chosen."""
     system, landed = view.system, view.dice_of(post)
+
+    def told(choices: Iterable[tuple[str, Pick]]) -> list[str]:
+        return [system.choice_told(whose(slot)[2], pick) for slot, pick in choices if whose(slot)[1] == post]
+
+    chosen = told(
+        (slot, open_round.given[slot])
+        for slot in dict.fromkeys(open_round.answered)
+        if slot in open_round.given
+    )
     this_round = system.workings(view.setup, view.shown, post) if view.shown != view.standing else []
     last_round = [] if landed or not view.standing.round else system.workings(view.setup, view.standing, post)
     return Rider(
@@ -40,7 +52,8 @@ def rider(view: AnyPublicGame, post: int) -> Rider:
         "" if view.status == "abandoned" or view.void_reason else system.situation(view, post),
         [] if this_round else landed,
         this_round or last_round,
-        [system.choice_told(whose(slot)[2], pick) for slot, pick in view.defaulted if whose(slot)[1] == post],
+        chosen,
+        [] if chosen else told(view.defaulted),
     )
 
 

@@ -61,7 +61,7 @@ def panel_context(game: Game, view: AnyPublicGame, actor: Actor) -> dict[str, An
         "host": host,
         "leads": host or view.system.rider_leads,
         "controller": not host and bool(actor.tokens),
-        "riding": [controller.rider(view, post) for post in seats],
+        "riding": [controller.rider(view, post, open_round) for post in seats],
         "has_riders": view.system.seated or view.everyone_rolls,
         "own_questions": [question for question in questions if question["prompt"].post in seats],
         "other_questions": [question for question in questions if question["prompt"].post not in seats],

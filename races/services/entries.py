@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import count
+from typing import Any
 
 from django.db import transaction
 
@@ -50,23 +51,23 @@ def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None)
     stalls = RACING_SYSTEMS[race.system].field_size(race.options)[1]
     if not hosting and race.entries.filter(scratched=False).count() >= stalls:
         raise Refused(f"{race} is full: all {stalls} stalls are taken.")
-    if not (hosting or race.club.approves_entries) and _needs_no_host(race, entry):
-        entry.approved = entry.figures
+    if not (hosting or race.club.approves_entries):
+        entry.approved = _accepted_without_a_host(race, entry)
     entry.save()
     if hosting:
         accept(actor=actor, race=race, seen={entry.pk: entry.fingerprint})
     return entry
 
 
-def _needs_no_host(race: Race, entry: Entry) -> bool:
-    """The race reads nothing that an owner types, or a host has accepted these figures for a race like it."""
-    system = RACING_SYSTEMS[race.system]
+def _accepted_without_a_host(race: Race, entry: Entry) -> dict[str, Any] | None:
+    """The figures that need no host: the race reads none that an owner types, or a host has accepted these before."""
+    system, figures = RACING_SYSTEMS[race.system], entry.figures
     if not (system.rider_figures or system.horse_figures.keys() - {"bonus"}):  # A bonus is a host's already.
-        return True
+        return {"horse": {name: figures["horse"][name] for name in ("stable_id", "equine")}, "rider": {}}
     earlier = Entry.objects.filter(
         horse=entry.horse, rider=entry.rider, race__system=race.system, scratched=False
     )
-    return earlier.filter(approved=entry.figures).exists()
+    return figures if earlier.filter(approved=figures).exists() else None
 
 
 @transaction.atomic

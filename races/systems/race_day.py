@@ -111,11 +111,12 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
             return []
         if now.round > len(CALLS):
             return [f"d10 {roll}; the total stays {with_minus(total)}"]
-        nudges = now.nudges_before(now.round, post)
+        nudges, since = (now.nudges_before(number, post) for number in (now.round, now.round + 1))
+        total -= sum(nudge.amount for nudge in since)
         before = total - roll - sum(nudge.amount for nudge in nudges)
         terms = "".join(f" {'+' if nudge.amount > 0 else '−'} nudge {abs(nudge.amount)}" for nudge in nudges)
         sums = f"{'bonus ' if now.round == 1 else ''}{with_minus(before)}{terms} + d10 {roll} = {with_minus(total)}"
-        return [*map(str, nudges), sums]
+        return [*map(str, nudges), sums, *map(str, since)]
 
     def exact_chances(self, race: Race, now: Totals) -> tuple[float, ...]:
         return race_day_chances(race, now)

@@ -89,7 +89,7 @@ def test_a_die_lands_for_all_when_its_player_taps_and_no_sooner(client):
     assert ([prompt["post"] for prompt in state["awaiting"]], state["round"]) == ([1, 3], 0)
     assert re.findall(r"<kbd>(\d+)", client.get(f"{race.view.url}board/").text) == [str(face)]
     assert list(race.game.open_round["given"].values()) == [face]
-    assert f"You rolled {face}" in screen(race, 2)
+    assert f"you rolled {face}" in screen(race, 2)
 
     with pytest.raises(Stale, match="rolled already"):
         answer(race, 2, prompt=used)
@@ -190,3 +190,26 @@ def test_a_bronc_riders_screen_tells_nothing_of_the_strength_and_has_no_sharing_
     assert "You need 12 or less (60%), or you fall." in screen(weak, 1)
     assert "Share this" not in screen(weak, 1, page="")
     assert "Share this" in client.get(weak.view.url).text
+
+
+def test_a_nudge_after_a_roll_is_told_apart_from_it():
+    race = (
+        new(sealed=False).advance(4, 1, 1).do(play.intervene, kind="nudge", post=1, amount=5, reason="A leap")
+    )
+    assert "bonus 0 + d10 4 = 4 +5 from the host: A leap" in screen(race, 1)
+
+
+def test_a_rider_who_chooses_is_told_so_and_nobody_else_is():
+    race = press(new("flat"))
+    assert "chosen for you" in screen(race, 1)
+    assert "You chose one aid." in screen(answer(race, 1, [1]), 1)
+    assert "chosen for you" not in screen(race, 1)
+    assert "You chose" not in screen(race, 2)
+
+
+def test_a_tap_that_comes_after_the_host_has_taken_the_dice_back_says_why():
+    prompt = (race := press(everyone(new()))).view.awaiting[0].id
+    with pytest.raises(Refused, match="the host rolls"):
+        play.answer(
+            game_id=everyone(race, on=False).game.id, actor=race.rider(1), prompt_id=prompt, picks="roll"
+        )

@@ -51,3 +51,12 @@ def test_stats_that_a_host_has_scratched_wait_again(guild):
         actor=Actor(guild.host), entry=guild.race([horse], riders=[rider], system="flat").entries.get()
     )
     assert entered(guild, "flat", horse, rider).status == "requested"
+
+
+def test_a_stat_that_race_day_does_not_read_can_change_but_a_transfer_waits(guild):
+    horse, rider = guild.horse(), guild.rider(**STATS)
+    entry = entered(guild, "race-day", horse, rider)
+    save_rider(actor=Actor(guild.owner), rider=rider, values={"strength": 11})
+    assert fresh(entry).status == "accepted"
+    guild.transfer(horse, guild.rival_stable)
+    assert (fresh(entry).status, fresh(entry).changes) == ("changed", ["a new stable"])

@@ -14,16 +14,17 @@ let afterAnswer;
 
 const pressOnItsWay = () => document.querySelector(":is(#panel, #correction) .htmx-request:is(form, button)");
 const question = () => panel().querySelector(":scope > .ask");
+const promptOnShow = () => question()?.elements.prompt.value;
 const whatATapDoes = () => [...panel().querySelectorAll("#go, #again, :scope > .ask [name=prompt]")].map((part) => part.textContent + part.value).join();
 
 /** Returns what to call once the new panel is in. */
 function beforeRedraw() {
   const restoreDetails = saveOpenDetails(), restoreFocus = saveFocus(), restoreDice = saveDice();
-  const asked = Boolean(question()), offered = whatATapDoes();
+  const asked = promptOnShow(), offered = whatATapDoes();
   return () => {
     restoreDetails();
     restoreFocus();
-    if (question() && !asked) {
+    if (question() && promptOnShow() !== asked) {
       question().scrollIntoView({ block: "nearest" });
       if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(150);
     }
