@@ -144,6 +144,8 @@ class BroncBusting(GameSystem[Options, Bronc, Ride]):
             return "You have broken the horse!"
         if now.outcome:
             return f"You were thrown on turn {now.round}." if now.wound else "You got off."
+        if view.begun:
+            return f"This is turn {now.round + 1}."
         return (
             f"You have stayed on for {now.round} of {TURNS} turns." if now.round else "You are in the chute."
         )
