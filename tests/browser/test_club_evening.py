@@ -75,7 +75,6 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
             owner.get_by_role("button", name=f"Enter {horse}").click()
         host.goto(owner.url)
         look(host, "race-entries")
-        host.get_by_role("button", name="Accept all 3").click()
         host.get_by_role("button", name="Fill with 2 house horses").click()
     look(owner, "race-entries-phone")
 
@@ -110,6 +109,7 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
     look(host, "horse")
 
     host.get_by_role("link", name="Rankings").click()
+    host.wait_for_url("**/rankings/")  # Until its scripts have loaded, a link is only a link.
     host.evaluate("window.neverReloaded = true")
     host.get_by_role("link", name="Earned").click()
     expect(host.locator("[aria-sort]")).to_contain_text("Earned")
@@ -124,6 +124,10 @@ def test_entries_reach_the_hosts_open_card_but_never_move_the_keyboard(visitor, 
     host = visitor("/accounts/signup/")
     sign_up(host, "clerk")
     club = found_club(host, "Spring Guild")
+    host.goto(f"{club}settings/")
+    host.get_by_label("A host approves every entry").check()
+    look(host, "settings-approving")
+    host.get_by_role("button", name="Save", exact=True).click()
     host.goto(f"{club}cards/new/")
     host.get_by_role("button", name="Save the card").click()
     add_race(host, "The Opener")

@@ -104,7 +104,8 @@ def test_an_announcer_starts_a_club_and_runs_six_races_with_a_stakes_final(visit
     for name in (*HEATS, FINAL):
         expect(owner.page.locator("h1")).to_have_text(name)
         owner.press("Enter Ember Lane")
-        expect(owner.page.get_by_text("awaits the host")).to_be_visible()
+        expect(owner.page.locator("#field")).to_contain_text("Ember Lane")
+        expect(owner.page.get_by_text("awaits the host")).to_have_count(0)
         if name != FINAL:
             owner.follow("Next race")
     assert owner.steps == 14
@@ -112,7 +113,6 @@ def test_an_announcer_starts_a_club_and_runs_six_races_with_a_stakes_final(visit
     page.reload()
     look(page, f"announcer-entries-{size}")
     audit(page)
-    host.press("Accept 6 entries")
     expect(page.get_by_text("too few to start")).to_have_count(6)
     look(page, f"announcer-short-{size}")
     host.press("Fill 6 short fields with house horses")
@@ -132,7 +132,7 @@ def test_an_announcer_starts_a_club_and_runs_six_races_with_a_stakes_final(visit
     host.follow("The card")
     expect(page.get_by_text("Won by")).to_have_count(6)
     look(page, f"announcer-card-{size}")
-    assert host.steps == 39
+    assert host.steps == 38
 
 
 def five_years_of_results():

@@ -40,7 +40,7 @@ def test_a_host_adds_rivals_dresses_a_runner_nudges_it_and_copies_the_race(visit
 
     press_go(host)
     host.get_by_text("Nudge a runner").click()
-    host.locator("#nudging").get_by_label("Runner").select_option("1")
+    host.get_by_label("Runner to nudge").select_option("1")
     host.get_by_label("Amount").select_option("5")
     host.get_by_label("Why").fill("Vaults the hay cart")
     look(host, f"nudging-{size}")

@@ -130,7 +130,7 @@ def test_the_field_changes_at_the_gate_and_a_co_host_takes_over(visitor, look):
     host.get_by_role("button", name="Scratch").click()
     expect(fan.locator(".lane")).to_have_count(19)
     host.get_by_label("Name of a new runner").fill("Latecomer -3")
-    host.get_by_role("button", name="Add").click()
+    host.get_by_role("button", name="Add", exact=True).click()
     expect(fan.locator("#lane-20")).to_contain_text("Latecomer")
 
     host.get_by_role("link", name="Posts, figures and conditions").click()

@@ -33,11 +33,12 @@ def test_messages_arrive_once_and_in_order_through_slowness_a_rate_limit_and_res
     slow, brisk = discord.channel(limit=5), discord.channel(limit=5)
     expected = ["a test", "the field", *CALLS, "the result"]
     slow.open.clear()
+    settings = {"DJANGO_SETTINGS_MODULE": "tests.support.server_settings"}
     with (
         scratch_database() as url,
         Redis() as redis,
-        Server(tmp_path, DATABASE_URL=url, REDIS_URL=redis.url) as first,
-        Server(tmp_path, DATABASE_URL=url, REDIS_URL=redis.url) as second,
+        Server(tmp_path, DATABASE_URL=url, REDIS_URL=redis.url, **settings) as first,
+        Server(tmp_path, DATABASE_URL=url, REDIS_URL=redis.url, **settings) as second,
     ):
         made = first.run("shell", "-v0", "-c", TWO_CLUBS.format(addresses=[slow.address, brisk.address]))
         assert made.returncode == 0, made.stderr

@@ -23,7 +23,7 @@ from stables.services import horses
 from tests.support import discord
 from tests.support.broncs import LIGHT_FALL, mount, new_bronc, new_buster, ride_entry
 from tests.support.clubs import Guild, client_of, new_user, picture
-from tests.support.games import Hosted
+from tests.support.games import Hosted, named
 from tests.support.sheets import bring, draft
 
 STEWARD = {"steward"}
@@ -330,7 +330,9 @@ def scene(public):
     entry = fields.field_of(race)[0]
     invitation = clubs.invite(actor=Actor(guild.steward), club=guild.club, role=Role.OWNER)
     live, quick = guild.start(guild.race(field)).advance(1, 2, 3), Hosted.new(sealed=False).advance(1, 2, 3)
-    gate, over = Hosted.new(), Hosted.new().do(play.abandon)
+    # With the same key, so that one API token serves for both.
+    gate = Hosted(create(system="race-day", options={}, entries=named(3), sealed=True, key=quick.game.key))
+    over = Hosted.new().do(play.abandon)
     run_again(game_id=over.game.id, actor=over.actor)
 
     rows = {
