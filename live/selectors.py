@@ -100,6 +100,7 @@ def past_views(view: AnyPublicGame) -> list[AnyPublicGame]:
         "begun": False,
         "awaiting": (),
         "landed": (),
+        "landing": False,
         "due_at": None,
         "pace": None,
         "next_game_id": None,

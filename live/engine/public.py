@@ -36,6 +36,7 @@ def view_of(source: Game | GameSession) -> AnyPublicGame:
         begun=begun,
         awaiting=session.awaited,
         landed=session.open.typed,
+        landing=session.landing,
         defaulted=session.defaulted(session.open.choices) if begun else session.outcome.defaulted,
         everyone_rolls=game.everyone_rolls,
         due_at=game.due_at,

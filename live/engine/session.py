@@ -63,6 +63,12 @@ class GameSession:
         by_hand = not self.game.seed or (self.game.everyone_rolls and self.open.begun)
         return self.open.waiting if by_hand else self.open.open_choices
 
+    @property
+    def landing(self) -> bool:
+        """Whether players began to roll this round themselves, even if the host has since taken the dice back."""
+        held = bool(self.game.seed) and any(prompt.faces for prompt in self.open.waiting)
+        return self.open.begun and (self.game.everyone_rolls or held)
+
     def defaulted(self, choices: Iterable[tuple[str, Pick]]) -> list[tuple[str, Pick]]:
         own = {*self.open.answered, *self.game.bound}
         return [
@@ -158,7 +164,7 @@ class GameSession:
 
     def apply(self, done: Intervention) -> None:
         if self.open.begun:
-            raise Refused(f"A {done.kind} comes between rounds. Finish this round first, or undo it.")
+            raise Refused(f"A {done.kind} comes between rounds. Finish this round first.")
         if done.kind == NUDGE and self.game.club_id:
             raise Refused("A club's race counts for its records, so it has no nudges.")
         self.game.started_at = self.game.started_at or timezone.now()

@@ -97,6 +97,8 @@ class PublicGame[Options: StrictModel, Entrant: Entry, State: Standing]:
     awaiting: Sequence[Prompt]
     landed: Sequence[tuple[str, int, int]]
     """Slot, faces and face of each die that has been rolled in the round under way."""
+    landing: bool
+    """Each die of this round shows as it lands, before the round is whole."""
     defaulted: Sequence[tuple[str, Pick]]
     """The latest choices that were made for riders who made none."""
     everyone_rolls: bool

@@ -69,17 +69,13 @@ def _row(view: AnyPublicGame, post: int, lane: Lane) -> dict[str, str]:
     position, why = now.positions[post - 1], now.out[post - 1]
     was = before.positions[post - 1] if before and before.round else None
     moved = was - position if was and position else 0
-    if view.everyone_rolls and view.begun:  # Each die shows as it lands, before the round is whole.
+    if view.landing:
         rolled = " ".join(map(str, view.dice_of(post)[-2:]))
         lane = lane._replace(die=rolled, flash=rolled)
     pose = pose_when_out(why) if why else "jumping" if lane.leap else ""
     return {
         "lane": f"{post}|{lane.x:.3f}|{pose}|{lane.flash}",
-        "place": "out"
-        if why
-        else str(position)
-        if now.round or (view.begun and not view.everyone_rolls)
-        else "–",
+        "place": "out" if why else str(position) if now.round or (view.begun and not view.landing) else "–",
         "up": str(moved) if moved > 0 else "",
         "down": str(-moved) if moved < 0 else "",
         "post": str(post),

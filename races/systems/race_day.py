@@ -66,7 +66,7 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
     def lane(self, view: PublicRace, post: int) -> Lane:
         now, at = view.shown, post - 1
         roll, bonus = (
-            None if view.everyone_rolls and view.begun else last_roll(now, post),
+            None if view.landing else last_roll(now, post),
             view.setup.entries[at].bonus,
         )
         earlier = [f"{bonus:+}".replace("-", "−")] if bonus else []

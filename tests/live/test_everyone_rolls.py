@@ -138,6 +138,12 @@ def test_it_can_be_undone_switched_off_and_finished_in_mid_round():
     assert press(everyone(race)).advance().state["round"] == 2
 
 
+def test_dice_that_have_landed_stay_on_the_board_when_the_host_takes_the_rest_back():
+    race = answer(press(everyone(press(new()))), 2)
+    shown = race.view.system.board(race.view)
+    assert everyone(race, on=False).view.system.board(race.view) == shown
+
+
 def test_with_typed_dice_race_day_players_tap_the_face_that_they_threw():
     race = new(sealed=False)
     with pytest.raises(Refused, match="the host’s"):
