@@ -41,6 +41,14 @@ def actor_of(request: HttpRequest) -> Actor:
     return getattr(request, "auth", None) or bearer(request) or Actor()
 
 
+def reader_of(request: HttpRequest) -> Actor:
+    """For a call that needs no token, so that one which has been revoked counts as none."""
+    try:
+        return actor_of(request)
+    except HttpError:
+        return Actor()
+
+
 def club_of(request: HttpRequest, slug: str) -> Club:
     """The club, if the caller may see its records. What they may change is for the services to say."""
     club = get_object_or_404(Club, slug=slug.replace("\0", "?"))  # PostgreSQL rejects a NUL.

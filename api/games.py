@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Status
 
-from api.access import actor_of, bearer
+from api.access import actor_of, bearer, reader_of
 from api.schemas.common import answers
 from api.schemas.games import (
     CREATE,
@@ -28,7 +28,7 @@ from api.schemas.games import (
 from live import access
 from live.engine.public import ask_for_odds, state, view_of
 from live.models import Game
-from live.selectors import record_of
+from live.selectors.history import record_of
 from live.services import clock, corrections, games, guests, play
 from races.selectors.fields import quick_race_or_404
 from races.services import quick
@@ -36,14 +36,15 @@ from races.services import quick
 router = Router(tags=["races"])
 
 
-def _state(game: Game) -> dict[str, Any]:
+def _state(game: Game, *, with_room: bool) -> dict[str, Any]:
     ask_for_odds(view := view_of(game))
-    return state(view)
+    return state(view, with_room=with_room)
 
 
-def state_of(game: Game, **more: Any) -> Status[Any]:
+def state_of(game: Game, *, with_room: bool = True, **more: Any) -> Status[Any]:
+    """Whoever may change a game is in its room."""
     # A model, because ninja's own conversion would drop the keys that a system adds.
-    return Status(200, State.model_construct(**_state(game), **more))
+    return Status(200, State.model_construct(**_state(game, with_room=with_room), **more))
 
 
 def created(game: Game) -> Status[Any]:
@@ -51,7 +52,7 @@ def created(game: Game) -> Status[Any]:
         "host_token": access.host_token(game),
         "rider_tokens": access.rider_tokens(game),
     }
-    return Status(201, Created.model_construct(**_state(game), **tokens))
+    return Status(201, Created.model_construct(**_state(game, with_room=True), **tokens))
 
 
 @router.post("", response=CREATE, url_name="create")
@@ -71,7 +72,8 @@ def create(request: HttpRequest, body: NewRace) -> Status[Any]:
 @router.get("/{game:id}", response=READ, url_name="state")
 def read(request: HttpRequest, id: str) -> Status[Any]:
     """The present state."""
-    return state_of(get_object_or_404(Game, pk=id))
+    game = get_object_or_404(Game, pk=id)
+    return state_of(game, with_room=not game.club_id or access.sees_room(game, reader_of(request)))
 
 
 @router.post("/{game:id}/advance", response=WRITE, auth=bearer, url_name="advance")

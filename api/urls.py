@@ -19,6 +19,7 @@ from api.cards import router as cards
 from api.clubs import router as clubs
 from api.games import router as races
 from api.rides import router as rides
+from api.rooms import router as rooms
 from dice.errors import Refused
 from live.errors import outage, status_of
 
@@ -67,6 +68,7 @@ api = Api(
 )
 api.add_router("/races", races)
 api.add_router("", rides)
+api.add_router("/rooms", rooms)
 api.add_router("/clubs", clubs)
 api.add_router("/clubs", cards)
 
@@ -129,4 +131,5 @@ def forbidden(request: HttpRequest, error: PermissionDenied) -> HttpResponse:
 def missing(request: HttpRequest, error: Http404) -> HttpResponse:
     if _about_clubs(request):
         return _answer(request, 404, "There is no such club, or nothing in it with that id.")
-    return _answer(request, 404, "There is no race with that id.")
+    what = "room" if request.path_info.startswith("/api/v1/rooms") else "race"
+    return _answer(request, 404, f"There is no {what} with that id.")

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
@@ -34,8 +35,15 @@ class RideForm(forms.Form):
 
 
 class QuickRideForm(RideForm):
-    def __init__(self, **kwargs: Any) -> None:
+    def __init__(self, riders: Collection[str] = (), **kwargs: Any) -> None:
+        """In a room, the rider is one of those who are there."""
         own = fields_for(ride.Bronc, {"strength": _strength_field})
+        if riders:
+            own["rider"] = forms.ChoiceField(
+                label=own["rider"].label,
+                choices=[(name, name) for name in riders],
+                help_text="Their phone gets the ride.",
+            )
         own["name"].widget.attrs["autofocus"] = True
         own["riding"].initial = 12
         own["rider_strength"] = forms.IntegerField(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from busting.models import Attempt, Condition
 from busting.rules.ride import TURNS, Bronc, Options, Ride, adjustment, chance_to_break, quality
@@ -22,8 +22,21 @@ def condition_of_game(game: Game) -> Condition:
     """The condition of a ride's rider. It is unsaved if nothing has happened to them yet."""
     if game.club_id:
         return condition_of_rider(Attempt.objects.get(game=game).rider)
-    guest = access.derived_secret(game, "rider")
+    guest = access.derived_secret(game.figures_key, "rider")
     return Condition.objects.filter(rider=None, guest=guest).first() or Condition(guest=guest)
+
+
+def rides_like(game: Game) -> QuerySet[Game]:
+    """Every ride on this one's horse, itself included."""
+    return Game.objects.filter(room=game.room_id, figures_key=game.figures_key)
+
+
+def live_rides(clubs: Q) -> QuerySet[Attempt]:
+    """Newest first, in the clubs that match a filter on `club`."""
+    running = Game.objects.filter(clubs, club__isnull=False, status=Game.Status.OPEN)
+    return Attempt.objects.filter(game__in=running.values("pk")).select_related(
+        "rider", "bronc__horse", "bronc__club"
+    )
 
 
 def hurt_in(club: Club) -> "list[Condition]":

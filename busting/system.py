@@ -58,6 +58,7 @@ class BroncBusting(GameSystem[Options, Bronc, Ride]):
         "controls": "busting/controls.html",
     }
     seated = rider_leads = True
+    player_name = "rider"
 
     def stage(self, view: PublicRide) -> Context:
         attempt = (
@@ -93,13 +94,12 @@ class BroncBusting(GameSystem[Options, Bronc, Ride]):
             "condition": selectors.condition_of_game(game),
             "secrets": secrets,
             "attempt": attempt,
-            "again": None
-            if view.standing.tamed or (closed and not (host or game.next_game_id))
-            else "Remount",
+            "again": None if view.standing.tamed or (closed and not host) else "Remount",
         }
 
     def looks(self, attempt: Attempt, chosen: Sequence[Stored]) -> list[dict[str, Any]]:
-        return [look_for(attempt.entries[0].name) | chosen[0]]
+        silks = {part: colour for part, colour in chosen[0].items() if part not in ("shape", "coat")}
+        return [look_for(attempt.entries[0].name) | silks]
 
     def call(self, given: CommentaryInput) -> tuple[str, dict[str, Any]]:
         return call.call(given)

@@ -19,6 +19,7 @@ club = [
 urlpatterns = [
     path("c/<slug>/", include(club)),
     path("ride/", rides.quick, name="quick-ride"),
+    path("room/<game:room_id>/ride/", rides.quick, name="next-ride"),
     path("horseplay/", horseplay.standalone, name="horseplay"),
     path("watch/<game:game_id>/rest/", rides.rest, name="rest"),
     path("watch/<game:game_id>/close/", rides.close, name="close-ride"),

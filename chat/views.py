@@ -14,7 +14,7 @@ from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, sent
 from live.engine.public import view_of
 from live.models import Game
-from live.selectors import past_views
+from live.selectors.history import past_views
 
 
 @require_safe

@@ -1,8 +1,9 @@
 """Who is acting, and what they may do in a club. Services call these before they write."""
 
 import hmac
+import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from django.core.exceptions import PermissionDenied
@@ -10,7 +11,9 @@ from django.http import HttpRequest
 
 from clubs.models import Club, Membership, Role, User
 
+BROWSER_COOKIE = "browser"
 COOKIE = "keys"
+"""Tokens themselves, which version 0.1.0 left in its hosts' and riders' browsers for 400 days."""
 
 
 @dataclass(frozen=True)
@@ -21,13 +24,21 @@ class Actor:
     tokens: Sequence[str] = ()
     operator: bool = False
     """Whoever runs the server, at its command line, and the server's own clock."""
+    browser: str = ""
+    """The secret in a browser's cookie, under which rooms keep the tokens that it has been given."""
 
     @classmethod
     def of(cls, request: HttpRequest) -> Self:
         tokens = request.COOKIES.get(COOKIE, "").split(".")
         return cls(
-            request.user if request.user.is_authenticated else None, [token for token in tokens if token]
+            request.user if request.user.is_authenticated else None,
+            [token for token in tokens if token],
+            browser=request.COOKIES.get(BROWSER_COOKIE, ""),
         )
+
+    def with_browser(self) -> Self:
+        """For a request that may be given a token. Its answer must set the cookie: see `live.views.cookies`."""
+        return replace(self, browser=self.browser or secrets.token_hex(24))
 
     @property
     def user_id(self) -> int | None:

@@ -126,9 +126,12 @@ class Rules[Options: StrictModel, Entrant: Entry, State: Standing]:
             ) from error
         return stored
 
-    def setup(self, options: object, entries: Sequence[object]) -> Setup[Options, Entrant]:
+    def setup(
+        self, options: object, entries: Sequence[object], *, filling: bool = False
+    ) -> Setup[Options, Entrant]:
+        """A field that is `filling` may still be too short to start."""
         least, most = self.field_size
-        if not least <= len(entries) <= most:
+        if len(entries) > most or (len(entries) < least and not filling):
             size = counted(most, "entry", "entries") if least == most else f"{least} to {most} runners"
             raise Refused(f"{self.name} takes {size}, and this field has {len(entries)}.", field="entries")
         setup = Setup(

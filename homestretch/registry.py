@@ -11,8 +11,8 @@ from homestretch.middleware import receipts
 from homestretch.services import deleting
 from live.engine import events, systems
 from live.realtime import broadcast
-from live.services import clock, forecasts, guests
-from races.services import automatic_cards, courses
+from live.services import clock, forecasts, guests, rooms
+from races.services import automatic_cards, courses, joining
 from races.services import results as race_results
 from races.systems import RACING_SYSTEMS
 from stables import divisions
@@ -24,12 +24,12 @@ def connect() -> None:
         divisions.register(system.key, system.rules.name, system.classes)
     systems.register(BroncBusting())
 
-    events.subscribe(events.Created, outbox.tell_field)
+    events.subscribe(events.Created, outbox.tell_field, broadcast.after_commit, joining.seat_players)
     events.subscribe(events.Finished, race_results.record, ride_results.record)
     events.subscribe(events.Abandoned, race_results.forget_injuries, ride_results.record)
     events.subscribe(events.Retracted, race_results.retract, ride_results.retract)
     events.subscribe(events.Voided, race_results.void, ride_results.retract)
-    events.subscribe(events.Changed, outbox.tell_change, broadcast.after_commit)
+    events.subscribe(events.Changed, outbox.tell_change, rooms.follow_endings, broadcast.after_commit)
     user_logged_in.connect(courses.adopt)
 
     scheduler.always(forecasts.work_through_queue)
@@ -37,6 +37,7 @@ def connect() -> None:
     scheduler.every(0.25, delivery.dispatch)
     scheduler.every(0.5, automatic_cards.run_due_cards)
     scheduler.every(2, deleting.delete_closed_clubs)
+    scheduler.every(60, rooms.let_codes_lapse)
     scheduler.every(600, receipts.forget_old)
     scheduler.every(3600, delivery.prune)
     scheduler.every(3600, guests.forget_past_hours)

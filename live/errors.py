@@ -18,6 +18,10 @@ class TooMany(Refused):
     """A limit on rate has been reached."""
 
 
+class WrongCode(Refused):
+    """It is not a room's short code. Such guesses are counted."""
+
+
 class Unconfirmed(Refused):
     """It cannot be taken back, and the user has yet to be asked. The message is the question."""
 

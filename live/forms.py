@@ -67,3 +67,12 @@ class DiceField(forms.TypedChoiceField):
 
 class VoidForm(forms.Form):
     reason = forms.CharField(max_length=300, help_text="It stays on show with the result.")
+
+
+def code_field(**kwargs: Any) -> forms.CharField:
+    attrs = {"autocapitalize": "characters", "autocomplete": "off", "spellcheck": "false", "class": "code"}
+    return forms.CharField(label="Room code", max_length=20, widget=forms.TextInput(attrs), **kwargs)
+
+
+class CodeForm(forms.Form):
+    code = code_field(help_text="The six letters on the host’s screen.")

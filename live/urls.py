@@ -1,18 +1,31 @@
 from django.urls import include, path
 
-from live.views import audit, link_preview, panel, replay, typed_dice, watch
+from live.views import audit, hosting, link_preview, panel, replay, typed_dice, watch
+
+screens = [
+    path("board/", watch.board),
+    path("overlay/", watch.stream, {"mode": "overlay"}),
+    path("screen/", watch.stream, {"mode": "screen"}),
+    path("frame/", watch.framed, {"mode": "frame"}),
+    path("share/", watch.share),
+]
+
+room = [
+    path("", watch.page, name="room"),
+    *screens,
+    path("settings/", hosting.configure, name="room-settings"),
+    path("players/<int:player_id>/rename/", hosting.rename, name="rename-player"),
+    path("players/<int:player_id>/remove/", hosting.remove, name="remove-player"),
+]
 
 game = [
     path("", watch.page, name="watch"),
-    path("board/", watch.board, name="board"),
-    path("overlay/", watch.stream, {"mode": "overlay"}, name="overlay"),
-    path("screen/", watch.stream, {"mode": "screen"}, name="screen"),
+    *screens,
     path("replay/", replay.replay, name="replay"),
     path("odds/", replay.swings, name="swings"),
     path("say/", panel.say, name="say"),
-    path("share/", watch.share, name="share"),
     path("enter/", watch.enter, name="enter"),
-    path("next/", watch.follow_next_game, name="follow-next-game"),
+    path("next/", watch.onward),
     path("runner/<int:post>/", audit.workings, name="workings"),
     path("dice/", audit.check_dice, name="check-dice"),
     path("record.json", audit.download_record, name="download-record"),
@@ -34,4 +47,12 @@ game = [
     path("time-limit/", panel.limit_choices, name="time-limit"),
 ]
 
-urlpatterns = [path("watch/<game:game_id>/", include(game))]
+urlpatterns = [
+    path("watch/<game:game_id>/", include(game)),
+    path("room/<game:room_id>/", include(room)),
+    # A card's link, as version 0.1.0 handed it out.
+    path("follow/<game:room_id>/", watch.page),
+    path("follow/<game:room_id>/overlay/", watch.stream, {"mode": "overlay"}),
+    path("follow/<game:room_id>/screen/", watch.stream, {"mode": "screen"}),
+    path("go/", hosting.go, name="go"),
+]

@@ -9,15 +9,13 @@ from django.db import models
 from django.urls import reverse
 
 from clubs.models import Club
-from live.models import Game, new_id
+from live.models import Game, Room
 from stables.models import Horse, Rider, Season, Stable
 
 
 class Card(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="cards", db_index=False)
-    key = models.CharField(
-        max_length=20, unique=True, default=new_id, help_text="Makes the link that follows the card."
-    )
+    room = models.OneToOneField(Room, models.PROTECT, related_name="card")
     name = models.CharField(max_length=80)
     post_time = models.DateTimeField()
     time_zone = models.CharField(
@@ -54,7 +52,7 @@ class Card(models.Model):
 
     @property
     def follow_url(self) -> str:
-        return reverse("follow", args=[self.key])
+        return reverse("room", args=[self.room_id])
 
     def next_race(self) -> "Race | None":
         return self.races.filter(game=None).first()

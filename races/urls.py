@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from races.views import cards, chart, designer, quick, race
+from races.views import cards, chart, designer, joining, newcomer, quick, race
 
 club = [
     path("cards/", cards.cards, name="cards"),
@@ -33,11 +33,12 @@ club = [
 
 urlpatterns = [
     path("c/<slug>/", include(club)),
-    path("follow/<game:key>/", cards.follow, name="follow"),
-    path("follow/<game:key>/overlay/", cards.follow, {"mode": "overlay"}, name="follow-overlay"),
-    path("follow/<game:key>/screen/", cards.follow, {"mode": "screen"}, name="follow-screen"),
     path("designer/<slug:key>/", designer.designer, name="designer"),
     path("designer/<slug:key>/advice/", designer.advice, name="advice"),
+    path("room/<game:room_id>/join/", joining.join, name="join-room"),
+    path("room/<game:room_id>/limits/<slug:system>/", joining.limits, name="stat-limits"),
+    path("room/<game:room_id>/next/", quick.next_race, name="next-race"),
+    path("room/<game:room_id>/horse/", newcomer.first_horse, name="first-horse"),
     path("quick/", quick.start, name="quick-race"),
     path("quick/sample/", quick.sample, name="sample-race"),
     path("watch/<game:game_id>/chart/", chart.result_chart, name="result-chart"),

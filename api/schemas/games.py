@@ -81,6 +81,9 @@ class State(Schema):
 
     id: str
     version: int
+    room: str | None = Field(
+        description="Its room's id. A private club tells only members and those in the room."
+    )
     status: Literal["gate", "running", "finished", "abandoned"]
     round: int = Field(description="Whole rounds run.")
     finished: bool

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from busting.models import Attempt, Condition, TakenWound
 from busting.rules.wounds import Health, Wound
-from busting.selectors import condition_of_game
+from busting.selectors import condition_of_game, rides_like
 from clubs.access import Actor, lock, require
 from clubs.models import Club, Role
 from dice.errors import Refused
@@ -80,9 +80,7 @@ def _in_the_saddle(game: Game) -> bool:
     """Whether this ride's rider is on a bronc, in this ride or a later one."""
     if game.club_id:
         return Attempt.objects.filter(rider__attempts__game=game, outcome="").exists()
-    while game.next_game:
-        game = game.next_game
-    return not game.over
+    return rides_like(game).filter(status=Game.Status.OPEN).exists()
 
 
 @transaction.atomic

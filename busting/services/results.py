@@ -6,12 +6,14 @@ from django.db import transaction
 
 from busting.models import Attempt
 from busting.rules.ride import RULES
+from busting.selectors import rides_like
 from busting.services import health
 from busting.services.rides import require_free, show_strength
 from clubs.access import lock
 from dice.errors import Refused
 from live.engine import changes, events
 from live.models import Game
+from live.services import rooms
 from stables.bookkeeping.identity import move
 from stables.models import Horse
 
@@ -62,8 +64,8 @@ def _return_horse(attempt: Attempt) -> None:
 def retract(event: events.Retracted | events.Voided) -> None:
     if (game := event.game).system != RULES.key:
         return
-    if game.next_game_id:
-        _call_off_remount(game)
+    if later := list(rides_like(game).filter(sequence__gt=game.sequence).order_by("sequence")[:1]):
+        _call_off_remount(game, later[0].id)
     if not game.revealed:  # It may have been, by the taming that is being taken back.
         transaction.on_commit(partial(show_strength, game, shown=False), robust=True)
     if game.club_id:
@@ -81,12 +83,12 @@ def retract(event: events.Retracted | events.Voided) -> None:
     health.take_back_wound(game)
 
 
-def _call_off_remount(game: Game) -> None:
+def _call_off_remount(game: Game, remount_id: str) -> None:
     """A remount in which no die has been thrown gives way, and sends its watchers back to this ride."""
-    with changes.changing(str(game.next_game_id)) as session:
+    with changes.changing(remount_id) as session:
         remount = session.game
         same_rider = remount.seats.get().key == game.seats.get().key
         if not same_rider or remount.over or session.standing.round or session.open.begun:
             raise Refused("There has been another ride on this horse since, so this one stands.")
         session.abandon()
-        remount.next_game_id, game.next_game = game.id, None
+    game.sequence = rooms.next_sequence(game.room_id)

@@ -19,8 +19,8 @@ from dice.errors import Refused
 from live import access
 from live.engine import changes
 from live.engine.session import GameSession
-from live.models import Game, Seat
-from live.services import games
+from live.models import Game, Room, Seat
+from live.services import games, rooms
 from stables.models import Horse, Rider, Stable
 from stables.services import horses, stables
 
@@ -41,15 +41,28 @@ def start_quick(
     options: Mapping[str, Any],
     sealed: bool,
     rider_strength: int = GUEST_STRENGTH,
+    **fields: Any,
 ) -> Game:
     """A ride that touches no records. An entry with no `strength` has it rolled in secret."""
     game = games.create(
-        system=RULES.key, options=options, entries=[{"strength": secret_strength(), **entry}], sealed=sealed
+        system=RULES.key,
+        options=options,
+        entries=[{"strength": secret_strength(), **entry}],
+        sealed=sealed,
+        **fields,
     )
     condition = selectors.condition_of_game(game)
     condition.guest_strength = rider_strength
     condition.save()
     return game
+
+
+@transaction.atomic
+def start_in_room(*, room: Room, actor: Actor, seat: Seat, **ride: Any) -> Game:
+    """A quick ride as a room's next game. Whoever holds the seat rides."""
+    access.require_host(room, actor)
+    last = rooms.require_between_games(room.id)
+    return start_quick(room=room, seats=[seat], everyone_rolls=bool(last and last.everyone_rolls), **ride)
 
 
 @transaction.atomic
@@ -81,11 +94,7 @@ def mount(
 ) -> Game:
     require(actor, bronc.club_id, Role.HOST)
     with transaction.atomic():
-        earlier = bronc.attempts.filter(game__next_game=None).first()
-        game = _mount(bronc, rider, destination, options, sealed, timezone.now() + OPEN_FOR)
-    if earlier:
-        changes.amend(game_id=earlier.game_id, next_game=game)
-    return game
+        return _mount(bronc, rider, destination, options, sealed, timezone.now() + OPEN_FOR)
 
 
 def _mount(
@@ -118,6 +127,7 @@ def _mount(
         )
     require_free(bronc, rider)
     health.require_fit(selectors.condition_of_rider(rider), rider.name)
+    last = bronc.attempts.first()
     game = games.create(
         system=RULES.key,
         options=options,
@@ -126,10 +136,14 @@ def _mount(
         ],
         sealed=sealed,
         looks=[{**horse.look, **rider.silks, "url": horse.get_absolute_url()}],
-        seats=earlier.seats.all() if earlier else [Seat(user_id=rider.stable.owner_id)],
+        room=last.game.room if last else rooms.open_room(club_id=bronc.club_id),
+        # The same key at each turn, so that a rider's link lasts as long as they ride for that stable.
+        seats=earlier.seats.all()
+        if earlier
+        else [Seat(key=f"{rider.pk}-{rider.stable_id}", user_id=rider.stable.owner_id)],
         everyone_rolls=bool(earlier and earlier.everyone_rolls),
         club_id=bronc.club_id,
-        key=bronc.key,
+        figures_key=bronc.key,
         revealed=bronc.revealed,
         started_at=timezone.now(),
     )
@@ -207,10 +221,5 @@ def show_strength(game: Game, *, shown: bool) -> None:
     if game.club_id:
         reveal_bronc(actor=OPERATOR, bronc=Attempt.objects.get(game=game).bronc, shown=shown)
         return
-    while game.next_game:
-        game = game.next_game
-    rides = list(Game.objects.filter(pk=game.pk))
-    for ride in rides:  # The list grows by the rides that lead to each.
-        if ride.revealed != shown:
-            changes.amend(game_id=ride.id, revealed=shown)
-        rides += Game.objects.filter(next_game=ride)
+    for game_id in selectors.rides_like(game).exclude(revealed=shown).values_list("pk", flat=True):
+        changes.amend(game_id=game_id, revealed=shown)

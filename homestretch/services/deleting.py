@@ -13,7 +13,7 @@ from clubs.access import Actor, lock, require
 from clubs.models import Club, Membership, Role, User
 from clubs.selectors import stewarded_alone
 from dice.errors import Refused
-from live.models import Event, Game, new_id
+from live.models import Event, Game, Player, new_id
 from races.models import Course, Entry
 from races.selectors.courses import user_keeper
 from stables.models import (
@@ -77,6 +77,8 @@ def delete_closed_clubs() -> None:
             club.cards.all(),
             Event.objects.filter(game__club=club),
             Game.objects.filter(club=club),
+            Player.objects.filter(room__club=club),
+            club.rooms.all(),
             Result.objects.filter(horse__club=club),
             Tally.objects.filter(club=club),
             *(model.objects.filter(horse__club=club) for model in (Career, EarlierRecord)),

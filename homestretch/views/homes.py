@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from busting.selectors import live_rides
 from clubs.access import Actor
 from clubs.models import Club, Role, User
 from clubs.pages import ClubRequest, club_page, form_page, sent
@@ -51,6 +52,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "memberships": user.memberships.select_related("club").order_by("club__name"),
         "stables": records.with_records(stables),
         "live": cards.live(mine)[:FEW],
+        "live_rides": live_rides(mine)[:FEW],
         "entries": cards.entered_by(user)[:50],
         "cards": cards.upcoming(mine)[:FEW],
         "results": lines.filter(latest)[:FEW],
@@ -79,6 +81,7 @@ def club_home(request: ClubRequest) -> HttpResponse:
         if request.role
         else [],
         "live": cards.live(here)[:FEW],
+        "live_rides": live_rides(here)[:FEW],
         "cards": cards.upcoming(here)[:FEW],
         "last_card": club.cards.order_by("-post_time").first(),
         "finished": cards.with_winners(cards.finished(club)[:FEW]),

@@ -27,10 +27,10 @@ def lobby(request: HttpRequest) -> HttpResponse:
         .select_related("club")
         .order_by("-created_at")
     )
-    shown = []
+    shown, crowds = [], hub.crowds()
     for game in games[:MOST]:
         with suppress(Refused):  # Its rules are newer than this server's, as its own page says.
-            shown.append((view_of(game), game.club, hub.watching(game.id)))
+            shown.append((view_of(game), game.club, crowds[game.room_id]))
     context = {
         "games": shown,
         "cards": cards.upcoming(open_to_viewer)[:MOST],

@@ -65,7 +65,7 @@ def hosting(game_id: str, actor: Actor, version: int, *, or_rider: bool = False)
 
 
 def amend(*, game_id: str, **fields: Any) -> None:
-    """Set what surrounds a game, such as the next one, and tell its watchers. The caller has checked who may."""
+    """Set what surrounds a game, such as its place in the room, and tell its watchers. The caller has checked who may."""
     with changing(game_id) as session:
         for name, value in fields.items():
             setattr(session.game, name, value)

@@ -23,6 +23,8 @@ def view_of(source: Game | GameSession) -> AnyPublicGame:
         id=game.id,
         version=game.version,
         edition=game.edition,
+        room_id=game.room_id,
+        sequence=game.sequence,
         system=session.system,
         title=game.title or session.system.title(setup),
         status=str(game.status) if game.over else "running" if game.started_at else "gate",
@@ -48,17 +50,18 @@ def view_of(source: Game | GameSession) -> AnyPublicGame:
         secret_seal=figures_commitment(salt, session.rules.secret_figures(session.setup)) if salt else None,
         secret_salt=None if secret else salt,
         pace=None if game.over else game.pace,
-        next_game_id=game.next_game_id,
+        short=session.short,
         club_id=game.club_id,
         void_reason=game.void_reason,
     )
 
 
-def state(view: AnyPublicGame) -> dict[str, Any]:
-    """The view as the API and the bots' socket give it."""
+def state(view: AnyPublicGame, *, with_room: bool = False) -> dict[str, Any]:
+    """The view as the API and the bots' socket give it. The caller knows whether its reader may see the room."""
     return {
         "id": view.id,
         "version": view.version,
+        "room": view.room_id if with_room else None,
         "system": view.system.rules.key,
         "title": view.title,
         "status": view.status,

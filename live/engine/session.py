@@ -50,6 +50,11 @@ class GameSession:
         return Setup(self.setup.options, [entry.model_copy(update=mask) for entry in self.setup.entries])
 
     @property
+    def short(self) -> int:
+        """How many more runners it needs before it can start."""
+        return max(self.rules.field_size[0] - len(self.game.entries), 0)
+
+    @property
     def rivals(self) -> Rivals:
         return {
             post: partial(self.system.rival_choice, self.public_setup, bold=look.get("temperament") == "bold")
@@ -120,7 +125,8 @@ class GameSession:
         before, self.open = self.open, OpenRound(given=dict(given or {}))
         if given is not None:
             self.open.prompts, self.open.answered = before.prompts, before.answered
-        self.play(AnswerSource())
+        if not self.short:
+            self.play(AnswerSource())
 
     def sealed_dice(self) -> AnswerSource:
         """Where everyone rolls, it gives only the rivals'."""
@@ -151,6 +157,13 @@ class GameSession:
     def refuse_if_over(self) -> None:
         if self.game.over:
             raise Refused(f"The {self.system.noun} is {self.game.status}, so there is nothing left to roll.")
+
+    def refuse_unless_playable(self) -> None:
+        self.refuse_if_over()
+        if self.short:
+            raise Refused(
+                f"The {self.system.noun} needs {counted(self.short, 'more runner')} before it can start."
+            )
 
     def refuse_if_final(self) -> None:
         """For a change to what has been played."""

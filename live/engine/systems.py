@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from dice.asks import Choice, Pick
 from dice.record import find_rules
@@ -80,6 +81,9 @@ class PublicGame[Options: StrictModel, Entrant: Entry, State: Standing]:
     id: str
     version: int
     edition: int
+    room_id: str
+    """Not for everyone: see `live.access.sees_room`."""
+    sequence: int
     system: "GameSystem[Options, Entrant, State]"
     title: str
     status: str
@@ -112,7 +116,8 @@ class PublicGame[Options: StrictModel, Entrant: Entry, State: Standing]:
     secret_seal: str | None
     secret_salt: str | None
     pace: int | None
-    next_game_id: str | None
+    short: int
+    """How many more runners it needs before it can start."""
     club_id: int | None
     void_reason: str
     forecasts: Mapping[str, Odds] | None = None
@@ -120,7 +125,7 @@ class PublicGame[Options: StrictModel, Entrant: Entry, State: Standing]:
 
     @cached_property
     def odds(self) -> Odds | None:
-        if self.status == "abandoned":
+        if self.status == "abandoned" or self.short:
             return None
         return self.system.odds(self.id, self.edition, self.setup, self.standing, self.forecasts)
 
@@ -130,7 +135,7 @@ class PublicGame[Options: StrictModel, Entrant: Entry, State: Standing]:
 
     @property
     def odds_awaited(self) -> bool:
-        return not (self.over or self.secret or self.odds)
+        return not (self.over or self.short or self.secret or self.odds)
 
     def chance(self, post: int) -> str:
         return "" if self.over else shown(self.odds, post)
@@ -142,6 +147,11 @@ class PublicGame[Options: StrictModel, Entrant: Entry, State: Standing]:
     @cached_property
     def url(self) -> str:
         return Game(id=self.id, key="").get_absolute_url()
+
+    @property
+    def stage_key(self) -> str:
+        """Changes whenever the stage has to be drawn again."""
+        return f"{self.id}-{self.edition}-{crc32(self.title.join(runner.name for runner in self.runners).encode())}"
 
     @property
     def socket(self) -> str:
@@ -170,6 +180,8 @@ class GameSystem[Options: StrictModel, Entrant: Entry, State: Standing](ABC):
     """On a finished game: each one's words, and its path below the game's."""
     seated = False
     """Riders have something to do even when the host rolls, so each entry gets a link."""
+    player_name = "name"
+    """The key of an entry that holds its player's name."""
     rider_leads = False
     """The rider may roll the next round and do the rules' events, as the host may."""
 
@@ -279,6 +291,10 @@ def register(system: AnySystem) -> None:
 
 def rulebook() -> dict[str, AnyRules]:
     return {key: system.rules for key, system in _systems.items()}
+
+
+def races() -> list[AnySystem]:
+    return [system for system in _systems.values() if system.noun == "race"]
 
 
 def get(key: str) -> AnySystem:

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
 
+from live.access import shows_room_to_all
 from live.engine.public import ask_for_odds, state, view_of
 from live.engine.systems import AnyPublicGame
-from live.models import Game
+from live.models import Game, Room
+from live.selectors.rooms import evening, games_of, racers
 
 PAGE, JSON = "page", "json"
-SNAPSHOT, ODDS, CROWD = "snapshot", "odds", "crowd"
+SNAPSHOT, ODDS, CROWD, ROOM = "snapshot", "odds", "crowd", "room"
 
 
 class Frame(NamedTuple):
@@ -20,6 +22,11 @@ class Frame(NamedTuple):
     kind: str
     version: int
     text: str
+
+
+def stamp(sequence: int, version: int) -> int:
+    """A frame's version. It rises from game to game too, so a room's listeners get only the game that is on."""
+    return sequence << 32 | version
 
 
 def board_html(view: AnyPublicGame) -> str:
@@ -34,9 +41,13 @@ def as_json(kind: str, content: dict[str, Any]) -> str:
 
 def snapshot(view: AnyPublicGame) -> list[Frame]:
     ask_for_odds(view)
+    version, facts = (
+        stamp(view.sequence, view.version),
+        state(view, with_room=shows_room_to_all(view.club_id)),
+    )
     return [
-        Frame(PAGE, SNAPSHOT, view.version, board_html(view)),
-        Frame(JSON, SNAPSHOT, view.version, as_json(SNAPSHOT, state(view))),
+        Frame(PAGE, SNAPSHOT, version, board_html(view)),
+        Frame(JSON, SNAPSHOT, version, as_json(SNAPSHOT, facts)),
     ]
 
 
@@ -45,20 +56,42 @@ def simulated_odds(view: AnyPublicGame) -> list[Frame]:
     if not (view.odds and view.odds.margin):
         return []
     chances = "|".join(view.chance(runner.post) for runner in view.runners)
-    html = render_to_string("live/parts.html#odds", {"key": view.odds_key, "chances": chances})
+    html = render_to_string(
+        "live/parts.html#odds", {"game": view.id, "key": view.odds_key, "chances": chances}
+    )
     facts = {
         "version": view.version,
         "round": view.standing.round,
         "chances": view.odds.chances,
         "chances_margin": view.odds.margin,
     }
-    return [Frame(PAGE, ODDS, view.version, html), Frame(JSON, ODDS, view.version, as_json(ODDS, facts))]
+    version = stamp(view.sequence, view.version)
+    return [Frame(PAGE, ODDS, version, html), Frame(JSON, ODDS, version, as_json(ODDS, facts))]
 
 
-def current(game_id: str) -> list[Frame]:
-    """The frames that bring a new listener up to date, or none if there is no such game."""
-    game = Game.objects.filter(pk=game_id).first()
-    return [*snapshot(view := view_of(game)), *simulated_odds(view)] if game else []
+def room_context(room: Room) -> dict[str, Any]:
+    """What anyone in a room may know of it."""
+    return {"room": room, "evening": evening(room.id), "racers": racers(room.id)}
+
+
+def room_html(room: Room) -> str:
+    return render_to_string("live/room.html#frame", room_context(room))
+
+
+def current(watched: str) -> tuple[str | None, list[Frame]]:
+    """For the id of a game or a room: the room's id, and the frames that bring a new listener up to date."""
+    game, found = Game.objects.filter(pk=watched).first(), []
+    if game:
+        room_id = game.room_id
+    elif room := Room.objects.filter(pk=watched).first():
+        room_id, game, found = (
+            room.id,
+            games_of(room.id).first(),
+            [Frame(PAGE, ROOM, room.version, room_html(room))],
+        )
+    else:
+        return None, []
+    return room_id, [*snapshot(view := view_of(game)), *simulated_odds(view), *found] if game else found
 
 
 def crowd(watching: int, serial: int) -> Frame:

@@ -20,7 +20,7 @@ class Spectator(ThreadlessConsumer):
     async def connect(self) -> None:
         route = self.scope["url_route"]["kwargs"]
         try:
-            watchers = await hub.watchers(route["game_id"])
+            watchers = await hub.watchers(route["watched"])
         except (InterfaceError, OperationalError, Refused):
             watchers = (
                 None  # The page tries again. A traceback for every try would bury the hub's one warning.
@@ -50,6 +50,6 @@ class UnknownAddress(AsyncWebsocketConsumer):
 
 
 routes: list[Any] = [
-    re_path(r"^ws/(?P<game_id>[0-9a-z]{20})/(?P<audience>page|json)/$", Spectator.as_asgi()),  # type: ignore[arg-type]
+    re_path(r"^ws/(?P<watched>[0-9a-z]{20})/(?P<audience>page|json)/$", Spectator.as_asgi()),  # type: ignore[arg-type]
     re_path("", UnknownAddress.as_asgi()),  # type: ignore[arg-type]
 ]

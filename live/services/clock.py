@@ -35,7 +35,7 @@ def set_pace(*, game_id: str, actor: Actor, seconds: int | None) -> Game:
     with changing(game_id) as session:
         game = session.game
         access.require_lead(game, actor, rider_leads=session.system.rider_leads)
-        session.refuse_if_over()
+        session.refuse_unless_playable()
         if seconds is not None:
             check_pace(seconds, sealed=bool(game.seed))
         game.paused, game.round_seconds = seconds is None, seconds or game.round_seconds

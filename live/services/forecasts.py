@@ -56,4 +56,4 @@ def _forecast(game_id: str) -> None:
     )
     view = view_of(Game.objects.get(pk=game_id))
     if view.odds_key == key:
-        hub.post(game_id, frames.simulated_odds(view))
+        hub.post([game_id, view.room_id], frames.simulated_odds(view))

@@ -40,7 +40,7 @@ def advance(
 ) -> Game:
     """Play to the end of the round, or as far as the typed dice and the choices go."""
     with hosting(game_id, actor, version, or_rider=True) as session:
-        session.refuse_if_over()
+        session.refuse_unless_playable()
         seed = session.game.seed
         if seed and dice:
             raise Refused("These dice are sealed, so the server rolls them. Send none.", field="dice")
@@ -71,7 +71,7 @@ def preview(
     """The slot, faces and face that each typed die would fill. Nothing is saved."""
     session = GameSession(game)
     access.require_lead(game, actor, rider_leads=session.system.rider_leads)
-    session.refuse_if_over()
+    session.refuse_unless_playable()
     if version < game.fresh_from:
         raise Stale(PASSED)
     _refuse_if_passed(session, version, dice=True)
@@ -142,7 +142,7 @@ def intervene(
 ) -> Game:
     """Do one of the rules' events between rounds, such as pulling a runner up or nudging one."""
     with hosting(game_id, actor, version, or_rider=True) as session:
-        session.refuse_if_over()
+        session.refuse_unless_playable()
         session.apply(Intervention(kind=kind, post=post, amount=amount, reason=reason))
     return session.game
 

@@ -14,7 +14,7 @@ from live.access import is_host
 from live.engine.public import view_of
 from live.engine.systems import AnyPublicGame
 from live.models import Event, Game
-from live.selectors import history, record_of
+from live.selectors.history import history, record_of
 from live.views import typed_dice
 
 

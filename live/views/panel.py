@@ -10,13 +10,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
-from django_htmx.http import HttpResponseClientRedirect
 
 from clubs.access import Actor
 from clubs.links import link_to
 from clubs.pages import confirmed
 from dice.errors import Refused
 from live import access
+from live.engine import systems
 from live.engine.public import view_of
 from live.engine.state import OpenRound
 from live.engine.systems import AnyPublicGame
@@ -24,6 +24,7 @@ from live.errors import Unconfirmed, status_of
 from live.models import Game
 from live.services import clock, corrections, games, guests, play
 from live.views import controller, typed_dice
+from live.views.hosting import moved
 
 PACES = {3: "3 seconds", 5: "5 seconds", 10: "10 seconds", 20: "20 seconds", 60: "minute", 3600: "hour"}
 TIME_LIMITS = {
@@ -37,6 +38,7 @@ TIME_LIMITS = {
 
 
 def panel_context(game: Game, view: AnyPublicGame, actor: Actor) -> dict[str, Any]:
+    actor = access.in_room(game.room_id, actor)
     host = access.is_host(game, actor)
     seats = access.seats_of(game, actor)
     if not (host or seats):
@@ -60,7 +62,8 @@ def panel_context(game: Game, view: AnyPublicGame, actor: Actor) -> dict[str, An
         "game": game,
         "host": host,
         "leads": host or view.system.rider_leads,
-        "controller": not host and bool(actor.tokens),
+        "controller": not host and (bool(actor.tokens) or not game.club_id),
+        "moved_on": view.over and not game.is_on,
         "riding": [controller.rider(view, post, open_round) for post in seats],
         "has_riders": view.system.seated or view.everyone_rolls,
         "own_questions": [question for question in questions if question["prompt"].post in seats],
@@ -71,9 +74,10 @@ def panel_context(game: Game, view: AnyPublicGame, actor: Actor) -> dict[str, An
         "wanted": [] if view.seal else [(view.runners[prompt.post - 1], prompt) for prompt in dice],
         "rolling": view.awaited if view.seal and dice else [],
         "throws": controller.throws(view, seats) if view.everyone_rolls or not open_round.together else [],
-        "next_step": "" if view.over else view.system.next_step(view),
+        "next_step": "" if view.over or view.short else view.system.next_step(view),
         "can_undo": view.status != "abandoned" and game.started_at and not (view.seed or view.void_reason),
         "again": None if game.club_id else "Run again",
+        "next_systems": [] if game.club_id else systems.races(),
         "usual_pace": usual,
         "paces": sorted(({usual: f"{usual} seconds"} | PACES).items()),
         "time_limits": TIME_LIMITS,
@@ -212,9 +216,8 @@ def set_pace(request: HttpRequest, game_id: str, actor: Actor) -> Game:
 @require_POST
 def run_again(request: HttpRequest, game_id: str) -> HttpResponse:
     guests.admit_again(request, game_id, Actor.of(request))
-    games.run_again(game_id=game_id, actor=Actor.of(request))
-    onward = reverse("follow-next-game", args=[game_id])
-    return HttpResponseClientRedirect(onward) if "HX-Request" in request.headers else redirect(onward)
+    game = games.run_again(game_id=game_id, actor=Actor.of(request))
+    return moved(request, game.room_id) if "HX-Request" in request.headers else redirect(game)
 
 
 @require_safe

@@ -9,7 +9,7 @@ from live.engine.public import view_of
 from live.models import Game
 from live.odds import chances
 from live.realtime import frames
-from live.selectors import past_views
+from live.selectors.history import past_views
 
 WIDTH, HEIGHT, LEFT, RIGHT, EDGE = 520, 200, 40, 24, 12
 

@@ -10,8 +10,8 @@ from clubs import stale_forms
 from dice.rules import NAME_LENGTH, Stored, clean_name
 from live.forms import fields_for, values_from
 from live.models import Seat
+from live.selectors.rooms import Starter
 from races.names import LOT, horse_names
-from races.selectors.fields import Starter
 from races.systems.base import AnyRacingSystem
 from stables.looks import COATS, SHAPES
 

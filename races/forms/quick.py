@@ -8,6 +8,8 @@ from races.systems.base import AnyRacingSystem
 
 
 class QuickRaceForm(forms.Form):
+    use_required_attribute = False
+
     names = forms.CharField(
         label="The runners",
         max_length=4000,
@@ -15,7 +17,9 @@ class QuickRaceForm(forms.Form):
         widget=forms.Textarea(
             {"rows": 6, "placeholder": "Ember Lane\nQuiet Thunder\nSalt Marsh", "spellcheck": "false"}
         ),
-        error_messages={"required": "Type the runners' names, one to a line."},
+        error_messages={
+            "required": "Type the runners' names, one to a line, or open a room for players to join."
+        },
     )
     system = forms.ChoiceField(
         label="Rules",
@@ -26,6 +30,11 @@ class QuickRaceForm(forms.Form):
     dice = DiceField()
     title = forms.CharField(label="Name of the race", max_length=100, required=False)
     as_typed = forms.BooleanField(label="Keep this order as the posts, with no draw", required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.for_players = "for_players" in self.data
+        self.fields["names"].required = not self.for_players
 
 
 class OptionsForm(forms.Form):

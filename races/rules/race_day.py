@@ -43,7 +43,7 @@ type Race = Setup[Options, Racer]
 
 def check(race: Race) -> None:
     least, most = FIELDS[race.options.race_class]
-    if not least <= len(race.entries) <= most:
+    if race.options.race_class != "open" and not least <= len(race.entries) <= most:
         size = f"exactly {most}" if least == most else f"{least} or {most}"
         name = CLASS_NAMES[race.options.race_class]
         raise Refused(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -163,7 +163,9 @@ def entered_by(user: User) -> QuerySet[Entry]:
     )
 
 
-def latest_game(card: Card) -> Game | None:
-    """The game that the card's link shows: the newest that is running, or else the last to have run."""
-    games = [race.game for race in card.races.exclude(game=None).select_related("game") if race.game]
-    return max(games, key=lambda game: (not game.over, game.created_at), default=None)
+def due_at(card: Card) -> datetime | None:
+    """When a card that runs itself is to start its next race. None while a race is on."""
+    games = list(Game.objects.filter(race__card=card).values_list("ended_at", flat=True))
+    if None in games:
+        return None
+    return max([card.post_time, *(ended + timedelta(seconds=card.gap_seconds) for ended in games if ended)])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from live.engine.systems import AnyPublicGame, Runner
 from live.models import Event
-from live.selectors import Step, history
+from live.selectors.history import Step, history
 from races.rules.field import RaceStanding
 from races.systems.board import finishing_order
 

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 
-from dice.rules import NAME_LENGTH, Stored, name_key
-from live.models import Game, Seat
+from dice.rules import NAME_LENGTH, name_key
+from live.models import Game
 from races.models import Entry, Race
 from races.selectors import cards
 from races.systems import RACING_SYSTEMS
@@ -66,18 +66,6 @@ def entry_figures(race: Race, entries: Sequence[Entry]) -> list[dict[str, Any]]:
         }
         for at, (name, entry) in enumerate(zip(names, entries, strict=True))
     ]
-
-
-class Starter(NamedTuple):
-    entry: Stored
-    seat: Seat
-
-
-def starters(game: Game) -> list[Starter]:
-    """It reads the game again if someone else has just changed its field."""
-    while not (seats := game.seating()) and game.seats.exists():
-        game.refresh_from_db()
-    return [Starter(entry, seat) for entry, seat in zip(game.entries, seats, strict=True)]
 
 
 def quick_race_or_404(game_id: str) -> Game:

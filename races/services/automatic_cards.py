@@ -1,7 +1,6 @@
 """Cards that run themselves: the first race at post time, and each of the others after a short wait."""
 
 from collections.abc import Mapping
-from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -11,18 +10,10 @@ from background import scheduler
 from clubs.access import OPERATOR, Actor, require
 from clubs.models import Role
 from dice.errors import Refused
-from live.models import Game
-from live.services import clock
+from live.services import clock, rooms
 from races.models import Card
+from races.selectors.cards import due_at
 from races.services import programme, running
-
-
-def due_at(card: Card) -> datetime | None:
-    """When the card's next race is to start. None while a race is on."""
-    games = list(Game.objects.filter(race__card=card).values_list("ended_at", flat=True))
-    if None in games:
-        return None
-    return max([card.post_time, *(ended + timedelta(seconds=card.gap_seconds) for ended in games if ended)])
 
 
 def run_due_cards() -> None:
@@ -39,7 +30,9 @@ def run_due_cards() -> None:
     )
 
 
+@transaction.atomic
 def _stall(card: Card, why: str) -> None:
+    rooms.changed(card.room_id)
     Card.objects.filter(pk=card.pk, automatic=True).update(automatic=False, stalled=why[:400])
 
 
@@ -74,6 +67,7 @@ def switch(*, actor: Actor, card: Card, on: bool) -> None:
     Card.objects.filter(pk=card.pk).update(
         automatic=on, stalled="", copies_automatic=on or card.copies_automatic
     )
+    rooms.changed(card.room_id)
     for game in games:
         if game.seed and not game.over:
             clock.set_pace(game_id=game.id, actor=OPERATOR, seconds=card.round_seconds if on else None)

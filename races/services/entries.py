@@ -27,14 +27,15 @@ HOUSE = {"name": "The House", "silk": "grey", "pattern": "sash", "trim": "gold",
 @transaction.atomic
 def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None) -> Entry:
     """An owner's entry may have to wait for a host. A host may enter any horse, and it is accepted at once."""
-    race = not_started(race)
+    lock(race.club_id)
     horse = Horse.objects.get(pk=horse.pk, club=race.club)
     rider = rider and Rider.objects.get(pk=rider.pk)
     hosting = role_of(actor, race.club_id) >= Role.HOST
     if not hosting:
         access.require_keeper(actor, horse.stable)
-        if not race.card.entries_open:
-            raise Refused("Entries for this card are closed.")
+    race = not_started(race)
+    if not (hosting or race.card.entries_open):
+        raise Refused("Entries for this card are closed.")
     if rider and rider.stable_id != horse.stable_id and not (hosting and rider.club_id == race.club_id):
         raise Refused(f"{rider} does not ride for {horse.stable}.")
     entry = race.entries.filter(horse=horse).first() or Entry(race=race)
@@ -72,9 +73,11 @@ def _accepted_without_a_host(race: Race, entry: Entry) -> dict[str, Any] | None:
 
 @transaction.atomic
 def withdraw(*, actor: Actor, entry: Entry) -> None:
-    race = not_started(entry.race)
-    if role_of(actor, race.club_id) < Role.HOST:
+    lock(entry.race.club_id)
+    if not (hosting := role_of(actor, entry.race.club_id) >= Role.HOST):
         access.require_keeper(actor, entry.horse.stable)
+    race = not_started(entry.race)
+    if not hosting:
         if not race.card.entries_open:
             raise Refused("Entries are closed. Ask a host to scratch the horse.")
         if race.entries.filter(pk=entry.pk, scratched=True).exists():

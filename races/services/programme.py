@@ -12,6 +12,7 @@ from clubs.access import Actor, lock, require
 from clubs.models import Club, Role
 from dice.errors import Refused
 from dice.rules import name_key, parse
+from live.services import rooms
 from races.models import Card, Race
 from races.systems import RACING_SYSTEMS
 
@@ -20,11 +21,12 @@ CONDITIONS = ("number", "name", "name_key", "grade", "purse", "system", "options
 
 
 def not_started(race: Race) -> Race:
-    """The race as it is now, with its club locked."""
+    """The race as it is now, with its club locked, for a change that the card's room should show."""
     lock(race.club_id)
     race = Race.objects.select_related("card", "club").get(pk=race.pk)
     if race.game_id:
         raise Refused(f"{race} has started, so its field and conditions are fixed.")
+    rooms.changed(race.card.room_id)
     return race
 
 
@@ -32,7 +34,8 @@ def not_started(race: Race) -> Race:
 def save_card(*, actor: Actor, club: Club, card: Card | None = None, values: Mapping[str, Any]) -> Card:
     require(actor, club.pk, Role.HOST)
     lock(club.pk)
-    card = club.cards.get(pk=card.pk) if card else Card(club=club)
+    card = club.cards.get(pk=card.pk) if card else Card(club=club, room=rooms.open_room(club=club))
+    rooms.changed(card.room_id)
     if values.get("automatic", card.automatic) != card.automatic:
         card.copies_automatic = values["automatic"]
     for name, value in values.items():
@@ -73,6 +76,7 @@ def delete_card(*, actor: Actor, card: Card) -> None:
     for race in card.races.all():
         delete_race(actor=actor, race=race)
     card.delete()
+    card.room.delete()
 
 
 @transaction.atomic
@@ -86,6 +90,7 @@ def save_race(*, actor: Actor, race: Race, values: Mapping[str, Any]) -> Race:
             raise Refused(
                 f"{race.club} does not play that system. A steward can add it in the club's settings."
             )
+        rooms.changed(race.card.room_id)
         race.number = race.card.races.count() + 1
         if race.number > MOST_RACES:
             raise Refused(f"A card has at most {MOST_RACES} races.")

@@ -10,8 +10,9 @@ from django.utils import timezone
 from clubs.access import Actor, lock, require
 from clubs.models import Role
 from dice.errors import Refused
-from live.engine import changes
 from live.models import Game, Seat
+from live.selectors.rooms import games_of
+from live.services import rooms
 from live.services.games import create
 from races.models import Card, Entry, Race
 from races.selectors.fields import entry_figures, field_of, objection, runners
@@ -22,14 +23,10 @@ from stables.selectors.records import winning_streaks
 
 
 def hold_card(card: Card) -> list[Game]:
-    """Lock the card's games that lead nowhere yet, then its club: always in that order. Returns those games."""
-    theirs = Q(pk__in=card.races.values("game")) | Q(pk__in=card.races.values("abandoned"))
-    games = list(
-        Game.objects.filter(theirs)
-        .filter(Q(next_game=None) | Q(status=Game.Status.OPEN))
-        .order_by("pk")
-        .select_for_update()
-    )
+    """Lock the card's latest game and any that are running, then its club: always in that order. Returns those games."""
+    latest = games_of(card.room_id).values_list("pk", flat=True).first()
+    theirs = Game.objects.filter(Q(pk=latest) | Q(status=Game.Status.OPEN), room=card.room_id)
+    games = list(theirs.order_by("pk").select_for_update())
     lock(card.club_id)
     return games
 
@@ -39,10 +36,7 @@ def start(*, actor: Actor, race: Race) -> Game:
     """Send the accepted runners to the gate, on the figures that they have now."""
     require(actor, race.club_id, Role.HOST)
     earlier = hold_card(race.card)
-    game = _start(not_started(race), earlier)
-    for other in earlier:
-        changes.amend(game_id=other.id, next_game=game)
-    return game
+    return _start(not_started(race), earlier)
 
 
 def _start(race: Race, earlier: Sequence[Game]) -> Game:
@@ -68,7 +62,9 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
         entries=entry_figures(race, field),
         sealed=race.sealed,
         looks=[_look(entry, streak) for entry, streak in zip(field, winning_streaks(horses), strict=True)],
-        seats=[Seat(user_id=entry.horse.stable.owner_id) for entry in field],
+        room=race.card.room,
+        # The same key in each race, so that a rider's link lasts the evening.
+        seats=[Seat(key=f"{horse.pk}-{horse.stable_id}", user_id=horse.stable.owner_id) for horse in horses],
         title=race.name or f"{race.card}, race {race.number}",
         club=race.club,
         speakers={key: kept for other in earlier for key, kept in other.speakers.items()},
@@ -107,3 +103,4 @@ def reopen(*, actor: Actor, race: Race) -> None:
     race.game = race.finished_at = race.season = race.bonus_ceiling = None
     race.save(update_fields=["game", "finished_at", "season", "bonus_ceiling"])
     race.entries.update(stable=None)
+    rooms.changed(race.card.room_id)

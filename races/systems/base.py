@@ -49,6 +49,8 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
 
     typical: Stored = {}
     """Figures for a runner that was entered by name alone."""
+    player_stats: Sequence[str] = ()
+    """The figures that a player who joins gives their own runner. `roll_up` has each of them."""
     sample: Stored = {}
     """Options that show the system off in a sample race."""
     option_fields: Mapping[str, Callable[[], forms.Field]] = {}
@@ -117,6 +119,7 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
                 "difficulties": DIFFICULTIES,
                 "temperaments": TEMPERAMENTS if self.seated else (),
             },
+            "limited": bool(self.player_stats),
             "may_end": len(view.standing.running) == 1 or getattr(view.standing, "at_wire", False),
             **({"race": race, "next_race": race.card.next_race()} if race else {}),
         }

@@ -53,6 +53,7 @@ class Flat(RacingSystem[Options, Rider, Scores]):
     rules = RULES
     seated = True
     typical = {"str": 10, "int": 10, "agi": 10, "horsemanship": 1}
+    player_stats = ("str", "int", "agi", "horsemanship", "level", "crop", "spurs")
     sample = {"jumps": [None, 5, None, 10], "aids": True}
     option_fields = {"jumps": JumpsField}
     course, course_noun = ("rounds", "jumps"), "course"

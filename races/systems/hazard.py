@@ -114,6 +114,7 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
     rules = RULES
     seated = True
     typical = {"body": 12, "agility": 12, "control": 12, "rider_control": 14, "threat": 3}
+    player_stats = tuple(typical)
     option_fields = {"track": TrackField}
     course, course_noun = ("track",), "track"
     horse_figures = {name: name for name in ("body", "agility", "control", "threat", "injury_slots")}

@@ -25,6 +25,8 @@ STRIDES, STANDING, DOWN = (3, 0, 2, 5), 6, 8
 def describe(view: AnyPublicGame) -> str:
     now: RaceStanding = view.shown
     field = f"{view.system.rules.name}, {counted(len(view.runners), 'runner')}"
+    if view.short:
+        return f"{view.system.rules.name}, waiting for runners."
     if view.status == "finished" and not view.void_reason:
         return f"{_result(view, now)} {field}."
     if now.round and not view.over:
@@ -51,9 +53,9 @@ def _names(view: AnyPublicGame, posts: Sequence[int]) -> str:
 def picture(view: AnyPublicGame) -> Picture:
     now: RaceStanding = view.shown
     size = len(view.runners)
-    width = round(min(330, 96 + 760 / size) / 3) * 3
+    width = round(min(330, 96 + 760 / max(size, 1)) / 3) * 3
     height = width * 2 // 3
-    lane = min((NEAR_LANE - FAR_LANE) / (size - 1), height * 0.6)
+    lane = min((NEAR_LANE - FAR_LANE) / max(size - 1, 1), height * 0.6)
     nearest = NEAR_LANE - (NEAR_LANE - FAR_LANE - lane * (size - 1)) / 3
     won = now.finished and bool(now.leaders)
     mounts = []
@@ -87,7 +89,7 @@ def noses(now: RaceStanding, width: int) -> list[int]:
     """Where each post's nose is. The gaps keep their proportions, and close up until the last runner fits."""
     if not now.round:
         # The post parade: at the gate itself, each would hide the next.
-        apart = min(width * 1.1, (1120 - width) / (len(now.out) - 1))
+        apart = min(width * 1.1, (1120 - width) / max(len(now.out) - 1, 1))
         return [round(600 + width / 2 + apart * ((len(now.out) - 1) / 2 - at)) for at in range(len(now.out))]
     gaps = {post: _gap(now, post) for post in now.running}
     front, back = WIRE + (4 if now.finished else -40), round(width * 1.3) + 10

@@ -1,24 +1,21 @@
-"""A club's cards, and the one link that follows a card."""
+"""A club's cards."""
 
 from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from clubs.links import link_to
 from clubs.models import Role
 from clubs.pages import ClubRequest, club_page, form_page, page_of, sent
-from live.views.watch import render_game
 from races.forms.cards import CardForm, seen_entries
-from races.models import Card
 from races.selectors import cards as selectors
 from races.selectors import fields
-from races.selectors.cards import awaiting_host, latest_game, short_fields, with_winners
+from races.selectors.cards import awaiting_host, short_fields, with_winners
 from races.services import automatic_cards, entries, programme
 from races.systems import RACING_SYSTEMS
 
@@ -128,20 +125,3 @@ def copy(request: ClubRequest, pk: int) -> HttpResponse:
 def delete(request: ClubRequest, pk: int) -> HttpResponse:
     programme.delete_card(actor=request.actor, card=get_object_or_404(request.club.cards, pk=pk))
     return redirect("cards", request.club.slug)
-
-
-@require_safe
-@never_cache
-def follow(request: HttpRequest, key: str, mode: str = "") -> HttpResponse:
-    """Whichever of the card's races is running. Like a game's link, it is for anyone who has it."""
-    followed = get_object_or_404(Card.objects.select_related("club"), key=key)
-    game = latest_game(followed)
-    context: dict[str, Any] = {
-        "following": followed.follow_url,
-        "link": link_to(request, followed.follow_url),
-        "mode": mode,
-    }
-    if game:
-        return render_game(request, game, "live/stream.html" if mode else "live/watch.html", **context)
-    context |= {"card": followed, "races": followed.races.all()}
-    return render(request, "live/stream.html" if mode else "races/waiting.html", context)

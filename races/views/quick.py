@@ -3,7 +3,8 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from clubs import stale_forms
@@ -12,14 +13,15 @@ from clubs.models import Club
 from clubs.pages import add_refusal
 from dice.errors import Refused
 from live import access
-from live.models import Game
+from live.models import Game, Room
+from live.selectors.rooms import recent, starters
 from live.services import guests
+from live.views.cookies import as_host
+from live.views.hosting import room_action
 from live.views.panel import action, number
-from live.views.watch import as_host
 from races.forms import grid
 from races.forms.quick import ConditionsForm, QuickRaceForm
 from races.runner_list import read_runners
-from races.selectors import fields
 from races.selectors.fields import quick_race_or_404
 from races.services import quick
 from races.systems import RACING_SYSTEMS
@@ -33,6 +35,7 @@ def front_page(request: HttpRequest, form: QuickRaceForm) -> HttpResponse:
         "systems": RACING_SYSTEMS.values(),
         "parade": [look_for(name) for name in ("Ember Lane", "Quiet Thunder", "Salt Marsh", "Tin Lantern")],
         "own_clubs": Club.objects.filter(memberships__user=user_id).order_by("name")[:8] if user_id else [],
+        "recent_rooms": recent(Actor.of(request)),
         "open_to_guests": settings.GUEST_GAMES,
         "signup_open": settings.SIGNUP_OPEN,
     }
@@ -47,15 +50,18 @@ def start(request: HttpRequest) -> HttpResponse:
             guests.admit(request, Actor.of(request))
             game = quick.start(
                 system=system,
-                entries=read_runners(typed["names"], system),
+                entries=read_runners(typed["names"], system) if typed["names"] else [],
                 title=typed["title"],
                 sealed=typed["dice"],
                 by_lot=not typed["as_typed"],
+                for_players=form.for_players,
             )
         except Refused as refusal:
             form.add_error("names", str(refusal))
         else:
-            return as_host(request, game, "quick-field" if system.typical else "watch")
+            if form.for_players:
+                return as_host(request, game, game.room)
+            return as_host(request, game, reverse("quick-field", args=[game.id]) if system.typical else None)
     return front_page(request, form)
 
 
@@ -65,7 +71,16 @@ def sample(request: HttpRequest) -> HttpResponse:
     if system is None:
         raise Http404
     guests.admit(request, Actor.of(request))
-    return as_host(request, quick.start_sample(system=system), "watch")
+    return as_host(request, quick.start_sample(system=system))
+
+
+@room_action
+def next_race(request: HttpRequest, room_id: str, actor: Actor) -> None:
+    access.require_host(room := get_object_or_404(Room, pk=room_id, club=None), actor)
+    if not (system := RACING_SYSTEMS.get(request.POST.get("system", ""))):
+        raise Refused("Choose the rules of the next race.")
+    guests.admit(request, actor)
+    quick.start_next(room=room, actor=actor, system=system)
 
 
 @action
@@ -103,7 +118,7 @@ def field(request: HttpRequest, game_id: str) -> HttpResponse:
     access.require_host(game, actor)
     if game.started_at or game.over:
         raise Refused("The race has started, so its field is fixed.")
-    system, stored = RACING_SYSTEMS[game.system], fields.starters(game)
+    system, stored = RACING_SYSTEMS[game.system], starters(game)
     data: QueryDict | None = request.POST if request.method == "POST" else None
     if data and (button := data.get("do")):
         data = grid.after_button(button, system, data)
@@ -130,11 +145,11 @@ def _save_field(request: HttpRequest, game: Game, conditions: ConditionsForm, ro
     if any(row.errors for row in rows):
         return False
     try:
-        quick.set_field(
+        quick.revise(
             game=game,
             actor=Actor.of(request),
             version=game.version,
-            field=grid.field_from(rows, named, fields.starters(game)),
+            change=lambda stored: grid.field_from(rows, named, stored),
             options=conditions.options,
             title=typed["title"],
             sealed=typed["dice"],

@@ -12,6 +12,7 @@ from clubs import stale_forms
 from clubs.models import Role
 from clubs.pages import PAGE_SIZE, ClubRequest, club_page, form_page, page_of, sent, whole_number
 from dice.errors import Refused
+from live.views.hosting import moved
 from live.views.void import void_page
 from races.forms.cards import PostsForm, RaceForm, seen_entries
 from races.models import Entry, Race
@@ -146,7 +147,12 @@ def enter(request: ClubRequest, pk: int) -> HttpResponse:
     rider_id = whole_number(request.POST.get("rider"))
     rider = get_object_or_404(Rider, club=request.club, pk=rider_id) if rider_id else None
     entries.enter(actor=request.actor, race=race, horse=horse, rider=rider)
-    return redirect(race)
+    return _back(request, race)
+
+
+def _back(request: ClubRequest, race: Race) -> HttpResponse:
+    """Only a card's room sends these by htmx."""
+    return moved(request, race.card.room_id) if "HX-Request" in request.headers else redirect(race)
 
 
 @require_POST
@@ -154,7 +160,7 @@ def enter(request: ClubRequest, pk: int) -> HttpResponse:
 def withdraw(request: ClubRequest, pk: int, entry_id: int) -> HttpResponse:
     race = _race(request, pk)
     entries.withdraw(actor=request.actor, entry=get_object_or_404(race.entries, pk=entry_id))
-    return redirect(race)
+    return _back(request, race)
 
 
 @require_POST

@@ -49,11 +49,16 @@ def _is_taken(club: Club, name: str, by_other_than: int | None = None) -> bool:
     return spelling(name) in map(spelling, alike.values_list("name", flat=True))
 
 
+def free_name(club: Club, wanted: str) -> str:
+    names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
+    return next(name for name in names if not _is_taken(club, name))
+
+
 def club_stable(club: Club, mark: str, values: Mapping[str, Any]) -> Stable:
     """The club's own `house` or `corral` stable, made on first use under a name that is free."""
     stables = Stable._base_manager.filter(club=lock(club.pk))
     if found := stables.filter(**{mark: True}).first():
         return found
-    names = (values["name"] if number == 1 else f"{values['name']} {number}" for number in count(1))
-    name = next(name for name in names if not _is_taken(club, name))
-    return save_stable(actor=OPERATOR, club=club, values={**values, "name": name, mark: True})
+    return save_stable(
+        actor=OPERATOR, club=club, values={**values, "name": free_name(club, values["name"]), mark: True}
+    )

@@ -85,11 +85,15 @@ def tap_face(phone, face):
         phone.locator(".faces").get_by_role("button", name=str(face), exact=True).click()
 
 
+def game_on(page):
+    return page.locator("#game").get_attribute("data-url").split("/")[2]
+
+
 def settle(*pages):
     """Wait until every panel has caught up with the game."""
     for page in pages:  # A press that is still on its way would move the game on.
         expect(page.locator("#panel .htmx-request:is(form, button)")).to_have_count(0)
-    state = pages[0].request.get(pages[0].url.replace("/watch/", "/api/v1/races/").rstrip("/")).json()
+    state = pages[0].request.get(f"/api/v1/races/{game_on(pages[0])}").json()
     for page in pages:
         expect(page.locator("#panel")).to_have_attribute("data-version", str(state["version"]))
 

@@ -17,7 +17,7 @@ from dice.record import replay
 from live import access
 from live.engine import systems
 from live.realtime import frames
-from live.selectors import record_of
+from live.selectors.history import record_of
 from live.services import play
 from tests.support.broncs import (
     KNOCK_OUT,
@@ -46,8 +46,12 @@ def routes(patterns=None, above=""):
 
 
 def game_paths(game):
-    """Every address that names a game, including any that is added later."""
-    found = [re.sub(r"<game:\w+>", game.id, route) for route in routes() if "<game:" in route]
+    """Every address that names a game or its room, including any that is added later."""
+    found = [
+        re.sub(r"<game:\w+>", game.room_id if "<game:room" in route else game.id, route)
+        for route in routes()
+        if "<game:" in route
+    ]
     return ["/" + re.sub(r"<[^>]+>", "1", path) for path in found]
 
 
@@ -64,7 +68,7 @@ def club_paths(guild, horse, rider):
 
 
 def received(ride, visitors, paths):
-    seen = [("frame", NOISE.sub("", frame.text)) for frame in frames.current(ride.game.id)]
+    seen = [("frame", NOISE.sub("", frame.text)) for frame in frames.current(ride.game.room_id)[1]]
     for (who, (client, token)), path in product(visitors.items(), paths):
         response = client.get(path, headers={"Authorization": f"Bearer {token}"} if token else {})
         body = response.getvalue().decode(errors="backslashreplace")
@@ -78,7 +82,8 @@ def ride_to_a_fall(strength, guild, bronc, rider, sealed):
     ids = count(2)
     with (
         transaction.atomic(),
-        patch("live.models.get_random_string", lambda length, letters: letters[next(ids)] * length),
+        patch("live.models.keys.get_random_string", lambda length, letters: letters[next(ids)] * length),
+        patch("live.services.rooms.get_random_string", lambda length, letters: letters[:length]),
         patch("live.services.games.new_seed", lambda: SEED),
     ):
         if guild:

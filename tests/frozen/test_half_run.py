@@ -59,3 +59,18 @@ def test_a_seat_keeps_its_owner_unless_the_account_has_gone(upgraded):
 def test_its_club_goes_on_approving_every_entry(upgraded):
     with closing(sqlite3.connect(upgraded[1])) as database:
         assert database.execute("SELECT approves_entries FROM clubs_club").fetchall() == [(1,)]
+
+
+def test_each_game_has_a_room_and_a_cards_old_link_leads_to_its_race(upgraded):
+    server, path = upgraded
+    with closing(sqlite3.connect(path)) as database:
+        on_cards = database.execute(
+            "SELECT room_id, game_id FROM races_race JOIN races_card ON card_id = races_card.id"
+        ).fetchall()
+    assert on_cards
+    for key, game in on_cards:
+        assert game in server.http.get(f"/api/v1/rooms/{key}").json()["games"]
+        assert 'data-url="/watch/' in server.http.get(f"/follow/{key}/overlay/").text
+    for name, game in GAMES.items():
+        if room := server.http.get(f"/api/v1/races/{game['id']}").json()["room"]:
+            assert game["id"] in server.http.get(f"/api/v1/rooms/{room}").json()["games"], name

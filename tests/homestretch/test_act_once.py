@@ -139,6 +139,11 @@ def test_eight_at_the_same_moment_make_one_race_and_each_is_its_host(server):
         )
     server.http.cookies.clear()
     assert (
-        len({(answer.status_code, answer.headers["Location"], answer.cookies["keys"]) for answer in answers})
+        len(
+            {
+                (answer.status_code, answer.headers["Location"], answer.cookies["browser"])
+                for answer in answers
+            }
+        )
         == 1
     )

@@ -58,7 +58,7 @@ print("null")
 
 FINISH = """
 from clubs.access import Actor
-from live.selectors import record_of
+from live.selectors.history import record_of
 from races.models import Race
 from stables.models import Picture
 from tests.support.games import Hosted

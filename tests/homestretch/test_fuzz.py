@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from api.urls import api
 from dice.record import replay
 from live.engine import systems
-from live.selectors import record_of
+from live.selectors.history import record_of
 from live.services import play
 from races.services import quick
 from races.systems import RACING_SYSTEMS

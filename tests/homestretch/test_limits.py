@@ -197,7 +197,7 @@ def test_a_server_closed_to_guests_says_so_and_still_serves_members_bots(db, set
     for path in ("/", "/quick/", "/ride/"):
         page = client.get(path).text
         assert "closed to guests" in page
-        assert "<form" not in page
+        assert 'action="/quick/' not in page
     assert 'action="/quick/"' in client_of(new_user()).get("/").text
     bot = Client(HTTP_AUTHORIZATION=f"Bearer {accounts.issue_token(user=new_user(), name='Bot')}")
     assert [WAYS[way](bot).status_code for way in ("API race", "API ride")] == [201, 201]
@@ -227,7 +227,9 @@ def test_every_page_has_the_strict_policy_and_nothing_that_it_would_block(db):
             response, _ = attempt(row, names, clients[who], bearers.get(who))
             policy = response["Content-Security-Policy"]
             assert "default-src 'self'" in policy, row.path
-            assert "frame-ancestors 'none'" in policy
+            framed = row.path.endswith("/frame/")
+            assert ("frame-ancestors *" if framed else "frame-ancestors 'none'") in policy
+            assert response.get("X-Frame-Options") == (None if framed else "DENY")
             assert "unsafe" not in policy
             assert response["Referrer-Policy"] == "same-origin"
             if response["Content-Type"].startswith("text/html"):
@@ -290,7 +292,7 @@ def test_over_https_cookies_are_secure_and_no_token_reaches_an_address_or_the_lo
 
 def test_a_crash_at_a_link_is_logged_without_its_token(db, monkeypatch, caplog):
     game = Hosted.new().game
-    monkeypatch.setattr(access, "set_token_cookie", lambda *_: 1 / 0)
+    monkeypatch.setattr("live.views.cookies.give", lambda *_: 1 / 0)
     Client(raise_request_exception=False).get(f"/watch/{game.id}/enter/?key={access.host_token(game)}")
     assert "ZeroDivisionError" in caplog.text
     assert access.host_token(game) not in caplog.text

@@ -15,7 +15,7 @@ from clubs.models import Role
 from clubs.services import accounts, clubs
 from homestretch.admin import site
 from live import access
-from live.services import play
+from live.services import play, players, rooms
 from live.services.games import create, run_again
 from races.selectors import fields
 from stables.models import Injury
@@ -32,7 +32,9 @@ KEEPERS = STEWARD | {"owner"}
 MEMBERS = HOSTS | {"owner", "rival"}
 SIGNED_IN = MEMBERS | {"outsider", "other steward"}
 RIDER_LINK, HOST_LINK = {"rider's link"}, {"host's link"}
-ANYONE = SIGNED_IN | RIDER_LINK | HOST_LINK | {"anonymous"}
+PLAYER, GUEST = {"player"}, {"guest"}
+"""Both are in the quick rooms. The player rides the first runner of each."""
+ANYONE = SIGNED_IN | RIDER_LINK | HOST_LINK | PLAYER | GUEST | {"anonymous"}
 READERS = {"members, or anyone if the club is public"}
 
 
@@ -43,14 +45,16 @@ class Row(NamedTuple):
     data: dict
     status: int | None
     """What those who are allowed get. By default any success, and then a POST must also write."""
+    others: int | None = None
+    """What the rest get, if they are refused in words."""
 
 
 def get(path, allowed, status=None):
     return [Row("GET", path, allowed, {}, status)]
 
 
-def post(path, allowed, data=None, status=None):
-    return [Row("POST", path, allowed, data or {}, status)]
+def post(path, allowed, data=None, status=None, others=None):
+    return [Row("POST", path, allowed, data or {}, status, others)]
 
 
 def patch(path, allowed, data):
@@ -73,7 +77,7 @@ def game(action, data=None, status=None, *, also=frozenset(), method=post):
 
 
 def also_in(kind, others):
-    return set(others) if kind == "live" else set(others) - MEMBERS
+    return set(others) - PLAYER if kind == "live" else set(others) - MEMBERS
 
 
 C = "/c/{club}"
@@ -83,6 +87,13 @@ ADMIN = [f"/admin/{model._meta.app_label}/{model._meta.model_name}/" for model i
 SILKS = {"name": "New Yard", "silk": "red", "pattern": "sash", "trim": "white", "cap": "red"}
 CARD = {"name": "Friday", "post_time": "2100-01-01T20:00", "time_zone": "UTC"}
 RACE = {"class": "open", "ties": "dead-heat", "dice": "sealed"}
+RIDE = {"name": "Dynamite", "rider": "Slim", "riding": 12, "rider_strength": 10, "dice": "sealed"}
+SCREENS = ("", "board/", "share/", "overlay/", "screen/", "frame/")
+LIMITS = {
+    f"{stat}_{end}": number
+    for stat in ("body", "agility", "control", "rider_control", "threat")
+    for end, number in (("least", 2), ("most", 15))
+}
 
 # fmt: off
 TABLE = [
@@ -215,15 +226,16 @@ TABLE = [
     *(get("/watch/{live}/" + page, ANYONE) for page in ("picture.png", "chart/")),
     get("/watch/{live}/enter/?key={rider_token}", ANYONE),
     get("/watch/{live}/enter/?key={host_token}", set()),
-    *(get("/watch/{live}/" + page, ANYONE) for page in ("overlay/", "screen/", "replay/", "odds/")),
+    *(get("/watch/{live}/" + page, ANYONE) for page in ("overlay/", "screen/", "frame/", "replay/", "odds/")),
     get("/watch/{over}/next/", ANYONE),
+    get("/watch/{finished_game}/next/", READERS),
     *(get("/watch/{live}/copy/" + style, ANYONE) for style in ("text/", "bbcode/", "markdown/")),
     post("/watch/{over}/again/", HOST_LINK, status=302),
     post("/watch/{live}/again/", HOSTS, status=422),
     game("links/", method=get),
     game("advance/", {"version": "{version}", "dice": "1 2 3"}),
     game("read-dice/", {"dice": "1 2 3"}, 200),
-    game("answer/", {"prompt": "{prompt}", "throw": "1"}, 422, also=RIDER_LINK | {"owner"}),
+    game("answer/", {"prompt": "{prompt}", "throw": "1"}, 422, also=RIDER_LINK | PLAYER | {"owner"}),
     game("typed-dice/", method=get),
     game("correct/", {"version": "{version}", "slot": "1:1:call:1", "face": 9}),
     game("speakers/forget/"),
@@ -235,7 +247,27 @@ TABLE = [
     game("time-limit/", {"seconds": 30}),
     game("say/", {"text": "What a race!"}),
 
-    form("/ride/", ANYONE, {"name": "Dynamite", "rider": "Slim", "riding": 12, "rider_strength": 10, "dice": "sealed"}),
+    get("/go/", ANYONE),
+    post("/go/", ANYONE, {"code": "{code}"}, 302),
+    *(get(f"/room/{room}/{page}", ANYONE) for room in ("{lobby}", "{card_key}") for page in SCREENS),
+    form("/room/{lobby}/join/", ANYONE, {"name": "Newcomer"}),
+    post("/room/{lobby}/join/", ANYONE - PLAYER, {"claim": "{free_seat}"}, 302, others=422),
+    post("/room/{quick_room}/join/", HOST_LINK | PLAYER, {"name": "Newcomer"}, 302, others=422),
+    post("/room/{lobby}/settings/", HOST_LINK, {"joining": "locked"}),
+    post("/room/{card_key}/settings/", HOSTS, {"code_wanted": "yes"}),
+    post("/room/{lobby}/players/{player}/rename/", HOST_LINK, {"name": "Renamed"}),
+    post("/room/{lobby}/players/{player}/remove/", HOST_LINK | PLAYER),
+    post("/room/{lobby}/players/{guest}/remove/", HOST_LINK | GUEST),
+    form("/room/{lobby}/limits/hazard/", HOST_LINK, LIMITS),
+    post("/room/{ended_room}/next/", HOST_LINK, {"system": "flat"}),
+    form("/room/{ended_room}/ride/", HOST_LINK, RIDE | {"rider": "Runner 2"}),
+    form("/room/{card_key}/horse/", MEMBERS, {"name": "Newcomer", "shape": "horse", "race": "{race}"}),
+    get("/api/v1/rooms/{lobby}", ANYONE),
+    patch("/api/v1/rooms/{lobby}", HOST_LINK, {"joining": "locked"}),
+    patch("/api/v1/rooms/{card_key}", HOSTS, {"code_hidden": True}),
+    post("/api/v1/rooms/{lobby}/players", ANYONE, {"name": "Newcomer"}),
+
+    form("/ride/", ANYONE, RIDE),
     get("/horseplay/", ANYONE),
     post("/horseplay/", ANYONE, {"do": "roll", "kind": "jump", "score": 10}, 200),
     get(C + "/corral/", READERS),
@@ -284,7 +316,7 @@ TABLE = [
     post(API + "/{quick}/undo", HOST_LINK, {"version": "{quick_version}"}),
     post(API + "/{quick}/events", HOST_LINK, {"version": "{quick_version}", "kind": "pull-up"}),
     post(API + "/{quick}/abandon", HOST_LINK, {"version": "{quick_version}"}),
-    post(API + "/{quick}/answer", HOST_LINK | RIDER_LINK, {"prompt": "{quick_prompt}", "answer": 1}, 422),
+    post(API + "/{quick}/answer", HOST_LINK | RIDER_LINK | PLAYER, {"prompt": "{quick_prompt}", "answer": 1}, 422),
     *(post(API + "/{live}/" + action, HOSTS, {"version": "{live_version}"}) for action in ("undo", "abandon")),
     post(API + "/{live}/advance", HOSTS, {"version": "{live_version}", "dice": [1, 2, 3]}),
 
@@ -360,7 +392,7 @@ def scene(public):
     }
     names = {name: row.pk for name, row in rows.items()} | {
         "club": guild.club.slug,
-        "card_key": card.key,
+        "card_key": card.room_id,
         "invitation_key": invitation.token,
         "fingerprint": entry.fingerprint,
         "rider_token": access.rider_tokens(live.game)[0],
@@ -377,11 +409,38 @@ def scene(public):
         "host's link": [access.host_token(hosted.game) for hosted in (quick, gate, over)],
     }
     names |= busting_scene(guild, quick, links)
+    names |= rooms_scene(quick, links) | {"finished_game": finished.game_id}
     for name, keys in links.items():
         clients[name].cookies[COOKIE] = ".".join(keys)
     personal = {name: accounts.issue_token(user=user, name="Bot") for name, user in users.items()}
     names["token"] = guild.owner.tokens.get().pk
     return names, clients, personal | {name: keys[0] for name, keys in links.items()}
+
+
+def rooms_scene(quick, links):
+    """The rooms share the quick race's key, so that one API token hosts them all."""
+    shared = {"system": "race-day", "options": {}, "sealed": True, "key": quick.game.key}
+    lobby, ended = (create(**shared, entries=named(3)) for _ in range(2))
+    Hosted(ended).do(play.abandon)
+    joined = {}
+    for game in (lobby, quick.game):
+        rooms.configure(room_id=game.room_id, actor=quick.actor, joining="racers")
+        joined[game] = (
+            players.claim(room_id=game.room_id, actor=Actor(), seat_key=game.seats.first().key),
+            players.join(room_id=game.room_id, actor=Actor(), name="Onlooker"),
+        )
+    rooms.configure(room_id=quick.game.room_id, actor=quick.actor, joining="locked")
+    for at, name in enumerate(("player", "guest")):
+        links[name] = [joined[game][at].token for game in (quick.game, lobby)]
+    return {
+        "lobby": lobby.room_id,
+        "code": lobby.room.code,
+        "free_seat": lobby.seats.last().key,
+        "player": joined[lobby][0].pk,
+        "guest": joined[lobby][1].pk,
+        "quick_room": quick.game.room_id,
+        "ended_room": ended.room_id,
+    }
 
 
 def busting_scene(guild, quick, links):
@@ -442,6 +501,8 @@ def fault(row, allowed, response, writes):
     refused = status in (401, 403) or response.get("Location", "").startswith("/accounts/login/")
     if "private" not in response.get("Cache-Control", ""):
         return "may be kept by a shared cache"
+    if not allowed and row.others:
+        return None if status == row.others else f"got {status}"
     if not allowed:
         return f"got {status}" if not refused else f"wrote {writes}" if writes else None
     if refused or (status != row.status if row.status else status >= 400):
@@ -459,7 +520,7 @@ def test_each_visitor_may_do_what_the_table_says_and_a_refusal_writes_nothing(pu
     for row in ROWS:
         allowed = (ANYONE if public else MEMBERS) if row.allowed is READERS else row.allowed
         # A public club lets outsiders further in. It makes no difference to members, or outside the club.
-        of_club = "{club}" in row.path or "{live}" in row.path
+        of_club = any(name in row.path for name in ("{club}", "{live}", "{finished_game}", "{card_key}"))
         for visitor in sorted(ANYONE - MEMBERS if of_club else ()) if public else clients:
             outcome = attempt(row, names, clients[visitor], bearers.get(visitor))
             if found := fault(row, visitor in allowed, *outcome):

@@ -44,7 +44,8 @@ def multiply(guild, numbers, *, horse, rival, rider, finished, live, waiting, im
     horses = add(fresh(horse), **named, asked_bonus=lambda _: 1, offered_to=lambda _: stables[numbers[0]])
     riders = add(rider, **named)
     add(horse.injuries.first(), healed_at=lambda number: finished.finished_at if number % 2 else None)
-    add(waiting.card, key=lambda _: new_id())
+    rooms = add(waiting.card.room, id=lambda _: new_id(), code=lambda _: "")
+    add(waiting.card, room=rooms.get)
     for race in (live, finished):
         games = add(race.game, id=lambda _: new_id())
         add(race, game=games.get, card=lambda _: waiting.card)
@@ -74,6 +75,7 @@ def test_each_page_makes_the_same_queries_for_5_rows_as_for_500(guild):
     pages = [
         "/home/",
         waiting.card.follow_url,
+        live.card.follow_url,
         *map(guild.url, ["club", "members", "cards", "imports"]),
         guild.url("batch", imported.pk),
         *(guild.url("export", kind, "csv") for kind in ("horses", "riders", "rankings")),

@@ -12,7 +12,7 @@ from dice.record import replay
 from live import access
 from live.engine import systems
 from live.errors import Unconfirmed
-from live.selectors import history, record_of
+from live.selectors.history import history, record_of
 from live.services import clock, corrections, games, play
 from stables.models import Injury
 from stables.services.horses import heal
@@ -194,7 +194,7 @@ def test_a_remount_with_no_dice_gives_way_to_a_correction(ride):
     remount = games.run_again(game_id=ride.advance(*LIGHT_FALL).game.id, actor=ride.actor)
     correct(ride, 0, 15)
     assert (ride.state["status"], selectors.condition_of_game(ride.game).lost) == ("running", 0)
-    assert (fresh(remount).status, fresh(remount).next_game_id) == ("abandoned", ride.game.id)
+    assert (fresh(remount).status, ride.game.is_on) == ("abandoned", True)
     again = Hosted(
         games.run_again(game_id=ride.advance(*LIGHT_FALL).game.id, actor=ride.actor), ride.actor
     ).advance(15)

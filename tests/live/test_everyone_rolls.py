@@ -12,7 +12,7 @@ from django.utils import timezone
 from dice.errors import Refused
 from dice.sealed import sealed_die
 from live.errors import Stale
-from live.selectors import record_of
+from live.selectors.history import record_of
 from live.services import clock, games, play
 from races.services import quick
 from tests.support.broncs import quick_ride

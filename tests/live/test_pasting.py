@@ -8,7 +8,7 @@ from dice.errors import Refused
 from dice.paste import reader
 from dice.paste.placing import UnknownSpeakers
 from live import access
-from live.selectors import record_of
+from live.selectors.history import record_of
 from live.services import games, play
 from tests.dice.test_paste import PASTES
 from tests.support.games import Hosted

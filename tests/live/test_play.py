@@ -12,7 +12,7 @@ from live.engine import systems
 from live.errors import Stale
 from live.models import Game
 from live.realtime import frames
-from live.selectors import record_of
+from live.selectors.history import record_of
 from live.services import games, play
 from tests.support.games import Hosted
 
@@ -106,7 +106,7 @@ def test_the_seed_is_secret_until_the_end(client, end):
 
     def published():
         pages = [url, f"{url}dice/", f"{url}board/", f"{url}record.json", f"/api/v1/races/{race.game.id}"]
-        return json.dumps([*(client.get(page).text for page in pages), *frames.current(race.game.id)])
+        return json.dumps([*(client.get(page).text for page in pages), *frames.current(race.game.id)[1]])
 
     assert commitment(SEED) in published()
     assert not any(secret in published() for secret in (SEED, race.game.key, access.host_token(race.game)))

@@ -9,7 +9,7 @@ from dice.record import replay
 from dice.rules import Upgrade
 from live.engine import systems
 from live.models import Game
-from live.selectors import past_views, record_of
+from live.selectors.history import past_views, record_of
 from tests.support.clubs import fresh
 from tests.support.games import Hosted, named
 

@@ -7,7 +7,7 @@ import pytest
 from dice.errors import Refused
 from dice.record import replay
 from live.engine import systems
-from live.selectors import record_of
+from live.selectors.history import record_of
 from live.services import corrections, play
 from tests.support.games import Hosted, named, played
 

@@ -13,7 +13,7 @@ from dice.rules import Intervention
 from dice.runner import AnswerSource, run_round
 from live.engine import systems
 from live.realtime import frames
-from live.selectors import record_of
+from live.selectors.history import record_of
 from live.services import play
 from races.systems import RACING_SYSTEMS
 from tests.support.games import Hosted

@@ -3,8 +3,8 @@ import pytest
 from live import access
 from live.models import Game
 from live.realtime import frames
+from live.selectors.rooms import starters
 from live.services import play
-from races.selectors.fields import starters
 from races.services import quick
 from races.systems import RACING_SYSTEMS
 from tests.support.games import Hosted, named

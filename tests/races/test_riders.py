@@ -15,7 +15,7 @@ from live import access
 from live.errors import Stale
 from live.models import Game
 from live.realtime import frames
-from live.selectors import record_of
+from live.selectors.history import record_of
 from live.services import clock, play
 from races.models import Course
 from stables.models import Injury, Result

@@ -8,7 +8,7 @@ from dice.errors import Refused
 from dice.record import replay
 from dice.simulation import estimate
 from live.engine import systems
-from live.selectors import record_of
+from live.selectors.history import record_of
 from live.services import corrections, games
 from races.services import quick
 from tests.support.games import Hosted, named

@@ -91,7 +91,7 @@ def put_on_races(guild, horses, riders):
                 hosted.finish() if when == "over" else hosted.advance().advance()
                 names[f"{when}_{system}_game"] = hosted.game.pk
                 names[f"{when}_{system}_seat"] = access.rider_tokens(hosted.game)[0]
-        names |= {f"{when}_card": card.pk, f"{when}_key": card.key}
+        names |= {f"{when}_card": card.pk, f"{when}_key": card.room_id}
     return names | {"short": short.pk, "void": void.pk, "void_game": void.game_id}
 
 

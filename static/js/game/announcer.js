@@ -1,7 +1,7 @@
 // Gives each new line of the call to screen readers, and speaks it aloud if asked to.
 
 const announcer = document.getElementById("announcer");
-const aloud = document.getElementById("speak");
+const aloud = () => document.getElementById("speak");
 const linesOfCall = () => [...document.querySelectorAll("#call :is(.line, .aside)")].map((line) => line.textContent);
 let heard = linesOfCall();
 
@@ -10,21 +10,27 @@ function speak(words) {
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { lang: "en", rate: 1.1 }));
 }
 
-if (aloud) {
-  aloud.closest("label").hidden = !window.speechSynthesis;
-  aloud.checked = sessionStorage.speak === "true"; // It lasts from one race of a card to the next.
-  aloud.addEventListener("change", () => {
-    sessionStorage.speak = aloud.checked;
-    if (aloud.checked) speak(heard.at(-1));
-    else speechSynthesis.cancel();
-  });
+// Each game of a room brings a new box, and the choice outlasts it.
+function restoreChoice() {
+  if (!aloud()) return;
+  aloud().closest("label").hidden = !window.speechSynthesis;
+  aloud().checked = sessionStorage.speak === "true";
 }
+restoreChoice();
+
+document.addEventListener("change", ({ target }) => {
+  if (target !== aloud()) return;
+  sessionStorage.speak = target.checked;
+  if (target.checked) speak(heard.at(-1));
+  else speechSynthesis.cancel();
+});
 
 document.addEventListener("fresh:call", () => {
+  restoreChoice();
   const lines = linesOfCall();
   const news = lines.filter((line) => !heard.includes(line)).join(" ");
   heard = lines;
   if (!news) return;
   announcer.textContent = news;
-  if (aloud?.checked) speak(news);
+  if (aloud()?.checked) speak(news);
 });

@@ -1,7 +1,8 @@
 // Keeps a page on a game's newest snapshot: by socket, or by polling while there is none.
 
 import { fetchText, parseHtml } from "../shared/http.js";
-import { game, gameState, gameVersion, showSnapshot } from "./snapshot.js";
+import { receive } from "./page.js";
+import { game, gameState } from "./snapshot.js";
 
 const POLL_EVERY = 2000;
 const POLL_IS_SLOW = 5000;
@@ -19,7 +20,7 @@ const SIGNS = {
 
 let socket, htmxSocket, sign, live = false, heardAt = Date.now(), polling = false;
 
-const receive = (html) => showSnapshot(parseHtml(html).body);
+const show = (html) => receive(parseHtml(html).body);
 
 function showSign(next) {
   if (next !== sign) Object.assign(document.getElementById("connection"), next);
@@ -36,8 +37,8 @@ async function poll() {
   polling = true;
   const slow = setTimeout(() => live || showSign(SIGNS.slow), POLL_IS_SLOW);
   try {
-    const odds = gameState().odds ? "&odds" : "";
-    receive(await fetchText(`${game.dataset.url}board/?seen=${gameVersion()}${odds}`, { timeout: POLL_TIMEOUT }));
+    const { game: shown, version, odds } = gameState(), room = document.getElementById("next")?.dataset.version ?? "";
+    show(await fetchText(`${game.dataset.address}board/?seen=${version}&game=${shown}&room=${room}${odds ? "&odds" : ""}`, { timeout: POLL_TIMEOUT }));
     if (!live) showSign(SIGNS.polling);
   } catch {
     if (!live) lose();
@@ -66,7 +67,7 @@ game.addEventListener("htmx:wsBeforeMessage", (event) => {
   event.preventDefault();
   heardAt = Date.now();
   live = true;
-  receive(event.detail.message);
+  show(event.detail.message);
   showSign(SIGNS.live);
 });
 game.addEventListener("htmx:wsClose", ({ detail }) => {

@@ -16,7 +16,7 @@ export function showSnapshot(frame, { force = false } = {}) {
   for (const id of swapped) document.dispatchEvent(new CustomEvent(`fresh:${id}`));
 }
 
-/** The data- attributes of #status: version, edition, status, round, and the key of any odds that are awaited. */
+/** The data- attributes of #status: game, sequence, stage, version, status, round, and the key of any odds that are awaited. */
 export const gameState = () => document.getElementById("status").dataset;
 
 export const gameVersion = () => Number(gameState().version);

@@ -7,11 +7,13 @@ const STYLES = {
 };
 const ownZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-htmx.onLoad((root) => {
+function showTimes(root) {
   for (const time of root.matches("time[data-local]") ? [root] : root.querySelectorAll("time[data-local]")) {
     time.textContent = new Date(time.dateTime).toLocaleString(undefined, STYLES[time.dataset.local || "full"]);
   }
-});
+}
+htmx.onLoad(showTimes);
+document.addEventListener("fresh:next", () => showTimes(document.getElementById("next")));
 
 // The server fills a box in UTC, and is told which zone came back.
 for (const input of document.querySelectorAll("input[data-zoned]")) {

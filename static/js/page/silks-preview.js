@@ -1,7 +1,7 @@
-// Redraws a stable's silks as the owner chooses them.
+// Redraws silks as their owner chooses them.
 
-document.querySelector("form[data-silks]").addEventListener("input", ({ target: { name, value, form } }) => {
-  if (!["silk", "trim", "cap", "pattern"].includes(name)) return;
+document.addEventListener("input", ({ target: { name, value, form } }) => {
+  if (!value || !form?.matches("[data-silks]") || !["silk", "trim", "cap", "pattern"].includes(name)) return;
   for (const { classList } of form.querySelectorAll(".preview [class]")) {
     const chosen = [...classList].find((token) => token.startsWith(`${name}-`));
     if (chosen) classList.replace(chosen, `${name}-${value}`);

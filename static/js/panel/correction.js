@@ -2,12 +2,11 @@
 
 import { panelVersion } from "./elements.js";
 
-const dialog = document.getElementById("correction");
-const { slot, version, face } = dialog.querySelector("form").elements;
-
 document.addEventListener("click", ({ target }) => {
   const die = target.closest("[data-slot]");
   if (!die) return;
+  const dialog = document.getElementById("correction");
+  const { slot, version, face } = dialog.querySelector("form").elements;
   slot.value = die.dataset.slot;
   version.value = panelVersion();
   face.value = die.dataset.face;
@@ -19,4 +18,4 @@ document.addEventListener("click", ({ target }) => {
 });
 
 // A 428 asks the host to confirm, and the form is then sent again.
-dialog.addEventListener("htmx:afterRequest", ({ detail }) => detail.xhr.status !== 428 && dialog.close());
+document.addEventListener("htmx:afterRequest", ({ target, detail }) => detail.xhr.status !== 428 && target.closest("#correction")?.close());

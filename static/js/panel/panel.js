@@ -48,8 +48,8 @@ async function refresh() {
   if (!panel() || fetching || panelVersion() >= gameVersion() || pressOnItsWay()) return;
   fetching = true;
   try {
-    const html = await fetchText(`${game.dataset.url}panel/`);
-    if (!pressOnItsWay() && versionIn(html) > panelVersion()) redraw(html);
+    const { url } = game.dataset, html = await fetchText(`${url}panel/`);
+    if (url === game.dataset.url && panel() && !pressOnItsWay() && versionIn(html) > panelVersion()) redraw(html);
   } catch {
     // The timer below tries again.
   } finally {

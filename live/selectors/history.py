@@ -103,7 +103,6 @@ def past_views(view: AnyPublicGame) -> list[AnyPublicGame]:
         "landing": False,
         "due_at": None,
         "pace": None,
-        "next_game_id": None,
         "aside": "",
     }
     views = [

@@ -1,19 +1,10 @@
-import secrets
-
 from django.db import models
 from django.urls import reverse
-from django.utils.crypto import get_random_string
 
 from clubs.models import Club, User
 from dice.rules import Intervention
-
-
-def new_id() -> str:
-    return get_random_string(20, "23456789abcdefghjkmnpqrstuvwxyz")
-
-
-def new_key() -> str:
-    return secrets.token_hex(32)
+from live.models.keys import new_id, new_key
+from live.models.rooms import Player, Room
 
 
 class Game(models.Model):
@@ -26,6 +17,13 @@ class Game(models.Model):
 
     id = models.CharField(primary_key=True, max_length=20, default=new_id)
     key = models.CharField(max_length=64, default=new_key, help_text="Makes the host's and riders' tokens.")
+    figures_key = models.CharField(
+        max_length=64, default=new_key, help_text="Makes the salt for its secret figures. Remounts share it."
+    )
+    room = models.ForeignKey(Room, models.CASCADE, related_name="games", db_index=False)
+    sequence = models.PositiveIntegerField(
+        default=1, help_text="The game with its room's highest is the one on."
+    )
     system = models.CharField(max_length=30)
     rules_version = models.PositiveSmallIntegerField()
     title = models.CharField(max_length=100, blank=True)
@@ -62,15 +60,13 @@ class Game(models.Model):
         Club, models.CASCADE, null=True, blank=True, related_name="games", db_index=False
     )
     void_reason = models.CharField(max_length=300, blank=True)
-    next_game = models.ForeignKey(
-        "self", models.SET_NULL, null=True, blank=True, related_name="+", db_column="sequel_id"
-    )
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True, blank=True, help_text="From then on the field is fixed.")
     ended_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         indexes = [
+            models.Index(fields=["room", "sequence"], name="game_of_room"),
             models.Index(fields=["club"], condition=models.Q(status="open"), name="game_running"),
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="game_due"),
         ]
@@ -84,6 +80,11 @@ class Game(models.Model):
     def seating(self) -> "models.QuerySet[Seat]":
         """The seats that go with these `entries`. There are none if the field has changed since they were read."""
         return self.seats.filter(game__edition=self.edition)
+
+    @property
+    def is_on(self) -> bool:
+        """Whether its room shows it."""
+        return not Game.objects.filter(room=self.room_id, sequence__gt=self.sequence).exists()
 
     @property
     def pace(self) -> int | None:
@@ -113,7 +114,7 @@ class Seat(models.Model):
         related_name="+",
         help_text="The horse's owner, in a club.",
     )
-
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     look = models.JSONField(
         default=dict, help_text="What was chosen of a quick race's look. The rest goes by the name."
     )
@@ -127,7 +128,7 @@ class Seat(models.Model):
 
 
 class Allowance(models.Model):
-    """How many quick games one address or user has started in one hour."""
+    """How often one address or user has done something that is limited, in one hour."""
 
     key = models.CharField(max_length=32, help_text="A keyed hash, so that no address is stored.")
     hour = models.DateTimeField()

@@ -1,0 +1,164 @@
+"""Reads of a room: what is on, who is in it, and how its evening has gone."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from clubs.access import Actor
+from dice.rules import Stored, name_key
+from live import access
+from live.engine import systems
+from live.models import Game, HeldToken, Player, Room, Seat
+
+POINTS = (10, 6, 4, 3, 2, 1)
+GAMES_KEPT = 100
+RECENT_ROOMS = 6
+
+
+def games_of(room_id: str | OuterRef) -> QuerySet[Game]:
+    """The one that is on comes first."""
+    return Game.objects.filter(room=room_id).order_by("-sequence")
+
+
+def of_game_on(column: str) -> Subquery:
+    """For a query of rooms."""
+    return Subquery(games_of(OuterRef("pk")).values(column)[:1])
+
+
+def racers(room_id: str) -> list[Player]:
+    return list(Player.objects.filter(room=room_id, racing=True).order_by("pk"))
+
+
+class Starter(NamedTuple):
+    entry: Stored
+    seat: Seat
+
+
+def starters(game: Game) -> list[Starter]:
+    """It reads the game again if someone else has just changed its field."""
+    while not (seats := game.seating().select_related("player")) and game.entries:
+        game.refresh_from_db()
+    return [Starter(entry, seat) for entry, seat in zip(game.entries, seats, strict=True)]
+
+
+def unclaimed(game: Game) -> dict[str, str]:
+    """The runners of a quick game that nobody rides, as a player or by a rider's link: each seat's key, and its name."""
+    field = {access.seat_token(game, starter.seat): starter for starter in starters(game)}
+    linked = set(HeldToken.objects.filter(room=game.room_id, token__in=field).values_list("token", flat=True))
+    return {
+        seat.key: entry[systems.get(game.system).player_name]
+        for token, (entry, seat) in field.items()
+        if not (token in linked or "difficulty" in seat.look or (seat.player and not seat.player.removed))
+    }
+
+
+def roster(room_id: str) -> dict[str, Seat]:
+    """By name, whoever could ride next in a quick room: its players, and the other runners of its last race."""
+    last_race = games_of(room_id).filter(system__in=[system.key for system in systems.races()]).first()
+    typed = {
+        entry["name"]: seat
+        for entry, seat in (starters(last_race) if last_race else ())
+        if not (seat.player or "difficulty" in seat.look)
+    }
+    return {player.name: Seat(player=player, look=player.look) for player in racers(room_id)} | typed
+
+
+class Played(NamedTuple):
+    id: str
+    title: str
+    result: str
+
+
+class Score(NamedTuple):
+    rank: int
+    name: str
+    points: str
+    wins: int
+
+
+class Evening(NamedTuple):
+    games: Sequence[Played]
+    """In the order that they began."""
+    scores: Sequence[Score]
+    whole: bool
+    """Or else it covers only the latest games."""
+
+
+def evening(room_id: str) -> Evening:
+    columns = ("id", "title", "system", "status", "void_reason", "entries", "looks", "created_at")
+    rows: list[Any] = list(
+        games_of(room_id).values(*columns, "outcome__standing__positions", "outcome__standing__outcome")[
+            : GAMES_KEPT + 1
+        ]
+    )
+    played = {look["player"] for row in rows for look in row["looks"] if "player" in look}
+    renamed = dict(Player.objects.filter(pk__in=played).values_list("pk", "name"))
+    points: dict[str, Fraction] = {}
+    wins: Counter[str] = Counter()
+    spelt, games = {}, []
+    for row in sorted(rows[:GAMES_KEPT], key=lambda row: row["created_at"]):
+        system, positions = systems.get(row["system"]), row["outcome__standing__positions"]
+        result = (
+            "void" if row["void_reason"] else "not finished" if row["status"] == "open" else row["status"]
+        )
+        names = [
+            renamed.get(look.get("player"), entry[system.player_name])
+            for entry, look in zip(row["entries"], row["looks"], strict=True)
+        ]
+        if result == "finished" and positions:
+            for name, position in zip(names, positions, strict=True):
+                spelt[key := name_key(name)] = name
+                points[key] = points.get(key, 0) + _points(position, positions.count(position))
+                wins[key] += position == 1
+            winners = [name for name, position in zip(names, positions, strict=True) if position == 1]
+            result = f"won by {' & '.join(winners)}" if winners else "no winner"
+        elif result == "finished":
+            result = f"{names[0]}: {row['outcome__standing__outcome']}"
+        games.append(Played(row["id"], row["title"] or system.rules.name, result))
+    return Evening(games, _ranked(points, wins, spelt), len(rows) <= GAMES_KEPT)
+
+
+def _points(position: int | None, level: int) -> Fraction:
+    """Level runners share the points of the places that they span."""
+    return Fraction(sum(POINTS[position - 1 : position - 1 + level]), level) if position else Fraction()
+
+
+def _ranked(points: Mapping[str, Fraction], wins: Mapping[str, int], names: Mapping[str, str]) -> list[Score]:
+    order = sorted(points, key=lambda key: (-points[key], -wins[key], key))
+    ranks: dict[tuple[Fraction, int], int] = {}
+    return [
+        Score(
+            ranks.setdefault((points[key], wins[key]), place),
+            names[key],
+            f"{float(round(points[key], 1)):g}",
+            wins[key],
+        )
+        for place, key in enumerate(order, 1)
+    ]
+
+
+class Recent(NamedTuple):
+    room: Room
+    title: str
+    at: datetime
+
+
+def recent(actor: Actor) -> list[Recent]:
+    """The rooms that this browser has lately hosted or joined, and those that its user has joined."""
+    ids: list[str] = []
+    if actor.browser:
+        held = HeldToken.objects.filter(browser=access.browser_hash(actor))
+        ids += held.order_by("-pk").values_list("room", flat=True)[: 10 * RECENT_ROOMS]
+    if actor.user:
+        joined = Player.objects.filter(user=actor.user, removed=False)
+        ids += joined.order_by("-pk").values_list("room", flat=True)[:RECENT_ROOMS]
+    rooms = Room.objects.filter(pk__in=ids).annotate(title=of_game_on("title"), system=of_game_on("system"))
+    return [
+        Recent(room, room.title or systems.get(room.system).rules.name, room.active_at)
+        for room in rooms.order_by("-active_at")[:RECENT_ROOMS]
+        if room.system
+    ]

@@ -1,0 +1,73 @@
+"""What a member could enter on a card."""
+
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Q
+
+from races.models import Card, Entry, Race
+from races.selectors import fields
+from races.systems import RACING_SYSTEMS
+from stables.models import Horse, Rider
+
+MOST_HORSES = 25
+
+
+class Opening(NamedTuple):
+    race: Race
+    entered: list[Entry]
+    candidates: list[tuple[Horse, Rider | None]]
+    """Each fit horse, with the first of its stable's riders who is free and fit."""
+
+
+def open_races(card: Card) -> list[Race]:
+    """Those that take entries and have a stall left."""
+    races = card.races.filter(game=None).annotate(taken=Count("entries", filter=Q(entries__scratched=False)))
+    return [
+        race
+        for race in (races.order_by("number") if card.entries_open else ())
+        if race.taken < RACING_SYSTEMS[race.system].field_size(race.options)[1]
+    ]
+
+
+def openings(card: Card, owner_id: int) -> list[Opening]:
+    """For each race that is still to run."""
+    theirs = {"club": card.club_id, "stable__owner": owner_id, "retired": False}
+    unhealed = Count("injuries", filter=Q(injuries__healed_at=None))
+    ids = (
+        Horse.objects.filter(**theirs, ancestor=False)
+        .order_by("name_key")
+        .values_list("pk", flat=True)[:MOST_HORSES]
+    )
+    horses: list[Any] = list(
+        Horse.objects.filter(pk__in=list(ids))
+        .select_related("stable")
+        .annotate(hurt=unhealed)
+        .order_by("name_key")
+    )
+    riders = list(Rider.objects.filter(**theirs).order_by("name_key")[:MOST_HORSES])
+    entries = list(
+        Entry.objects.filter(race__card=card, race__game=None, horse__stable__owner=owner_id).select_related(
+            "horse", "rider", "race"
+        )
+    )
+    taking = {race.pk for race in open_races(card)}
+
+    def opening(race: Race) -> Opening:
+        entered = [entry for entry in entries if entry.race_id == race.pk]
+        riding = {entry.rider_id for entry in entered if not entry.scratched}
+        candidates = []
+        for horse in horses if race.pk in taking else ():
+            free: list[Rider | None] = [
+                one for one in riders if one.stable_id == horse.stable_id and one.pk not in riding
+            ]
+            options = free if RACING_SYSTEMS[race.system].rider_figures else [None]
+            fit = [
+                one
+                for one in options
+                if not fields.objection(race, Entry(horse=horse, rider=one), horse.hurt)
+            ]
+            if fit and all(entry.horse_id != horse.pk for entry in entered):
+                candidates.append((horse, fit[0]))
+        return Opening(race, entered, candidates)
+
+    return [opening(race) for race in card.races.filter(game=None)]
