@@ -48,7 +48,7 @@ SAVES = {
 
 def spacing(race: Race) -> float:
     """The share of the track between one place and the next."""
-    return min(0.075, 0.4 / (len(race.entries) - 1))
+    return min(0.075, 0.4 / max(len(race.entries) - 1, 1))
 
 
 def front(race: Race, reached: int) -> float:
