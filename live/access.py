@@ -79,16 +79,23 @@ def seats_of(game: Game, actor: Actor) -> list[int]:
     player = player_of(game.room_id, actor) if any("player" in look for look in game.looks) else None
     return [
         seat.post
-        for seat in (game.seating() if member or player or actor.tokens else ())
+        for seat in (game.seating().select_related("player") if member or player or actor.tokens else ())
         if (member and seat.user_id == actor.user_id)
         or (player and seat.player_id == player.pk)
-        or actor.holds(seat_token(game, seat))
+        or (actor.holds(seat_token(game, seat)) and not (seat.player and seat.player.removed))
     ]
 
 
 def is_admitted(game: Game, actor: Actor) -> bool:
     """By a host's or a rider's token, wherever that rider's post is by now."""
     return is_host(game, actor) or any(actor.holds(seat_token(game, seat)) for seat in game.seats.all())
+
+
+def brought_by(game: Game, token: str) -> list[str]:
+    """What a host's or a rider's link gives. A player's runner's link makes its holder that player."""
+    seats = game.seats.filter(player__removed=False).select_related("player")
+    theirs = [seat.player.token for seat in seats if seat.player and token == seat_token(game, seat)]
+    return [token, *theirs] if is_admitted(game, Actor(tokens=[token])) else []
 
 
 def shows_room_to_all(club_id: int | None) -> bool:

@@ -55,6 +55,13 @@ class GameSession:
         return max(self.rules.field_size[0] - len(self.game.entries), 0)
 
     @property
+    def gathering(self) -> bool:
+        """Players may still be joining a race with typed dice, so none of them throws until the host begins it."""
+        game = self.game
+        joined = any("player" in look for look in game.looks)
+        return joined and not (game.seed or game.started_at or self.system.rider_leads)
+
+    @property
     def rivals(self) -> Rivals:
         return {
             post: partial(self.system.rival_choice, self.public_setup, bold=look.get("temperament") == "bold")
@@ -65,7 +72,7 @@ class GameSession:
     @property
     def awaited(self) -> list[Prompt]:
         """What people are being asked for. Sealed dice are asked of nobody, unless everyone rolls their own."""
-        by_hand = not self.game.seed or (self.game.everyone_rolls and self.open.begun)
+        by_hand = (self.game.everyone_rolls and self.open.begun) if self.game.seed else not self.gathering
         return self.open.waiting if by_hand else self.open.open_choices
 
     @property

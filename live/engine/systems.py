@@ -149,6 +149,14 @@ class PublicGame[Options: StrictModel, Entrant: Entry, State: Standing]:
         return Game(id=self.id, key="").get_absolute_url()
 
     @property
+    def has_riders(self) -> bool:
+        return (
+            self.system.seated
+            or self.everyone_rolls
+            or any("player" in runner.look for runner in self.runners)
+        )
+
+    @property
     def stage_key(self) -> str:
         """Changes whenever the stage has to be drawn again."""
         return f"{self.id}-{self.edition}-{crc32(self.title.join(runner.name for runner in self.runners).encode())}"

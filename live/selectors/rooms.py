@@ -1,6 +1,6 @@
 """Reads of a room: what is on, who is in it, and how its evening has gone."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from fractions import Fraction
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from clubs.access import Actor
-from dice.rules import Stored, name_key
+from dice.rules import Stored
 from live import access
 from live.engine import systems
 from live.models import Game, HeldToken, Player, Room, Seat
@@ -52,7 +52,7 @@ def unclaimed(game: Game) -> dict[str, str]:
     return {
         seat.key: entry[systems.get(game.system).player_name]
         for token, (entry, seat) in field.items()
-        if not (token in linked or "difficulty" in seat.look or (seat.player and not seat.player.removed))
+        if not (token in linked or "difficulty" in seat.look or seat.player)
     }
 
 
@@ -89,37 +89,41 @@ class Evening(NamedTuple):
 
 
 def evening(room_id: str) -> Evening:
-    columns = ("id", "title", "system", "status", "void_reason", "entries", "looks", "created_at")
-    rows: list[Any] = list(
-        games_of(room_id).values(*columns, "outcome__standing__positions", "outcome__standing__outcome")[
-            : GAMES_KEPT + 1
-        ]
-    )
-    played = {look["player"] for row in rows for look in row["looks"] if "player" in look}
-    renamed = dict(Player.objects.filter(pk__in=played).values_list("pk", "name"))
+    columns = ("id", "title", "system", "status", "void_reason", "entries", "created_at")
+    endings = ("outcome__standing__positions", "outcome__standing__outcome")
+    latest: list[Any] = list(games_of(room_id).values(*columns, *endings)[: GAMES_KEPT + 1])
+    rows = sorted(latest[:GAMES_KEPT], key=lambda row: row["created_at"])
+    riders = _riders([row for row in rows if row["status"] == Game.Status.FINISHED])
     points: dict[str, Fraction] = {}
     wins: Counter[str] = Counter()
-    spelt, games = {}, []
-    for row in sorted(rows[:GAMES_KEPT], key=lambda row: row["created_at"]):
-        system, positions = systems.get(row["system"]), row["outcome__standing__positions"]
+    names, games = {}, []
+    for row in rows:
         result = (
             "void" if row["void_reason"] else "not finished" if row["status"] == "open" else row["status"]
         )
-        names = [
-            renamed.get(look.get("player"), entry[system.player_name])
-            for entry, look in zip(row["entries"], row["looks"], strict=True)
-        ]
+        positions, outcome = (row[ending] for ending in endings)
         if result == "finished" and positions:
-            for name, position in zip(names, positions, strict=True):
-                spelt[key := name_key(name)] = name
-                points[key] = points.get(key, 0) + _points(position, positions.count(position))
-                wins[key] += position == 1
-            winners = [name for name, position in zip(names, positions, strict=True) if position == 1]
+            winners = []
+            for (who, name), position in zip(riders[row["id"]], positions, strict=False):
+                names[who] = name
+                points[who] = points.get(who, 0) + _points(position, positions.count(position))
+                wins[who] += position == 1
+                winners += [name] * (position == 1)
             result = f"won by {' & '.join(winners)}" if winners else "no winner"
         elif result == "finished":
-            result = f"{names[0]}: {row['outcome__standing__outcome']}"
-        games.append(Played(row["id"], row["title"] or system.rules.name, result))
-    return Evening(games, _ranked(points, wins, spelt), len(rows) <= GAMES_KEPT)
+            result = ": ".join([*(name for _, name in riders[row["id"]]), str(outcome)])
+        games.append(Played(row["id"], row["title"] or systems.get(row["system"]).rules.name, result))
+    return Evening(games, _ranked(points, wins, names), len(latest) <= GAMES_KEPT)
+
+
+def _riders(games: Sequence[Mapping[str, Any]]) -> Mapping[str, list[tuple[str, str]]]:
+    """For each game, in post order: who it was, and their name. That is the player, or else the seat."""
+    rows, riders = {game["id"]: game for game in games}, defaultdict(list)
+    seats = Seat.objects.filter(game__in=rows).values_list("game", "post", "key", "player", "player__name")
+    for game_id, post, key, player_id, name in seats:
+        typed = rows[game_id]["entries"][post - 1][systems.get(rows[game_id]["system"]).player_name]
+        riders[game_id].append((f"player {player_id}", name) if player_id else (key, typed))
+    return riders
 
 
 def _points(position: int | None, level: int) -> Fraction:
@@ -128,7 +132,7 @@ def _points(position: int | None, level: int) -> Fraction:
 
 
 def _ranked(points: Mapping[str, Fraction], wins: Mapping[str, int], names: Mapping[str, str]) -> list[Score]:
-    order = sorted(points, key=lambda key: (-points[key], -wins[key], key))
+    order = sorted(points, key=lambda key: (-points[key], -wins[key], names[key]))
     ranks: dict[tuple[Fraction, int], int] = {}
     return [
         Score(

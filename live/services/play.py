@@ -5,6 +5,7 @@ from typing import Literal
 from unicodedata import category
 
 from django.core.exceptions import PermissionDenied
+from django.utils import timezone
 
 from clubs.access import Actor
 from dice.asks import Choice, Die, Pick, Typed
@@ -44,6 +45,10 @@ def advance(
         seed = session.game.seed
         if seed and dice:
             raise Refused("These dice are sealed, so the server rolls them. Send none.", field="dice")
+        if session.gathering and not dice:
+            session.game.started_at = timezone.now()
+            session.restart_clock()
+            return session.game
         if not (seed or dice or session.open.open_choices):
             waiting = counted(len(session.open.waiting), "die is", "dice are")
             raise Refused(f"Type the dice first: {waiting} awaited.", field="dice")
@@ -221,6 +226,8 @@ def _roll_sealed(session: GameSession, prompt: Prompt, picks: Sequence[Pick] | s
 
 def _take_throw(session: GameSession, post: int, prompt_id: str, faces: Sequence[Pick | Typed]) -> None:
     name = session.setup.name(post)
+    if session.gathering:
+        raise Stale("The host has not begun the race.")
     if session.open.together and not session.game.everyone_rolls:
         raise Refused(f"{name} does not throw this die: it is the host’s.")
     own = [prompt for prompt in session.open.waiting if prompt.post == post]

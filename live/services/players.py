@@ -16,8 +16,8 @@ from live import access
 from live.engine.changes import changing
 from live.engine.session import GameSession
 from live.errors import Stale, WrongCode
-from live.models import Player, Room
-from live.selectors.rooms import games_of, starters, unclaimed
+from live.models import Player, Room, Seat
+from live.selectors.rooms import games_of, roster, starters, unclaimed
 from live.services import games, rooms
 
 MOST_PLAYERS = 10_000
@@ -89,9 +89,10 @@ def claim(*, room_id: str, actor: Actor, seat_key: str, code: str = "") -> Playe
             raise Refused("Someone else has just taken that runner, or it has gone.")
         player = join(room_id=room_id, actor=actor, name=name, code=code)
         seat = game.seats.get(key=seat_key)
-        player.racing, player.look, seat.player = True, seat.look, player
+        player.racing, player.look = True, seat.look
         player.save()
-        seat.save()
+        # In the room's earlier games too, so that its stats and its points come along.
+        Seat.objects.filter(game__room=room_id, key=seat_key).update(player=player)
         game.looks = [
             look | {"player": player.pk} if post == seat.post else look
             for post, look in enumerate(game.looks, 1)
@@ -120,6 +121,8 @@ def rename(*, room_id: str, actor: Actor, player_id: int, name: str) -> Player:
     """Their runner takes the name too, even in the middle of a race."""
     access.require_host(get_object_or_404(Room, pk=room_id), actor)
     with _held(room_id, player_id) as (player, session):
+        if name_key(name) in {name_key(typed) for typed, seat in roster(room_id).items() if not seat.player}:
+            raise Refused(f"A runner is already called “{name}”. Choose another name.", field="name")
         set_name(player, name)
         if session:
             game, renamed = session.game, {session.system.player_name: player.name}

@@ -18,6 +18,7 @@ from dice.errors import Refused
 from live import access
 from live.engine import systems
 from live.engine.public import view_of
+from live.engine.session import GameSession
 from live.engine.state import OpenRound
 from live.engine.systems import AnyPublicGame
 from live.errors import Unconfirmed, status_of
@@ -65,7 +66,8 @@ def panel_context(game: Game, view: AnyPublicGame, actor: Actor) -> dict[str, An
         "controller": not host and (bool(actor.tokens) or not game.club_id),
         "moved_on": view.over and not game.is_on,
         "riding": [controller.rider(view, post, open_round) for post in seats],
-        "has_riders": view.system.seated or view.everyone_rolls,
+        "has_riders": view.has_riders,
+        "gathering": GameSession(game).gathering if host and view.status == "gate" else False,
         "own_questions": [question for question in questions if question["prompt"].post in seats],
         "other_questions": [question for question in questions if question["prompt"].post not in seats],
         "choosing": bool(open_round.open_choices),
@@ -227,7 +229,7 @@ def links(request: HttpRequest, game_id: str) -> HttpResponse:
     game = get_object_or_404(Game, pk=game_id)
     access.require_host(game, Actor.of(request))
     view, door = view_of(game), reverse("enter", args=[game_id])
-    runners = view.runners if view.system.seated or view.everyone_rolls else []
+    runners = view.runners if view.has_riders else []
     context = {
         "view": view,
         "co_host": None if game.club_id else link_to(request, f"{door}?key={access.host_token(game)}"),

@@ -62,6 +62,9 @@ def page(request: HttpRequest, game_id: str = "", room_id: str = "") -> HttpResp
     elif game and access.sees_room(game, actor):
         context["left_room"] = game.room
     response = render(request, "live/watch.html", context)
+    if room and room.joining == Room.Joining.RACERS and not (actor.browser or actor.tokens):
+        # Before they join, so that they are known even if the answer to that is lost.
+        cookies.remember(response, request, actor.with_browser())
     return _keeping_tokens(response, request, game, actor.tokens) if game else response
 
 
@@ -119,9 +122,9 @@ def share(request: HttpRequest, game_id: str = "", room_id: str = "") -> HttpRes
 def enter(request: HttpRequest, game_id: str) -> HttpResponse:
     """Turn a host's or rider's link into a cookie, so that the address on screen holds no secret."""
     game, token = get_object_or_404(Game, pk=game_id), request.GET.get("key", "")
-    if not access.is_admitted(game, Actor(tokens=[token])):
+    if not (tokens := access.brought_by(game, token)):
         raise PermissionDenied("That link is incomplete or out of date. Ask the host for a new one.")
-    return cookies.give(redirect(game if game.is_on else game.room), request, game.room_id, [token])
+    return cookies.give(redirect(game if game.is_on else game.room), request, game.room_id, tokens)
 
 
 @require_safe

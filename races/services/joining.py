@@ -92,7 +92,7 @@ def _seat(session: GameSession, system: AnyRacingSystem, racing: list[Player]) -
     for entry, seat in field:
         if seat.player in racing:
             seat.look = seat.player.look
-            kept.append(Starter(entry | {"name": seat.player.name}, seat))
+            kept.append(Starter(stat_limits.fitted(system, room, entry) | {"name": seat.player.name}, seat))
         elif not seat.player and name_key(entry["name"]) not in taken:
             kept.append(Starter(entry, seat))
     kept = kept[:MOST_RUNNERS]

@@ -15,6 +15,7 @@ from races.services import entries
 from races.systems import RACING_SYSTEMS
 from stables.looks import random_silks
 from stables.models import Horse, Rider, Stable
+from stables.names import search_key
 from stables.services import horses, stables
 
 
@@ -33,8 +34,14 @@ def enter_new_horse(
         club=club,
         values={"name": stables.free_name(club, f"{str(actor.user)[:45]}’s stable"), **random_silks(LOT)},
     )
-    made = horses.save_horse(actor=actor, horse=Horse(club=club, stable=stable), values=horse)
-    up = None
-    if RACING_SYSTEMS[race.system].rider_figures:
-        up = horses.save_rider(actor=actor, rider=Rider(club=club, stable=stable), values=rider)
-    return entries.enter(actor=actor, race=race, horse=made, rider=up)
+    # Someone who goes back to choose another race means the same horse and rider.
+    own_horse = stable.horses.filter(name_key=search_key(horse["name"])).first() or horses.save_horse(
+        actor=actor, horse=Horse(club=club, stable=stable), values=horse
+    )
+    own_rider = None
+    if rider:
+        own_rider = stable.riders.filter(name_key=search_key(rider["name"])).first() or horses.save_rider(
+            actor=actor, rider=Rider(club=club, stable=stable), values=rider
+        )
+    needed = RACING_SYSTEMS[race.system].rider_figures
+    return entries.enter(actor=actor, race=race, horse=own_horse, rider=own_rider if needed else None)

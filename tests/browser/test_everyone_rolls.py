@@ -42,7 +42,7 @@ def test_race_day_players_roll_and_the_host_rolls_for_a_sleeper(visitor, server,
     press_go(host)
     expect(ember.locator("#panel")).to_contain_text(f"d10 {face} = {face}")
     expect(ember.locator(".situation")).to_contain_text("of 3")
-    expect(ember.locator("#share")).to_have_count(0)
+    expect(ember.locator("#share")).to_be_hidden()
     look(ember, "everyone-phone-outcome")
 
 

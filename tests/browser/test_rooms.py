@@ -150,7 +150,7 @@ def test_the_host_renames_removes_locks_and_hides_the_code_while_others_type(vis
     host.get_by_role("button", name="Lock the room").click()
     host.get_by_role("button", name="Remove Kind Word").click()
     expect(screen.locator(".track .tag span")).to_have_text(["Half a name"])
-    expect(rude.locator("#own")).to_be_empty()
+    expect(rude.locator("#own")).to_contain_text("locked")
     expect(rude.locator("#panel")).to_be_hidden()
     slow.goto(link)
     expect(slow.locator("#panel")).to_contain_text("You ride")

@@ -298,3 +298,71 @@ def test_a_cards_room_offers_a_member_only_the_horses_that_can_run(guild):
     assert (page.count(">Plain</button>"), page.count(f">Fit <span>ridden by {rider}")) == (1, 1)
     assert "Theirs" not in page
     assert "Plain" not in client_of(new_user()).get(card.follow_url).text
+
+
+def test_a_phone_that_never_heard_the_answer_to_joining_has_its_runner():
+    night, phone = Evening(), Client()
+    phone.get(night.url)
+    before = phone.cookies.__class__(phone.cookies)
+    night.try_joining(phone, name="Ash")
+    phone.cookies = before
+    assert rides(night, phone) == ["Ash"]
+
+
+def test_a_runners_link_makes_another_phone_that_player_until_they_are_removed():
+    night, spare = Evening(), Client()
+    night.join("Ash"), night.join("Elm")
+    race = night.on.advance()
+    spare.get(f"{race.view.url}enter/?key={access.rider_tokens(race.game)[0]}")
+    assert spare.get(night.url).context["player"].name == "Ash"
+    night.press(f"players/{night.player('Ash').pk}/remove/")
+    assert rides(night, spare) == []
+    assert "just taken" in errors(night.try_joining(spare, claim=race.game.seats.first().key))
+
+
+def test_points_and_stats_stay_with_whoever_earned_them_whatever_they_are_called():
+    night, claimer = Evening("hazard", names="Typed"), Client()
+    night.join("Ash")
+    elm, race = night.join("Elm"), night.on.finish()
+    before = {score["name"]: score["points"] for score in night.facts()["scores"]}
+    night.press(f"players/{night.player('Ash').pk}/remove/")
+    night.try_joining(elm, name="Ash")
+    night.join("Late")
+    assert night.press(f"players/{night.player('Late').pk}/rename/", name="typed").status_code == 422
+    night.host.post(f"{night.url}ride/", RIDE | {"rider": "Typed"})
+    night.try_joining(claimer, claim=night.on.game.seats.get().key)
+    night.try_joining(claimer, name="Mine")
+    after = sorted((score["name"], score["points"]) for score in night.facts()["scores"])
+    assert after == sorted([("Ash", before["Ash"]), ("Ash", before["Elm"]), ("Mine", before["Typed"])])
+    night.on.do(play.abandon)
+    night.press("next/", system="hazard")
+    assert night.on.game.entries[0] == race.game.entries[0] | {"name": "Mine"}
+
+
+def test_limits_that_are_set_between_races_hold_in_the_next():
+    night = Evening("hazard")
+    night.join("Ash", **HAZARD)
+    race = night.on.do(play.abandon)
+    limits = {f"{stat}_{end}": number for stat in HAZARD for end, number in (("least", 2), ("most", 10))}
+    night.host.post(f"{night.url}limits/hazard/", limits)
+    assert games.run_again(game_id=race.game.id, actor=race.actor).entries[0]["body"] == 10
+
+
+def test_with_typed_dice_no_player_can_close_the_field_by_throwing():
+    night = Evening(dice="typed")
+    ash, _ = night.join("Ash"), night.join("Elm")
+    assert 'name="throw"' not in ash.get(night.url).text
+    night.join("Oak")
+    race = night.on.advance()
+    ash.post(f"{race.view.url}answer/", {"prompt": race.state["awaiting"][0]["id"], "throw": "7"})
+    assert [(die["post"], die["face"]) for die in race.state["landed"]] == [(1, 7)]
+
+
+def test_a_newcomer_who_goes_back_for_another_race_has_one_horse_and_keeps_their_rider(guild):
+    card, client = guild.card(), client_of(guild.member())
+    form = {"name": "First Light", "shape": "horse", "rider_name": "Jo", "rider_control": 12}
+    form |= {f"horse_{stat}": 10 for stat in ("body", "agility", "control", "threat")}
+    for race in (guild.race(card=card), guild.race(card=card, system="hazard")):
+        assert client.post(f"{card.follow_url}horse/", form | {"race": race.pk}).status_code == 302
+    horse = Horse.objects.get()
+    assert [str(entry.rider) for entry in horse.entries.order_by("pk")] == ["None", "Jo"]
