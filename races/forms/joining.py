@@ -11,7 +11,7 @@ from races import stat_limits
 from races.systems.base import AnyRacingSystem
 from stables.looks import COATS, COLOURS, PATTERNS, SHAPES, look_for
 
-MOUNTS = {shape: shape.capitalize() for shape in SHAPES}
+MOUNTS = {shape: shape.capitalize() for shape in SHAPES} | {"cat": "Big cat"}
 UNCHOSEN = {"silk": "grey", "trim": "white", "pattern": "plain"}
 """In the preview. On the track, what is not chosen goes by the name."""
 

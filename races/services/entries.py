@@ -209,7 +209,9 @@ def _house_horse(house: Stable, *, equine: bool) -> Horse:
     )
     values = {
         "name": next((name for name in names if name not in taken), f"{names[0]} II"),
-        "species": "" if equine else LOT.choice(["wolf", "dragon", "ostrich"]),
+        "species": ""
+        if equine
+        else LOT.choice(["wolf", "dragon", "ostrich", "tiger", "ram", "camel", "boar", "lizard"]),
         **_rolled_up("horse_figures"),
     }
     return save_horse(actor=OPERATOR, horse=Horse(club=house.club, stable=house), values=values)

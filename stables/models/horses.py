@@ -217,7 +217,7 @@ class Horse(HorseOrRider):
     @property
     def look(self) -> dict[str, str]:
         shape = self.shape or "horse"
-        coats = looks.BEASTS.get(shape, looks.HORSE_COATS)
+        coats = looks.coats_of(shape, self.species)
         return {"shape": shape, "coat": self.coat or coats[(self.pk or 0) % len(coats)], **self.stable.silks}
 
     @property

@@ -54,7 +54,8 @@ def save_horse(*, actor: Actor, horse: Horse, values: Mapping[str, Any]) -> Hors
         plain.setdefault("shape", "")
     set_fields(horse, plain)
     if not (shape := horse.shape or looks.shape_of(horse.species)):
-        raise Refused(f"Is “{horse.species}” equine? Choose the nearest kind.", field="shape")
+        kinds = ", ".join(looks.SHAPES)
+        raise Refused(f"Is “{horse.species}” equine? Choose the nearest kind: {kinds}.", field="shape")
     horse.shape = shape
     horse.opening_season = horse.opening_season or results.current_season(horse.club)
     horse.save()

@@ -244,9 +244,11 @@ def _settle_horse(
     """Turn what the sheet says of a horse's kind and bonus into what may be set."""
     species = values.get("species", "")
     if "shape" not in values and (not was or species not in ("", was["species"])):
-        options = {"horse": "Equine", "wolf": "Not equine"}
         asked = looks.shape_of(species) or plan.sheet.ask(
-            f"species:{spelling(species)}", f"Is “{species}” equine?", options, otherwise="species"
+            f"species:{spelling(species)}",
+            f"Is “{species}” equine? Choose the nearest kind.",
+            looks.SHAPES,
+            otherwise="species",
         )
         values["shape"] = asked or "horse"
     bonus = values.pop("opening_bonus", None)
