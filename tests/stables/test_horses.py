@@ -1,6 +1,8 @@
+from importlib import import_module
 from io import BytesIO
 
 import pytest
+from django.apps import apps
 from django.core.exceptions import PermissionDenied
 from PIL import Image
 
@@ -8,10 +10,12 @@ from clubs.access import Actor
 from dice.errors import Refused
 from stables import pictures
 from stables.forms import horses as forms
+from stables.looks import SHAPES
 from stables.models import Horse, Picture
 from stables.selectors import pedigree
 from stables.services import horses
 from tests.support.clubs import Guild, client_of, fresh, picture, record_of
+from tests.support.sheets import attempt, bring
 
 
 def edit(guild, horse, **values):
@@ -32,6 +36,57 @@ def test_a_new_species_changes_whether_a_racer_is_equine(guild):
     assert not edit(guild, guild.horse(), species="Dire wolf").equine
     with pytest.raises(Refused, match="equine"):
         guild.horse(species="Kelpie")
+
+
+@pytest.mark.parametrize(
+    ("species", "shape"),
+    [
+        *[("Sabre-toothed tiger", "cat"), ("Goat", "ram"), ("llama", "camel"), ("War pig", "boar")],
+        *[("Raptor", "lizard"), ("Fox", "wolf"), ("Sheep dog", "wolf"), ("cat", "cat")],
+    ],
+)
+def test_a_species_gets_the_mount_that_looks_like_it(guild, species, shape):
+    horse = guild.horse(species=species)
+    assert (horse.look["shape"], horse.equine) == (shape, False)
+
+
+def test_a_big_cat_has_the_coat_of_its_species_unless_one_is_chosen(guild):
+    cats = [guild.horse(species=species) for species in ("Tiger", "Lion", "Panther")]
+    cats.append(guild.horse(species="Tiger", coat="white"))
+    assert [cat.look["coat"] for cat in cats] == ["orange", "tawny", "black", "white"]
+
+
+@pytest.mark.parametrize("species", ["Bear", "Elk", "Deer", "Griffin", "Giant snail"])
+def test_a_species_with_no_drawing_is_asked_about(guild, species):
+    with pytest.raises(Refused, match=", ".join(SHAPES)):
+        edit(guild, guild.horse(species="Wolf"), species=species)
+    client, url = client_of(guild.owner), guild.url("add-horse-or-rider", guild.stable.pk, "horse")
+    form = client.post(url, {"name": "Bruin", "species": species}).context["form"]
+    assert "nearest kind" in form.errors["shape"][0]
+    client.post(url, {"name": "Bruin", "species": species, "shape": "boar"})
+    assert Horse.objects.get(name="Bruin").shape == "boar"
+
+
+@pytest.mark.parametrize(
+    ("key", "shape"), [("species:bear", "boar"), ("species:bear", "wolf"), ("species", "horse")]
+)
+def test_an_import_offers_every_mount_for_a_species_with_no_drawing(guild, key, shape):
+    sheet = "name,species,kind\nBruin,Bear,\nRaja,Tiger,\nTine,Elk,ram\n"
+    [(asked, _, options, answer)] = attempt(guild, "horses", sheet).preview["questions"]
+    assert (asked, dict(options), answer) == ("species:bear", SHAPES, None)
+    bring(guild, "horses", sheet, answers={key: shape})
+    assert dict(Horse.objects.values_list("name", "shape")) == {"Bruin": shape, "Raja": "cat", "Tine": "ram"}
+
+
+def test_an_upgrade_moves_a_stored_horse_to_its_own_mount(guild):
+    moves = [
+        *[("Snow-Tiger", "wolf", "cat"), ("pig", "wolf", "boar"), ("Raptor", "dragon", "lizard")],
+        *[("Bear", "wolf", "wolf"), ("Sheep dog", "wolf", "wolf"), ("Lion dragon", "dragon", "dragon")],
+        *[("Camel", "horse", "horse"), ("Tiger", "dragon", "dragon"), ("", "wolf", "wolf")],
+    ]
+    stored = [guild.horse(species=species, shape=shape) for species, shape, _ in moves]
+    import_module("stables.migrations.0005_move_to_own_mounts").move(apps, None)
+    assert [fresh(horse).shape for horse in stored] == [shape for *_, shape in moves]
 
 
 def test_a_pedigree_shows_three_generations(guild):
