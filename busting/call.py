@@ -11,12 +11,15 @@ LINES: dict[str, tuple[str, ...]] = {
         "{horse} goes down and rolls, with {rider} still aboard!",
         "Over goes {horse} in the dust, and {rider} comes up with it!",
     ),
-    "sunfish": ("{horse} sunfishes, belly to the sky!", "Up and twisting! {rider} rides out a sunfish."),
-    "smash": ("{horse} smashes into the rails!", "{horse} tries to scrape {rider} off on the fence!"),
+    "sunfish": (
+        "{horse} sunfishes: a twisting leap, belly to the sky!",
+        "{rider} rides out a sunfish, a wild twist in mid-air!",
+    ),
+    "smash": ("{horse} smashes into the fence!", "{horse} tries to scrape {rider} off on the fence!"),
     "buck": (
         "{horse} bucks hard.",
         "Head down, back arched: {horse} bucks!",
-        "{rider} sits a mighty buck.",
+        "{rider} stays on through a mighty buck.",
         "{horse} bucks across the pen.",
     ),
     "rear": (
@@ -33,13 +36,13 @@ LINES: dict[str, tuple[str, ...]] = {
         "{horse} bolts round the corral at a gallop.",
         "{horse} is at full gallop, with {rider} aboard.",
     ),
-    "trot": ("{horse} trots round the rails.", "{rider} has {horse} trotting."),
+    "trot": ("{horse} trots round the pen.", "{rider} has {horse} trotting."),
     "walk": ("{horse} goes round at a walk.", "{horse} is walking, ears flicking."),
     "stand": ("{horse} stands stock still.", "{horse} stands, and thinks it over."),
     "hangs on": (
         "{rider} is all but thrown, and hangs on!",
         "{horse} nearly has {rider} off, but not quite!",
-        "Daylight under {rider}, who somehow stays on!",
+        "{rider} bounces clean out of the seat, and somehow stays on!",
         "{rider} grabs a fistful of mane, and is still there!",
     ),
     "thrown": (
@@ -47,8 +50,8 @@ LINES: dict[str, tuple[str, ...]] = {
         "{horse} wins this one: {rider} is off!",
         "Away sails {rider}, and {horse} runs free!",
     ),
-    "broken": ("{horse} gives in. {rider} has broken the horse!", "It's over: {rider} has gentled {horse}!"),
-    "winded": ("Twenty turns! {horse} is winded, and {rider} has broken the horse.",),
+    "broken": ("{horse} gives in. {rider} has tamed the horse!", "It's over: {rider} has tamed {horse}!"),
+    "winded": ("Twenty turns! {horse} is out of breath, and {rider} has tamed the horse.",),
     "dismounted": ("{rider} gets off, unhurt.", "{rider} calls it a day, and steps down."),
 }
 

@@ -12,12 +12,12 @@ def announce(
 ) -> tuple[str, dict[str, Any]]:
     """A sentence for each fact, which is a kind of line and the words for its gaps, and the new notes."""
     used = dict(given.memory)
-    sentences, stale = [], False
+    sentences, stale = [], True
     for kind, words in facts:
         lines = random.Random(f"{given.game_id}:{kind}").sample(stock[kind], len(stock[kind]))
         turn = used[kind] = used.get(kind, 0) + 1
-        stale = stale or turn > len(lines)
+        stale = stale and turn > len(lines)
         sentences.append(lines[(turn - 1) % len(lines)].format(**words))
-    # A long game outlasts any stock of lines. Naming the round keeps each one new.
+    # A long game outlasts any stock of lines. When no sentence is new, naming the round keeps the line new.
     stale = stale and given.after.round > given.before.round
     return " ".join([f"{given.round_name.capitalize()}:", *sentences] if stale else sentences), used

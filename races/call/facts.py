@@ -13,6 +13,8 @@ class Fact(NamedTuple):
     who: Sequence[int] = ()
     other: Sequence[int] = ()
     number: int = 0
+    named: Sequence[int] = ()
+    """Those of `who` and `other` whom the line names. The rest are counted."""
 
 
 class Form(NamedTuple):
@@ -61,7 +63,7 @@ def front(before: RaceStanding, after: RaceStanding) -> Fact:
     if after.finished:
         return _finish(before, after)
     if isinstance(after, ScoredStanding) and after.at_wire:
-        return Fact("still level" if _in_run_off(before) else "to a run-off", leaders)
+        return Fact("still level" if in_run_off(before) else "to a run-off", leaders)
     if len(after.running) == 1:
         return Fact("alone", leaders)
     if len(leaders) > 1:
@@ -80,7 +82,7 @@ def front(before: RaceStanding, after: RaceStanding) -> Fact:
     return Fact("draws away" if lead > was else "pressed", leaders, at(after, 2), lead)
 
 
-def _in_run_off(standing: RaceStanding) -> bool:
+def in_run_off(standing: RaceStanding) -> bool:
     return isinstance(standing, ScoredStanding) and standing.at_wire
 
 
@@ -94,7 +96,7 @@ def _finish(before: RaceStanding, after: RaceStanding) -> Fact:
         return Fact("sole finisher", winners)
     if after.round == before.round:
         return Fact("left the winner", winners)
-    if _in_run_off(before):
+    if in_run_off(before):
         return Fact("wins the run-off", winners)
     if lead == 1:
         return Fact("photo finish", winners, at(after, 2))
@@ -117,11 +119,10 @@ def asides(before: RaceStanding, after: RaceStanding, form: Form) -> Iterator[Fa
             elif form.chances[after.leaders[0] - 1] <= form.chances[favourite - 1] / 2:
                 yield Fact("upset", after.leaders, [favourite])
         return
-    if _in_run_off(after):
+    if in_run_off(after):
         return
-    trailing = last(after)
     if not before.round:
-        if len(trailing) == 1:
+        if len(trailing := last(after)) == 1:
             yield Fact("slow away", trailing)
         return
 
@@ -144,11 +145,6 @@ def asides(before: RaceStanding, after: RaceStanding, form: Form) -> Iterator[Fa
     if mover and gain(mover) >= 2:
         yield Fact("moves up", [mover], number=after.positions[mover - 1] or 0)
     yield from _course(before, after)
-    for place in (2, 3):
-        if len(pair := at(after, place)) == 2:
-            yield Fact("neck and neck", pair, number=place)
-    if len(trailing) == 1 and len(after.running) > 2:
-        yield Fact("trails", trailing)
 
 
 def _injuries(before: RaceStanding, after: RaceStanding) -> Iterator[Fact]:

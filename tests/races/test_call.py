@@ -1,9 +1,11 @@
 """The call, held against the standings of thousands of seeded games. No database is needed."""
 
+import json
 import random
 import re
 from collections import Counter
 from string import Formatter
+from unittest.mock import Mock
 
 import pytest
 
@@ -11,16 +13,18 @@ from busting import call as ride_call
 from dice.asks import Choose, Roll
 from dice.rules import Intervention
 from live.engine import systems
-from races.call.commentary import _names, chosen_facts
+from races.call.commentary import NAMED, chosen_facts
 from races.call.lines import LINES
 from races.systems import RACING_SYSTEMS
 
 RACES = 2000
 NAMED_KINDS = {"break", "takes the lead", "charge from last", "favourite fades", "upset", "streak"}
+NAMED_KINDS |= {"passes", "followed", "placed", "trails", "third"}
+SCORED_KINDS = NAMED_KINDS | {"just behind", "neck and neck", "level last", "duel", "level", "photo finish"}
 KINDS_OF = {
-    "race-day": NAMED_KINDS | {"level", "photo finish", "dead heat", "wins the run-off"},
-    "flat": NAMED_KINDS | {"level", "photo finish", "fell", "all over", "no finisher"},
-    "hazard": NAMED_KINDS | {"thrown", "injured", "hurt", "checkpoint"},
+    "race-day": SCORED_KINDS | {"dead heat", "wins the run-off"},
+    "flat": SCORED_KINDS | {"in the pack", "also ran", "fell", "all over", "no finisher"},
+    "hazard": NAMED_KINDS | {"in order", "thrown", "injured", "hurt", "checkpoint"},
 }
 
 
@@ -39,7 +43,7 @@ def played_round(rules, setup, standing, lot):
         return end.value
 
 
-def called(key, options, entries, seed, game_id=None, meddling=0.04):
+def called(key, options, entries, seed, game_id=None, meddling=0.04, stored=json.dumps):
     """Each scene of one game, with its line."""
     system, lot = systems.get(key), random.Random(seed)
     rules = system.rules
@@ -60,13 +64,14 @@ def called(key, options, entries, seed, game_id=None, meddling=0.04):
             setup, looks, now, after, memory, game_id or f"game-{seed}", name, opening
         )
         line, memory = system.call(scene)
+        memory = json.loads(stored(memory))
         yield scene, line
         now = after
 
 
-def random_race(key, seed):
+def random_race(key, seed, size=None):
     lot = random.Random(f"field-{seed}")
-    size = 20 if seed % 50 == 0 else lot.randint(2, 8)
+    size = size or (20 if seed % 50 == 0 else lot.randint(2, 8))
     entries = [{"name": f"Runner {post}", **RACING_SYSTEMS[key].roll_up(lot)} for post in range(1, size + 1)]
     options = {"ties": lot.choice(["dead-heat", "run-off"])}
     if key == "flat":
@@ -110,10 +115,14 @@ def holds_true(fact, scene):
             chance < scene.opening[post - 1] for at, chance in enumerate(scene.opening, 1) if at != post
         )
 
+    def behind(ahead, post):
+        return after.scores[ahead - 1] - after.scores[post - 1]
+
     front, led, gone = at(now, 1), at(was, 1), was.keys() - now.keys()
     going, run_off = not after.finished, getattr(before, "at_wire", False)
     leads, shared = one and who == front, len(who) > 1 and who == front
     chased = leads and other and other == at(now, 2)
+    followed = going and one and who == at(now, number) and len(other) == 1 and other == at(now, number + 1)
     match fact.kind:
         case "break":
             return going and leads and (before.round, after.round) == (0, 1)
@@ -161,13 +170,33 @@ def holds_true(fact, scene):
         case "slow away":
             return after.round == 1 and len(now) > 1 and last(now)
         case "trails":
-            return len(now) > 2 and last(now)
+            return going and len(now) > 1 and last(now)
         case "charge from last":
             return last(was) and passed() >= 3 and number == now[one] < was[one]
         case "moves up":
             return passed() >= 2 and number == now[one] < was[one]
         case "neck and neck":
-            return len(who) == 2 and who == at(now, number)
+            return going and len(who) > 1 and who == at(now, number)
+        case "just behind":
+            return going and len(who) > 1 and all(behind(min(front), post) == 1 for post in who)
+        case "level last":
+            return going and len(who) > 1 and who == at(now, max(now.values())) != front
+        case "in the pack":
+            return going and who and who <= at(now, number) and len(at(now, number)) > 4
+        case "passes":
+            return followed and before.round and was[fact.other[0]] < was[one] > number
+        case "duel":
+            return followed and behind(one, fact.other[0]) == 1
+        case "followed":
+            return followed
+        case "in order":
+            return going and all(at(now, place) == {post} for place, post in enumerate(fact.who, number))
+        case "placed":
+            return going and one and who == at(now, number)
+        case "third":
+            return not going and one and who == at(now, 3)
+        case "also ran":
+            return not going and who and who <= now.keys() - front
         case "favourite fades":
             return favourite(one) and number == now[one] > was[one]
         case "favourite wins":
@@ -201,6 +230,75 @@ def test_every_claim_is_true_and_no_line_is_heard_twice(key):
         assert all(lines), seed
         assert len(set(lines)) == len(lines), seed
     assert KINDS_OF[key] <= heard.keys()
+
+
+def posts_in(line):
+    return {int(post) for post in re.findall(r"Runner (\d+)", line)}
+
+
+def named_in(race):
+    return set().union(*(posts_in(line) for _, line in race))
+
+
+@pytest.mark.parametrize("key", RACING_SYSTEMS)
+def test_every_runner_is_named_and_the_lines_stay_short(key):
+    lengths = []
+    for seed in range(19 * 20):
+        size = 2 + seed % 19
+        race = list(called(key, *random_race(key, seed, size), seed))
+        assert named_in(race) == set(range(1, size + 1)), seed
+        for scene, line in race:
+            chosen = chosen_facts(scene)
+            assert all(holds_true(fact, scene) for fact in chosen), (seed, line)
+            assert posts_in(line) == {post for fact in chosen for post in fact.named}, (seed, line)
+            assert len(line) < 400, (seed, line)
+            lengths.append(len(chosen))
+    assert sum(length <= 3 for length in lengths) > 0.75 * len(lengths)
+
+
+@pytest.mark.parametrize("size", range(2, 21))
+@pytest.mark.parametrize("jump", [None, 15, 100])
+def test_a_race_of_one_round_names_every_runner(size, jump):
+    for seed in range(5):
+        options, entries = random_race("flat", seed, size)
+        race = called("flat", options | {"rounds": 1, "jumps": [jump]}, entries, seed)
+        assert named_in(race) == set(range(1, size + 1))
+
+
+@pytest.mark.parametrize("key", RACING_SYSTEMS)
+def test_a_memory_with_no_note_of_who_was_named_still_serves(key):
+    def without_names(memory):
+        return json.dumps({kind: count for kind, count in memory.items() if kind != NAMED})
+
+    for seed in range(20):
+        *_, (scene, line) = called(key, *random_race(key, seed, 8), seed, stored=without_names)
+        assert posts_in(line) >= set(scene.after.running)
+
+
+def race_day_lines(*rounds):
+    system = systems.get("race-day")
+    setup = system.rules.setup({}, [{"name": f"Runner {post}"} for post in range(1, len(rounds[0]) + 1)])
+    now, memory = system.rules.start(setup), {}
+    for dice in rounds:
+        lot = Mock(randint=Mock(side_effect=dice))
+        after = played_round(system.rules, setup, now, lot)
+        line, memory = system.call(systems.CommentaryInput(setup, [], now, after, memory, "game", "a call"))
+        now = after
+        yield line
+
+
+def test_the_example_in_the_rules_is_called_as_its_announcer_does():
+    _, line = race_day_lines([2, 4, 6, 2, 3, 6], [6, 3, 2, 6, 4, 1])
+    front, chasers = "Runner 1, Runner 3 and Runner 4", "Runner 2, Runner 5 and Runner 6"
+    assert line.startswith(tuple(each.format(who=front) for each in LINES["level"]))
+    assert line.endswith(tuple(each.format(who=chasers) for each in LINES["just behind"]))
+
+
+@pytest.mark.parametrize(("size", "unit"), [(2, "furlong"), (3, "point")])
+def test_a_margin_has_the_unit_of_the_standings(size, unit):
+    races = (called("flat", *random_race("flat", seed, size), seed) for seed in range(40))
+    said = " ".join(line for race in races for _, line in race)
+    assert set(re.findall(r"\d (furlong|point)", said)) == {unit}
 
 
 def test_a_ride_is_called_as_it_went():
@@ -244,26 +342,31 @@ def test_each_line_is_its_own_and_has_only_known_gaps():
     every = [line for lines in LINES.values() for line in lines]
     assert len(set(every)) == len(every)
     assert {gap for line in every for _, gap, _, _ in Formatter().parse(line)} <= {
-        *(None, "who", "other", "number", "place")
+        *(None, "who", "other", "number", "place", "margin")
     }
+
+
+def test_the_lines_of_a_kind_name_the_same_runners():
+    for kind, lines in LINES.items():
+        assert len({("{who}" in line, "{other}" in line) for line in lines}) == 1, kind
 
 
 def test_verbs_agree_with_any_count_of_names():
     several = {"level break", "level", "to a run-off", "still level", "dead heat", "several out"}
+    several |= {"neck and neck", "just behind", "level last", "in order"}
     for kind, lines in LINES.items():
-        wrong = (
-            r"\{who\} (is|has|was)\b" if kind in {*several, "neck and neck"} else r"\{who\} (are|have|were)\b"
-        )
+        wrong = r"\{who\} (is|has|was)\b" if kind in several else r"\{who\} (are|have|were)\b"
         for line in lines:
             assert not re.search(wrong, line)
+            assert kind not in ("in the pack", "also ran") or not re.search(r"\{who\} (is|has|was)\b", line)
             # Only an upset's `other`, the favourite, is sure to be one runner.
             assert kind == "upset" or not re.search(r"\{other\} (is|are|has|have|was|were)\b", line)
 
 
 @pytest.mark.parametrize(
     ("count", "names"),
-    [(1, "A"), (2, "A and B"), (4, "A, B, C and D"), (5, "A, B, C and 2 others")],
+    [(2, "1 and 2"), (4, "1, 2, 3 and 4"), (5, "1, 2, 3 and 2 others")],
 )
 def test_names_are_listed_as_a_caller_would(count, names):
-    scene, _ = next(called("race-day", {}, [{"name": name} for name in "ABCDE"], 1))
-    assert _names(scene, range(1, count + 1)) == names
+    (line,) = race_day_lines([5] * count)
+    assert line.replace("Runner ", "") in [each.format(who=names) for each in LINES["level break"]]
