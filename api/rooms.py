@@ -27,6 +27,7 @@ def _facts(room: Room, actor: Actor) -> dict[str, Any]:
         "game": games_of(room.id).values_list("pk", flat=True).first(),
         "games": [played.id for played in so_far.games],
         "joining": room.joining,
+        "scenery": room.scenery,
         "code": (room.working_code if not room.code_hidden or access.is_host(room, actor) else "") or None,
         "players": list(room.players.filter(removed=False).order_by("pk").values("name")),
         "scores": [score._asdict() for score in so_far.scores],
@@ -43,7 +44,7 @@ def read(request: HttpRequest, room: str) -> dict[str, Any]:
     "/{game:room}", response=answers(200, RoomOut, 400, 401, 403, 404, 413, 422), auth=bearer, url_name="room"
 )
 def configure(request: HttpRequest, room: str, body: RoomSettings) -> dict[str, Any]:
-    """Say who may join, or hide the code."""
+    """Say who may join, hide the code, or choose the scenery."""
     return _facts(
         rooms.configure(room_id=room, actor=actor_of(request), **body.model_dump()), actor_of(request)
     )

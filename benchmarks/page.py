@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from statistics import quantiles
+from itertools import pairwise
 
 from playwright.sync_api import sync_playwright
 
@@ -12,17 +12,15 @@ from benchmarks.machine import HOST, Machine
 from benchmarks.report import Target, report
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-SCREENS = {"phone": (360, 740), "desktop": (1280, 860)}
-CALLS = 5
-WATCH_A_GALLOP = """() => {
-  window.gallop = new Promise((done) => document.addEventListener("fresh:board", () => {
-    const times = [];
-    requestAnimationFrame(function frame(now) {
-      times.push(now);
-      if (now - times[0] < 1700) requestAnimationFrame(frame);
-      else done(times.slice(1).map((time, at) => (time - times[at]) / 1000));
-    });
-  }, { once: true }));
+SCREENS = {"phone": (360, 740, ""), "laptop": (1366, 768, ""), "big screen": (1920, 1080, "screen/")}
+CALLS = 6
+SECONDS_A_CALL = 3.4
+TIME_FRAMES = """() => {
+  window.times = [];
+  requestAnimationFrame(function frame(now) {
+    times.push(now);
+    requestAnimationFrame(frame);
+  });
 }"""
 
 
@@ -37,7 +35,7 @@ def measure(slowdown: int = 4) -> int:
     with servers.homestretch(machine) as server, sync_playwright() as playwright:
         found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
         browser = playwright.chromium.launch(executable_path=found, args=QUIET)
-        for screen, (width, height) in SCREENS.items():
+        for screen, (width, height, path) in SCREENS.items():
             race = server.call("POST", "/api/v1/races", new_race)
             host = {"Authorization": f"Bearer {race['host_token']}"}
             page = browser.new_page(viewport={"width": width, "height": height})
@@ -49,22 +47,23 @@ def measure(slowdown: int = 4) -> int:
                 lambda event, to=sent: to.append(len(event["response"]["payloadData"].encode())),
             )
             tools.send("Network.enable")
-            page.goto(f"http://{HOST}:{server.port}{race['url']}", wait_until="networkidle")
+            page.goto(f"http://{HOST}:{server.port}{race['url']}{path}", wait_until="networkidle")
             page.wait_for_selector("#connection.live", state="attached")
             targets.append(Target(f"Sent to a {screen}, cold", sum(sent) / 1000, at_most=150, unit="KB"))
             tools.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
-            frames = timings[f"a frame on a {screen}"] = []
+            page.evaluate(TIME_FRAMES)
+            # From the parade, through the start and every call, to the podium.
             for _ in range(CALLS):
-                page.evaluate(WATCH_A_GALLOP)
                 seen = json.dumps({"version": race["version"]}).encode()
                 race = server.call("POST", f"/api/v1/races/{race['id']}/advance", seen, host)
-                frames += page.evaluate("window.gallop")
+                page.wait_for_timeout(1000 * SECONDS_A_CALL)
+            page.wait_for_timeout(2000)
+            times = page.evaluate("window.times")
+            frames = timings[f"a frame on a {screen}"] = [(end - start) / 1000 for start, end in pairwise(times)]
             page.close()
             targets += [
-                Target(f"On a {screen}", len(frames) / sum(frames), at_least=50, unit="frames a second"),
-                Target(
-                    f"A frame on a {screen}, p95", 1000 * quantiles(frames, n=20)[18], at_most=34, unit="ms"
-                ),
+                Target(f"On a {screen}", len(frames) / sum(frames), at_least=55, unit="frames a second"),
+                Target(f"The longest frame on a {screen}", 1000 * max(frames), at_most=100, unit="ms"),
             ]
         title = f"The race page, 20 horses, Chromium {browser.version} slowed {slowdown} times"
     return report(title, timings, targets)

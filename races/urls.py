@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from races.views import cards, chart, designer, joining, newcomer, quick, race
+from races.views.runner_picture import runner_picture
 
 club = [
     path("cards/", cards.cards, name="cards"),
@@ -42,6 +43,7 @@ urlpatterns = [
     path("quick/", quick.start, name="quick-race"),
     path("quick/sample/", quick.sample, name="sample-race"),
     path("watch/<game:game_id>/chart/", chart.result_chart, name="result-chart"),
+    path("watch/<game:game_id>/runner/<int:post>/picture/", runner_picture, name="runner-picture"),
     path("watch/<game:game_id>/field/", quick.field, name="quick-field"),
     path("watch/<game:game_id>/field/add/", quick.add, name="quick-add"),
     path("watch/<game:game_id>/field/rival/", quick.add_rival, name="add-rival"),

@@ -14,6 +14,7 @@ class NewPlayer(Body):
 class RoomSettings(Body):
     joining: Literal["racers", "guests", "locked"] | None = None
     code_hidden: StrictBool | None = None
+    scenery: Literal["turf", "dirt", "forest"] | None = None
 
 
 class PlayerOut(Schema):
@@ -38,6 +39,7 @@ class RoomOut(Schema):
     game: str | None = Field(description="The id of the game that is on, or was last.")
     games: list[str]
     joining: str
+    scenery: str
     code: str | None = Field(description="Once it is hidden, only a host is told.")
     players: list[PlayerOut]
     scores: list[ScoreOut]

@@ -15,6 +15,11 @@ class Room(models.Model):
         GUESTS = "guests", "Guests, who take no runner"
         LOCKED = "locked"
 
+    class Scenery(models.TextChoices):
+        TURF = "turf"
+        DIRT = "dirt", "Frontier"
+        FOREST = "forest", "Night forest"
+
     id = models.CharField(primary_key=True, max_length=20, default=new_id)
     key = models.CharField(
         max_length=64, default=new_key, help_text="Its games take it, and so share tokens."
@@ -29,6 +34,7 @@ class Room(models.Model):
     code = models.CharField(max_length=6, blank=True, help_text="A short way to type its link.")
     code_hidden = models.BooleanField(default=False, help_text="No screen shows it, and joining needs it.")
     code_wanted = models.BooleanField(default=False, help_text="A private club's room has none otherwise.")
+    scenery = models.CharField(max_length=10, choices=Scenery, default=Scenery.TURF)
     limits = models.JSONField(default=dict, help_text="By system, on the stats that players give themselves.")
 
     class Meta:

@@ -106,7 +106,7 @@ def evening(room_id: str) -> Evening:
             winners = []
             for (who, name), position in zip(riders[row["id"]], positions, strict=False):
                 names[who] = name
-                points[who] = points.get(who, 0) + _points(position, positions.count(position))
+                points[who] = points.get(who, 0) + points_for(position, positions.count(position))
                 wins[who] += position == 1
                 winners += [name] * (position == 1)
             result = f"won by {' & '.join(winners)}" if winners else "no winner"
@@ -126,9 +126,13 @@ def _riders(games: Sequence[Mapping[str, Any]]) -> Mapping[str, list[tuple[str, 
     return riders
 
 
-def _points(position: int | None, level: int) -> Fraction:
+def points_for(position: int | None, level: int) -> Fraction:
     """Level runners share the points of the places that they span."""
     return Fraction(sum(POINTS[position - 1 : position - 1 + level]), level) if position else Fraction()
+
+
+def points_shown(points: Fraction) -> str:
+    return f"{float(round(points, 1)):g}"
 
 
 def _ranked(points: Mapping[str, Fraction], wins: Mapping[str, int], names: Mapping[str, str]) -> list[Score]:
@@ -138,7 +142,7 @@ def _ranked(points: Mapping[str, Fraction], wins: Mapping[str, int], names: Mapp
         Score(
             ranks.setdefault((points[key], wins[key]), place),
             names[key],
-            f"{float(round(points[key], 1)):g}",
+            points_shown(points[key]),
             wins[key],
         )
         for place, key in enumerate(order, 1)

@@ -89,6 +89,7 @@ def configure(
     joining: str | None = None,
     code_hidden: bool | None = None,
     code_wanted: bool | None = None,
+    scenery: str | None = None,
 ) -> Room:
     """What is None stays as it is. A code that has lapsed is renewed."""
     access.require_host(get_object_or_404(Room, pk=room_id), actor)
@@ -97,9 +98,11 @@ def configure(
         raise Refused(
             f"A room is open to {', '.join(Room.Joining.values[:-1])} or is locked.", field="joining"
         )
+    if scenery not in (None, *Room.Scenery.values):
+        raise Refused(f"The scenery is one of {', '.join(Room.Scenery.values)}.", field="scenery")
     if (code_hidden and not room.code_hidden) or code_wanted is False:
         room.code = ""  # It has been seen.
-    room.joining = joining or room.joining
+    room.joining, room.scenery = joining or room.joining, scenery or room.scenery
     room.code_hidden = room.code_hidden if code_hidden is None else code_hidden
     room.code_wanted = room.code_wanted if code_wanted is None else code_wanted
     room.save()

@@ -52,7 +52,13 @@ def configure(request: HttpRequest, room_id: str, actor: Actor) -> None:
     switches = {
         name: request.POST[name] == "yes" for name in ("code_hidden", "code_wanted") if name in request.POST
     }
-    rooms.configure(room_id=room_id, actor=actor, joining=request.POST.get("joining"), **switches)
+    rooms.configure(
+        room_id=room_id,
+        actor=actor,
+        joining=request.POST.get("joining"),
+        scenery=request.POST.get("scenery"),
+        **switches,
+    )
 
 
 @room_action

@@ -16,11 +16,13 @@ WIDTH, HEIGHT, LEFT, RIGHT, EDGE = 520, 200, 40, 24, 12
 
 @require_safe
 def replay(request: HttpRequest, game_id: str) -> HttpResponse:
-    view = view_of(get_object_or_404(Game, pk=game_id))
+    view = view_of(game := get_object_or_404(Game.objects.select_related("room"), pk=game_id))
     views = past_views(view)
     boards = [mark_safe(frames.board_html(past)) for past in views]
     return render(
-        request, "live/replay.html", {"view": view, "boards": boards, **view.system.stage(views[0])}
+        request,
+        "live/replay.html",
+        {"view": view, "boards": boards, "scenery": game.room.scenery, **view.system.stage(views[0])},
     )
 
 

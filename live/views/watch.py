@@ -46,7 +46,12 @@ def _shown(request: HttpRequest, game: Game | None, room: Room | None) -> dict[s
     }
     if game:
         ask_for_odds(view := view_of(game))
-        context |= {"view": view, "board": mark_safe(frames.board_html(view)), **view.system.stage(view)}
+        context |= {
+            "view": view,
+            "scenery": (room or game.room).scenery,
+            "board": mark_safe(frames.board_html(view)),
+            **view.system.stage(view),
+        }
     return context
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from operator import not_
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
@@ -24,6 +25,8 @@ class Hazard(StrictModel):
     kind: Name
     saves: list[Ability] = Field(min_length=1, max_length=3)
     spooks: bool = False
+    examples: list[Name] = Field(default_factory=list, max_length=12, exclude_if=not_)
+    """Only words for the telling. They are left out of a record if there are none, so that it reads as it always did."""
 
 
 DEFAULT_TRACK = [

@@ -6,19 +6,21 @@ from typing import Any
 
 from django.db import transaction
 
-from clubs.access import Actor
+from clubs.access import OPERATOR, Actor
 from dice.errors import Refused
 from dice.rules import name_key
 from live import access
 from live.models import Game, Player, Room, Seat
 from live.selectors.rooms import Starter, games_of, starters
-from live.services import games, players, rooms
+from live.services import games, play, players, rooms
 from races import stat_limits
 from races.names import LOT, horse_names
 from races.rivals import DIFFICULTIES, TEMPERAMENTS, rival_figures
 from races.runner_list import read_runner
 from races.systems import RACING_SYSTEMS
 from races.systems.base import AnyRacingSystem
+
+SAMPLE_SECONDS = 5
 
 
 @transaction.atomic
@@ -47,14 +49,17 @@ def start(
 
 
 def start_sample(*, system: AnyRacingSystem) -> Game:
+    """It is off at once, and runs itself."""
     entries = [{"name": name, **system.roll_up(LOT)} for name in horse_names(LOT, 6)]
-    return games.create(
+    game = games.create(
         system=system.key,
         options=system.sample,
         entries=entries,
         sealed=True,
         title="The Sample Stakes",
+        round_seconds=SAMPLE_SECONDS,
     )
+    return play.advance(game_id=game.id, actor=OPERATOR, version=game.version)
 
 
 @transaction.atomic

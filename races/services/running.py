@@ -87,7 +87,9 @@ def _look(entry: Entry, streak: int) -> dict[str, Any]:
         "rider": str(entry.rider or ""),
         "streak": streak,
     }
-    return {**horse.look, **about}
+    return {**horse.look, **about} | (
+        {"picture": horse.picture_id} if horse.races_as_picture and horse.picture_id else {}
+    )
 
 
 @transaction.atomic

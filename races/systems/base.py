@@ -10,12 +10,15 @@ from django import forms
 from dice.rules import NUDGE, Entry, Setup, Stored, StrictModel, parse
 from live.engine.systems import CommentaryInput, Context, GameSystem, Picture, PublicGame
 from live.models import Game
+from live.selectors.rooms import points_for, points_shown
 from races.call import commentary
 from races.models import Race
 from races.rivals import DIFFICULTIES, TEMPERAMENTS
 from races.rules.field import RaceStanding
+from races.rules.purse import payouts
 from races.systems import board, picture
-from races.systems.board import Lane
+from races.systems.board import Lane, Stretch
+from races.systems.podium import Step, steps
 from stables.looks import look_for
 
 
@@ -37,8 +40,15 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
     def progress(self, view: PublicGame[Options, Entrant, State]) -> str:
         return view.round_name(view.shown.round) if view.shown.round else ""
 
-    def marks(self, setup: Setup[Options, Entrant]) -> Sequence[Context]:
-        """The poles, fences or checkpoints that stand on the track."""
+    def stretch(self, view: PublicGame[Options, Entrant, State]) -> Stretch:
+        """Unless a system knows its length, the field gets ever nearer to the line."""
+        return Stretch(1 if view.shown.finished else view.shown.round / (view.shown.round + 3))
+
+    def round_shown(self, view: PublicGame[Options, Entrant, State]) -> int:
+        return view.shown.round
+
+    def marks(self, setup: Setup[Options, Entrant]) -> Sequence[float]:
+        """How far round the course each fence or checkpoint is, for the map."""
         return ()
 
     def conditions(self, options: Stored) -> Sequence[str]:
@@ -106,7 +116,27 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
 
     def board(self, view: PublicGame[Options, Entrant, State]) -> Context:
         standings = board.standings(view, lambda post: self.lane(view, post))
-        return {"progress": self.progress(view), "headings": self.headings(view.setup), **standings}
+        return {
+            "progress": self.progress(view),
+            "headings": self.headings(view.setup),
+            "scene": board.scene(view, self.stretch(view), self.round_shown(view)),
+            "podium": self.podium(view),
+            **standings,
+        }
+
+    def podium(self, view: PublicGame[Options, Entrant, State]) -> list[Step]:
+        return steps(view, self.prizes(view)) if view.status == "finished" and not view.void_reason else []
+
+    def prizes(self, view: PublicGame[Options, Entrant, State]) -> list[str]:
+        """What each post won: its share of a purse and its bonus, or else its points for the evening."""
+        positions, race = view.shown.positions, _on_card(view.id, view.club_id)
+        purse = payouts(race.purse if race else 0, positions)
+        bonuses = [self.bonus_change(position) if race and race.counted else None for position in positions]
+        return [
+            ", ".join(filter(None, [f"wins {paid:,}" if paid else "", f"bonus {bonus:+}" if bonus else ""]))
+            or f"{points_shown(points_for(position, positions.count(position)))} points"
+            for position, paid, bonus in zip(positions, purse, bonuses, strict=True)
+        ]
 
     def controls(self, game: Game, view: PublicGame[Options, Entrant, State], *, host: bool) -> Context:
         race = _on_card(view.id, view.club_id) if host and view.over else None
@@ -144,7 +174,7 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
         return picture.describe(view)
 
     def picture(self, view: PublicGame[Options, Entrant, State]) -> Picture:
-        return picture.picture(view)
+        return picture.picture(view, self.podium(view))
 
     def figures_line(self, entry: Mapping[str, Any]) -> str:
         """An entry's figures in one line, leaving out those that are at their defaults."""

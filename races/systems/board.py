@@ -1,5 +1,6 @@
 """The standings table and the runners' places on the track, for any racing system."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from html import escape
@@ -19,16 +20,73 @@ from races.rules.hazard import THROWN
 class Lane(NamedTuple):
     """What a system says of one runner."""
 
-    x: float
-    """How far along the track, from 0 to 1."""
+    gap: float
+    """How many lengths it is drawn behind the leader."""
     die: str
     score: object
     detail: object = ""
     note: str = ""
     """A phone leaves out the detail and the note."""
     flash: str = ""
-    """A word or number that shows beside the runner as it moves."""
-    leap: bool = False
+    """A number that shows beside the runner's name as it moves."""
+
+
+class Stretch(NamedTuple):
+    """What a system says of where the field is."""
+
+    progress: float
+    """How far round the course, from 0 to 1."""
+    mark: str = ""
+    """The words on a pole that it has just come to."""
+    jump: int = 0
+    """The difficulty of a jump in this round."""
+    per_place: float = 0
+    """In a race of places, played turn by turn: the lengths between one and the next."""
+
+
+def scene(view: AnyPublicGame, stretch: Stretch, number: int) -> str:
+    """For `static/js/game/track.js`, as JSON. `number` is the round on show."""
+    now: RaceStanding = view.shown
+    waiting = "loaded" if view.begun else "parade"
+    line = bool(now.leaders) and (now.finished or getattr(now, "at_wire", False))
+    facts = {
+        "phase": view.status if view.over else "running" if now.round else waiting,
+        "round": number,
+        "edits": view.undos + view.corrections,
+        "progress": round(stretch.progress, 3),
+        "mark": stretch.mark,
+        "jump": stretch.jump,
+        "perPlace": stretch.per_place,
+        "byTurns": bool(stretch.per_place) and number > 1,
+        "line": line,
+        "photo": line and _close(now),
+        "podium": line and view.status == "finished" and not view.void_reason,
+    }
+    return json.dumps(
+        {name: fact for name, fact in facts.items() if fact or name in ("round", "progress")},
+        separators=(",", ":"),
+    )
+
+
+def _close(now: RaceStanding) -> bool:
+    """Within a point, or won by getting past in the last round."""
+    if now.scores is None:
+        return any(
+            turn.outcome == "passes" and turn.order[0] == turn.post == now.leaders[0]
+            for turn in getattr(now, "turns", ())
+        )
+    best = sorted((now.scores[post - 1] for post in now.running), reverse=True)
+    return len(best) > 1 and best[0] - best[1] <= 1
+
+
+def lengths_behind(now: ScoredStanding, post: int, per_point: float) -> float:
+    """Those beaten in a run-off are level on score, and still a little behind."""
+    if now.out[post - 1] or not now.round:
+        return 0
+    score, position = now.scores[post - 1], now.positions[post - 1] or 0
+    level = [other for other in now.running if now.scores[other - 1] == score]
+    beaten = sum((now.positions[other - 1] or 0) < position for other in level) / len(level)
+    return (now.scores[now.leaders[0] - 1] - score + beaten) * per_point
 
 
 def standings(view: AnyPublicGame, lane: Callable[[int], Lane]) -> dict[str, object]:
@@ -72,9 +130,8 @@ def _row(view: AnyPublicGame, post: int, lane: Lane) -> dict[str, str]:
     if view.landing:
         rolled = " ".join(map(str, view.dice_of(post)[-2:]))
         lane = lane._replace(die=rolled, flash=rolled)
-    pose = pose_when_out(why) if why else "jumping" if lane.leap else ""
     return {
-        "lane": f"{post}|{lane.x:.3f}|{pose}|{lane.flash}",
+        "lane": f"{post}|{round(lane.gap, 2):g}|{pose_when_out(why) if why else ''}|{lane.flash}",
         "place": "out" if why else str(position) if now.round or (view.begun and not view.landing) else "–",
         "up": str(moved) if moved > 0 else "",
         "down": str(-moved) if moved < 0 else "",

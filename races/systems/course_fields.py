@@ -7,6 +7,7 @@ from django import forms
 
 from races.rules.flat import DIFFICULTIES
 from races.rules.hazard import DEFAULT_TRACK
+from races.systems.hazards import EXAMPLES
 
 MOST_ROUNDS = 50
 MOST_ROWS = 20
@@ -56,6 +57,11 @@ class JumpsField(forms.Field):
             raise forms.ValidationError("A jump's difficulty is a whole number.") from error
 
 
+def _examples(typed: str) -> dict[str, list[str]]:
+    examples = [example.strip() for example in typed.split(",") if example.strip()]
+    return {"examples": examples} if examples else {}
+
+
 class TrackWidget(forms.Widget):
     template_name = "races/widgets/track.html"
     use_fieldset = True
@@ -67,13 +73,16 @@ class TrackWidget(forms.Widget):
                 "saves": data.get(f"{name}-{row}-saves", "").split(),
                 "spooks": f"{name}-{row}-spooks" in data,
             }
+            | _examples(data.get(f"{name}-{row}-examples", ""))
             for row in range(1, MOST_ROWS + 1)
             if (kind := data.get(f"{name}-{row}-kind", "").strip())
         ]
 
     def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
         rows = [
-            row | {"saves": " ".join(save for save in ("body", "agility", "control") if save in row["saves"])}
+            row
+            | {"saves": " ".join(save for save in ("body", "agility", "control") if save in row["saves"])}
+            | {"usual": ", ".join(EXAMPLES.get(row["kind"].casefold(), ()))}
             for row in value
         ]
         return {"name": name, "rows": [*rows, {}][:MOST_ROWS], "saves": SAVES}
@@ -86,6 +95,7 @@ class TrackField(forms.Field):
         super().__init__(
             label="The track’s table",
             initial=[row.model_dump() for row in DEFAULT_TRACK],
-            help_text="The die has as many faces as there are rows. Clear a name to drop its row.",
+            help_text="The die has as many faces as there are rows. Clear a name to drop its row. "
+            "Examples, with commas between, are what the race calls it.",
             error_messages={"required": "The table needs at least one row."},
         )

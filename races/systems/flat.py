@@ -9,7 +9,6 @@ from live.engine.state import Prompt
 from live.engine.systems import Context, PublicGame, Question
 from live.odds.chances import per_cent
 from races.rules.flat import (
-    FELL,
     RULES,
     Effort,
     Options,
@@ -22,26 +21,13 @@ from races.rules.flat import (
 )
 from races.rules.odds import match_chances
 from races.systems.base import RacingSystem
-from races.systems.board import Lane, behind, with_minus
+from races.systems.board import Lane, Stretch, behind, lengths_behind, with_minus
 from races.systems.course_fields import JumpsField
 
 type PublicRace = PublicGame[Options, Rider, Scores]
 
-FENCE = 0.45
-"""How far through its round a jump stands."""
-
-
-def place(race: Race, now: Scores, post: int) -> float:
-    rounds, ridden = race.options.rounds, now.ridden[post - 1]
-    if not ridden:
-        return 0
-    if now.out[post - 1] == FELL:
-        return (ridden - 1 + FENCE + 0.25) / rounds
-    # The field keeps within one round's stretch, so that all who have cleared a jump are seen beyond it.
-    gap: float = max(max(now.scores[other - 1] for other in [post, *now.running]) - now.scores[post - 1], 0)
-    gap = gap * (3 if len(race.entries) == 2 else 1) + (now.finished and now.positions[post - 1] != 1) / 2
-    stretch = (1 - FENCE) * 0.8 / rounds if any(race.options.jumps) else min(0.3, ridden / rounds * 0.8)
-    return ridden / rounds - stretch * gap / (gap + 5)
+LENGTHS_A_POINT = 0.3
+LENGTHS_A_FURLONG = 0.6
 
 
 def jump_in_round(race: Race, number: int) -> int:
@@ -74,13 +60,12 @@ class Flat(RacingSystem[Options, Rider, Scores]):
         notes += [f"next pace {with_minus(f'{coming:+}')}"] if coming else []
         die, flash = with_minus(pace.total) if pace else "", f"+{gain}" if gain else ""
         return Lane(
-            place(race, now, post),
+            lengths_behind(now, post, LENGTHS_A_FURLONG if len(race.entries) == 2 else LENGTHS_A_POINT),
             die,
             now.scores[post - 1],
             behind(now, post),
             " · ".join(notes),
             flash,
-            cleared,
         )
 
     def headings(self, race: Race) -> tuple[str, str, str, str]:
@@ -92,17 +77,14 @@ class Flat(RacingSystem[Options, Rider, Scores]):
         count = f" of {rounds}" if 0 < number <= rounds else ""
         return super().progress(view) + count + (f", a jump of {jump}" if jump else "")
 
-    def marks(self, race: Race) -> list[dict[str, Any]]:
-        rounds, jumps = race.options.rounds, race.options.jumps
-        every = 1 if rounds <= 10 else 5
-        poles = [
-            {"x": number / rounds, "kind": "pole", "label": "" if any(jumps) else number}
-            for number in range(every, rounds, every)
-        ]
-        return poles + [
-            {"x": (at + FENCE) / rounds, "kind": "fence", "label": difficulty if rounds <= 15 else ""}
-            for at, difficulty in enumerate(jumps)
-            if difficulty
+    def stretch(self, view: PublicRace) -> Stretch:
+        number, rounds = view.shown.round, view.setup.options.rounds
+        left = f"{counted(rounds - number, 'round')} to go" if 0 < number < rounds else ""
+        return Stretch(min(number / rounds, 1), left, jump_in_round(view.setup, number))
+
+    def marks(self, race: Race) -> list[float]:
+        return [
+            (at + 0.5) / race.options.rounds for at, difficulty in enumerate(race.options.jumps) if difficulty
         ]
 
     def conditions(self, options: Stored) -> list[str]:

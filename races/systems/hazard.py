@@ -10,8 +10,9 @@ from live.engine.state import Prompt
 from live.engine.systems import Context, PublicGame, Question
 from live.odds.chances import per_cent
 from races.rules.hazard import FACES, INJURED, RULES, THROWN, Mount, Options, Order, Race, Turn, checkpoints
+from races.systems import hazards
 from races.systems.base import RacingSystem
-from races.systems.board import Lane, repeated
+from races.systems.board import Lane, Stretch, repeated
 from races.systems.course_fields import TrackField
 
 type PublicRace = PublicGame[Options, Mount, Order]
@@ -28,7 +29,7 @@ OUTCOMES = {
     "declines": "stays put",
     "cannot pass": "cannot get by {rival}",
     "passes": "goes past {rival}",
-    INJURED: "takes one injury too many, and is pulled up",
+    INJURED: "takes one injury too many, and is out",
     THROWN: "spooks, and throws the rider",
 }
 BEFORE_A_SAVE = {
@@ -45,21 +46,15 @@ SAVES = {
 }
 """What is happening, and what the save is for."""
 
-
-def spacing(race: Race) -> float:
-    """The share of the track between one place and the next."""
-    return min(0.075, 0.4 / max(len(race.entries) - 1, 1))
-
-
-def front(race: Race, reached: int) -> float:
-    """Where the leader stands. The pack needs room behind it from the start."""
-    room = spacing(race) * (len(race.entries) - 1) + 0.04
-    return room + (1 - room) * reached / checkpoints(race)
+LENGTHS_A_PLACE = 0.6
+HAPPENINGS = {"Expiration": "Checkpoint"}
 
 
 def happening(race: Race, turn: Turn) -> str:
+    if turn.row:
+        return hazards.met(race, turn.row, turn.post, turn.reached).words
     name = FACES[turn.face][0] if turn.face else "Start"
-    return f"{name}: {race.options.track[turn.row - 1].kind}" if turn.row else name
+    return HAPPENINGS.get(name, name)
 
 
 def told(race: Race, turn: Turn) -> str:
@@ -76,14 +71,11 @@ def _awaited_line(view: PublicRace) -> str:
     return f"{view.setup.name(prompt.post)} {words.get(prompt.purpose, 'is to throw.')}"
 
 
-def _round_shown(view: PublicRace) -> int:
-    return view.shown.round + (view.begun and view.shown.round > 0)
-
-
 def _turn_row(race: Race, turn: Turn) -> dict[str, str]:
     order, what = " ".join(map(str, turn.order)) if turn.face else "", happening(race, turn)
+    drawn = f"{hazards.met(race, turn.row, turn.post, turn.reached).drawing}|{what}!" if turn.row else ""
     return {
-        "cue": f"{turn.post}|{front(race, turn.reached):.3f}|{order}|{what}",  # For the track to act it out.
+        "cue": f"{turn.post}|{order}|{drawn}",  # For the scene to act it out.
         "post": str(turn.post),
         "told": f"{race.name(turn.post)} {told(race, turn)}.",
         "saves": " · ".join([what, *map(str, turn.saves)]),
@@ -124,7 +116,6 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
         return {
             **super().board(view),
             "turns": repeated("turn", (_turn_row(view.setup, turn) for turn in view.shown.turns)),
-            "turns_of": f"{_round_shown(view)}|{spacing(view.setup):.4f}",
             "line": _awaited_line(view),
         }
 
@@ -134,25 +125,31 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
             race.entries[post - 1],
             next((turn for turn in now.turns[::-1] if turn.post == post), None),
         )
-        reached, place = now.left_at.get(post) or (now.reached, now.order.index(post))
-        x = front(race, reached) - spacing(race) * place if now.round else 0
+        gap = now.order.index(post) * LENGTHS_A_PLACE if now.round and post in now.running else 0
         die, note = (str(turn.face or turn.saves[0].die), happening(race, turn)) if turn else ("", "")
-        return Lane(x, die, f"{horse.injuries + now.hurt[post - 1]}/{horse.injury_slots}", horse.threat, note)
+        return Lane(
+            gap, die, f"{horse.injuries + now.hurt[post - 1]}/{horse.injury_slots}", horse.threat, note
+        )
 
     def headings(self, race: Race) -> tuple[str, str, str, str]:
         return "Die", "Hurt", "Threat", "This round"
 
     def progress(self, view: PublicRace) -> str:
-        if not (number := _round_shown(view)):
+        if not (number := self.round_shown(view)):
             return ""
         return f"{view.round_name(number)} · checkpoint {view.shown.reached} of {checkpoints(view.setup)}"
 
-    def marks(self, race: Race) -> list[Context]:
+    def stretch(self, view: PublicRace) -> Stretch:
+        reached, total = view.shown.reached, checkpoints(view.setup)
+        mark = f"checkpoint {reached} of {total}" if reached else ""
+        return Stretch(reached / max(total, 1), mark, per_place=LENGTHS_A_PLACE)
+
+    def round_shown(self, view: PublicRace) -> int:
+        return view.shown.round + (view.begun and view.shown.round > 0)
+
+    def marks(self, race: Race) -> list[float]:
         total = checkpoints(race)
-        return [
-            {"x": front(race, number), "kind": "checkpoint", "label": number if total <= 12 else ""}
-            for number in range(1, total)
-        ]
+        return [number / total for number in range(1, total)] if total <= 12 else []
 
     def conditions(self, options: Stored) -> list[str]:
         length = [counted(options["checkpoints"], "checkpoint")] if options["checkpoints"] else []
@@ -204,7 +201,11 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
         if not (target := prompt.target):
             return BEFORE_A_SAVE.get(prompt.purpose, "")
         face, *later = view.dice_of(prompt.post)
-        hazard = race.options.track[later[0] - 1].kind if FACES[face][0] == "Locality" else ""
+        hazard = (
+            hazards.met(race, later[0], prompt.post, view.shown.reached).words
+            if FACES[face][0] == "Locality"
+            else ""
+        )
         happening, stake = SAVES["Spook" if prompt.purpose == "spook" else FACES[face][0]]
         chance = save_chance(target.score, target.dv)
         needed = (

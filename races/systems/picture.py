@@ -2,6 +2,7 @@
 
 import random
 import re
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,14 +10,16 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from dice.errors import counted
-from live.engine.systems import AnyPublicGame, Caption, Picture
+from live.engine.systems import AnyPublicGame, Caption, Picture, Runner
 from live.picture import artwork
 from races.rules.field import RaceStanding
 from races.systems.board import finishing_order, pose_when_out
+from races.systems.podium import Step
 from stables.looks import COLOURS
+from stables.models import Picture as StoredPicture
 
 FAR_LANE, NEAR_LANE = 236, 508
-WIRE = 1090
+FRONT = 1050
 MOST_NAMED = 6
 # Frames of the strip of legs in art/defs.html. Neighbours are caught at different points of the stride.
 STRIDES, STANDING, DOWN = (3, 0, 2, 5), 6, 8
@@ -50,34 +53,55 @@ def _names(view: AnyPublicGame, posts: Sequence[int]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def picture(view: AnyPublicGame) -> Picture:
+def picture(view: AnyPublicGame, podium: Sequence[Step]) -> Picture:
+    """The podium, once there is one."""
     now: RaceStanding = view.shown
-    size = len(view.runners)
-    width = round(min(330, 96 + 760 / max(size, 1)) / 3) * 3
+    width = 300 if podium else round(min(330, 96 + 760 / max(len(view.runners), 1)) / 3) * 3
     height = width * 2 // 3
-    lane = min((NEAR_LANE - FAR_LANE) / max(size - 1, 1), height * 0.6)
-    nearest = NEAR_LANE - (NEAR_LANE - FAR_LANE - lane * (size - 1)) / 3
-    won = now.finished and bool(now.leaders)
-    mounts = []
-    for runner, nose in zip(view.runners, noses(now, width), strict=True):
-        ground, why = round(nearest - lane * (size - runner.post)), now.out[runner.post - 1]
-        pose = pose_when_out(why) if why else "running" if now.round else "standing"
-        mounts.append(
-            {
-                "drawing": _runner(runner.post, runner.look, pose),
-                "left": nose - width,
-                "middle": nose - width // 2,
-                "top": ground - height,
-                "ground": ground - 2,
-            }
-        )
-    context = {"mounts": mounts, "width": width, "height": height, "crowd": _crowd(), "wire": won and WIRE}
+    places = [(step.runner, step.middle + 140, step.top + 2, "standing") for step in podium] or _field(
+        view, width
+    )
+    mounts = [
+        {
+            "drawing": _runner(runner.post, runner.look, pose),
+            "left": nose - width,
+            "middle": nose - width // 2,
+            "top": ground - height,
+            "ground": ground - 2,
+        }
+        for runner, nose, ground, pose in places
+    ]
+    context = {"mounts": mounts, "width": width, "height": height, "crowd": _crowd(), "podium": podium}
     return Picture("races/picture.svg", context, _heading(view, now), _captions(view, now))
+
+
+def _field(view: AnyPublicGame, width: int) -> list[tuple[Runner, int, int, str]]:
+    """Each runner, where its nose and its feet are, and its pose."""
+    now, size = view.shown, len(view.runners)
+    lane = min((NEAR_LANE - FAR_LANE) / max(size - 1, 1), width * 0.4)
+    nearest = NEAR_LANE - (NEAR_LANE - FAR_LANE - lane * (size - 1)) / 3
+    return [
+        (
+            runner,
+            nose,
+            round(nearest - lane * (size - runner.post)),
+            pose_when_out(why) if why else "running" if now.round else "standing",
+        )
+        for runner, nose, why in zip(view.runners, noses(now, width), now.out, strict=True)
+    ]
+
+
+def own_picture(look: Mapping[str, Any]) -> bytes | None:
+    """Of a club's runner that races as its own picture, unless its owner has since changed or removed that."""
+    stored = StoredPicture.objects.filter(pk=look["picture"]).first() if "picture" in look else None
+    return bytes(stored.webp) if stored else None
 
 
 def _runner(post: int, look: Mapping[str, Any], pose: str) -> SafeString:
     frame = {"running": STRIDES[post % 4], "fallen": DOWN}.get(pose, STANDING)
     context = {"post": post, "look": look, "pose": pose, "frame_left": frame * 400}
+    if webp := own_picture(look):
+        context["own_picture"] = b64encode(webp).decode()
     svg: str = render_to_string("races/picture.svg#runner", context)
     # Each runner has the shapes in its own colours, and so under its own ids.
     svg = re.sub(r' id="|href="#|url\(#', rf"\g<0>post{post}-", svg)
@@ -92,7 +116,7 @@ def noses(now: RaceStanding, width: int) -> list[int]:
         apart = min(width * 1.1, (1120 - width) / max(len(now.out) - 1, 1))
         return [round(600 + width / 2 + apart * ((len(now.out) - 1) / 2 - at)) for at in range(len(now.out))]
     gaps = {post: _gap(now, post) for post in now.running}
-    front, back = WIRE + (4 if now.finished else -40), round(width * 1.3) + 10
+    front, back = FRONT, round(width * 1.3) + 10
     room = front - back - (width * 1.1 if any(now.out) else 0)
     step = min(width * 0.45, room / max([1, *gaps.values()]))
     return [

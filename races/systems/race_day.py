@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dice.errors import counted
 from dice.rules import Stored
 from live.engine.state import Prompt
-from live.engine.systems import Context, PublicGame
+from live.engine.systems import PublicGame
 from races import models
 from races.rules.odds import race_day_chances
 from races.rules.race_day import (
@@ -20,7 +20,7 @@ from races.rules.race_day import (
     bonus_change,
 )
 from races.systems.base import RacingSystem
-from races.systems.board import Lane, behind, with_minus
+from races.systems.board import Lane, Stretch, behind, lengths_behind, with_minus
 
 type PublicRace = PublicGame[Options, Racer, Totals]
 
@@ -32,30 +32,13 @@ STEPS = (
     "Roll the homestretch",
     "Roll to the wire",
 )
-POINT = 0.017
-"""One point as a share of the track. Nine of them are less than a call, so no runner ever moves backwards."""
+LENGTHS_A_POINT = 0.2
 
 
 def last_roll(now: Totals, post: int) -> int | None:
     """The die that this post got in the round just run."""
     rolls = now.rolls[post - 1] + now.run_off[post - 1]
     return rolls[-1] if rolls and len(rolls) == now.round else None
-
-
-def place(now: Totals, post: int) -> float:
-    calls = len(now.rolls[post - 1])
-    if not calls:
-        return 0
-    # Runners that are out keep the place that they had against the field at their last call.
-    opening = [total - sum(rolls) for total, rolls in zip(now.scores, now.rolls, strict=True)]
-    totals = [
-        bonus + sum(rolls[:calls])
-        for bonus, rolls in zip(opening, now.rolls, strict=True)
-        if len(rolls) >= calls
-    ]
-    gap = max(totals) - now.scores[post - 1]
-    beaten_in_run_off = now.finished and not gap and now.positions[post - 1] != 1
-    return max(calls / len(CALLS) - POINT * (gap + beaten_in_run_off / 2), calls / 200)
 
 
 class RaceDay(RacingSystem[Options, Racer, Totals]):
@@ -75,7 +58,12 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
         die = str(roll or "")
         flash = f"+{die}" if die and now.round <= len(CALLS) else die
         return Lane(
-            place(now, post), die, with_minus(now.scores[at]), behind(now, post), " ".join(earlier), flash
+            lengths_behind(now, post, LENGTHS_A_POINT),
+            die,
+            with_minus(now.scores[at]),
+            behind(now, post),
+            " ".join(earlier),
+            flash,
         )
 
     def headings(self, race: Race) -> tuple[str, str, str, str]:
@@ -85,11 +73,9 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
         number = view.shown.round
         return super().progress(view) + (f", {number} of {len(CALLS)}" if 0 < number <= len(CALLS) else "")
 
-    def marks(self, race: Race) -> list[Context]:
-        return [
-            {"x": number / len(CALLS), "kind": "pole", "label": call}
-            for number, call in enumerate(CALLS[:-1], 1)
-        ]
+    def stretch(self, view: PublicRace) -> Stretch:
+        number = min(view.shown.round, len(CALLS))
+        return Stretch(number / len(CALLS), CALLS[number - 1] if number > 1 else "")
 
     def conditions(self, options: Stored) -> list[str]:
         return [] if options["class"] == "open" else [CLASS_NAMES[options["class"]]]

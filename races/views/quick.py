@@ -13,6 +13,7 @@ from clubs.models import Club
 from clubs.pages import add_refusal
 from dice.errors import Refused
 from live import access
+from live.engine.systems import Runner
 from live.models import Game, Room
 from live.selectors.rooms import recent, starters
 from live.services import guests
@@ -27,13 +28,18 @@ from races.services import quick
 from races.systems import RACING_SYSTEMS
 from stables.looks import look_for
 
+PARADE = {"Ember Lane": "horse", "Quiet Thunder": "cat", "Salt Marsh": "unicorn", "Tin Lantern": "horse"}
+
 
 def front_page(request: HttpRequest, form: QuickRaceForm) -> HttpResponse:
     user_id = request.user.pk
     context = {
         "form": form,
         "systems": RACING_SYSTEMS.values(),
-        "parade": [look_for(name) for name in ("Ember Lane", "Quiet Thunder", "Salt Marsh", "Tin Lantern")],
+        "parade": [
+            Runner(post, name, look_for(name, shape=shape))
+            for post, (name, shape) in enumerate(PARADE.items(), 1)
+        ],
         "own_clubs": Club.objects.filter(memberships__user=user_id).order_by("name")[:8] if user_id else [],
         "recent_rooms": recent(Actor.of(request)),
         "open_to_guests": settings.GUEST_GAMES,

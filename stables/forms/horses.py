@@ -115,6 +115,8 @@ class HorseForm(HorseOrRiderForm):
             self.fields[side] = forms.CharField(max_length=NAME_LENGTH, required=False)
             self.initial[side] = str(getattr(horse_or_rider, side) or "")
         self.order_fields([*self.ABOUT, "sire", "dam"])
+        self.fields |= forms.fields_for_model(Horse, ["races_as_picture"])
+        self.initial["races_as_picture"] = horse_or_rider.races_as_picture
         if horse_or_rider.ancestor:
             self.fields["ancestor"] = forms.BooleanField(
                 label="Only a name in pedigrees", required=False, initial=True

@@ -163,6 +163,9 @@ class Horse(HorseOrRider):
         blank=True,
         help_text="Decides its class and drawing.",
     )
+    races_as_picture = models.BooleanField(
+        "Race as its picture", default=False, help_text="Anyone who has a race's link then sees the picture."
+    )
     sex = models.CharField(
         max_length=10,
         blank=True,

@@ -41,8 +41,13 @@ def visitor(browser, server):
     """Makes pages, each with cookies of its own. A script error or a breach of the CSP fails the test."""
     contexts, faults = [], []
 
-    def visit(path=None, *, phone=False, **options):
-        context = browser.new_context(base_url=server.url, viewport=PHONE if phone else DESKTOP, **options)
+    def visit(path=None, *, phone=False, moving=False, **options):
+        """Unless it is `moving`, a page has reduced motion, and so shows each result at once."""
+        options = {
+            "viewport": PHONE if phone else DESKTOP,
+            "reduced_motion": "no-preference" if moving else "reduce",
+        } | options
+        context = browser.new_context(base_url=server.url, **options)
         context.set_default_timeout(15_000)
         contexts.append(context)
         page = context.new_page()

@@ -38,7 +38,7 @@ def focused(page):
 @pytest.mark.parametrize("system", [*GAMES, "ride"])
 def test_axe_finds_nothing_serious_on_a_games_pages(visitor, server, audit, system):
     game = new_game(server, system)
-    host = visitor(f"{game['url']}enter/?key={game['host_token']}", reduced_motion="reduce")
+    host = visitor(f"{game['url']}enter/?key={game['host_token']}")
     expect(host.locator("#connection")).to_contain_text("live")
     press_go(host)
     audit(host)

@@ -25,7 +25,7 @@ def test_thrown_rest_remount_broken_and_then_entered_in_a_race(visitor, look):
     referee.get_by_role("button", name="Mount up").click()
     referee.get_by_text("Links for riders").click()
     rider = visitor(referee.get_by_label("Rider's link").input_value(), phone=True)
-    fan = visitor(referee.url)
+    fan = visitor(referee.locator("#game").get_attribute("data-address"))
     referee.get_by_text("The referee’s figures").click()
     expect(referee.locator("#secrets")).to_contain_text("35.6%")
     expect(rider.locator("#secrets")).to_have_count(0)

@@ -73,7 +73,7 @@ def invited_owner(visitor, steward, username, size):
 
 
 def test_an_announcer_starts_a_club_and_runs_six_races_with_a_stakes_final(visitor, look, audit, size):
-    page, club = visitor("/", phone=size == "phone", reduced_motion="reduce"), f"Lantern Guild {size}"
+    page, club = visitor("/", phone=size == "phone"), f"Lantern Guild {size}"
     host = Person(page)
     host.follow("Start a club")
     host.sign_up(f"lantern-host-{size}")

@@ -111,7 +111,7 @@ def scene(server):
 @pytest.fixture
 def phone(visitor, server, scene):
     def phone_of(role):
-        page = visitor(phone=True, reduced_motion="reduce")
+        page = visitor(phone=True)
         if role:
             cookie = {"name": "sessionid", "value": scene["sessions"][role], "url": server.url}
             page.context.add_cookies([cookie])

@@ -20,8 +20,8 @@ def roll(phone):
 
 def test_race_day_players_roll_and_the_host_rolls_for_a_sleeper(visitor, server, look, audit):
     race = server.race()
-    host, screen = seated(visitor, race), visitor(f"{race['url']}screen/", reduced_motion="reduce")
-    ember, thunder = (seated(visitor, race, post, phone=True, reduced_motion="reduce") for post in (1, 2))
+    host, screen = seated(visitor, race), visitor(f"{race['url']}screen/")
+    ember, thunder = (seated(visitor, race, post, phone=True) for post in (1, 2))
     let_everyone_roll(host)
     host.get_by_text("Links for riders").click()
     expect(host.get_by_label("Rider's link")).to_have_count(3)
@@ -49,8 +49,8 @@ def test_race_day_players_roll_and_the_host_rolls_for_a_sleeper(visitor, server,
 def test_a_hazard_race_is_played_from_the_phones_turn_by_turn(visitor, server, look):
     entries = [{"name": name, **HORSE} for name in ("Ember Lane", "Salt Marsh")]
     race = server.race(system="hazard", entries=entries, options={"checkpoints": 50})
-    host = seated(visitor, race, phone=True, reduced_motion="reduce")
-    phones = {post: seated(visitor, race, post, phone=True, reduced_motion="reduce") for post in (1, 2)}
+    host = seated(visitor, race, phone=True)
+    phones = {post: seated(visitor, race, post, phone=True) for post in (1, 2)}
     let_everyone_roll(host)
     while (state := server.http.get(f"/api/v1/races/{race['id']}").json())["round"] < 2:
         page = phones[state["awaiting"][0]["post"]] if state["awaiting"] else host

@@ -8,9 +8,7 @@ from tests.browser.steps import panel_changing, press_go, run_to_finish
 
 @pytest.mark.parametrize("size", ["desktop", "phone"])
 def test_a_host_adds_rivals_dresses_a_runner_nudges_it_and_copies_the_race(visitor, look, audit, size):
-    host = visitor(
-        "/", phone=size == "phone", reduced_motion="reduce", permissions=["clipboard-read", "clipboard-write"]
-    )
+    host = visitor("/", phone=size == "phone", permissions=["clipboard-read", "clipboard-write"])
     host.get_by_label("The runners").fill("Ember Lane\nSalt Marsh")
     host.get_by_label("Flat and jumps").check()
     host.get_by_label("Keep this order").evaluate("box => box.checked = true")
@@ -25,7 +23,7 @@ def test_a_host_adds_rivals_dresses_a_runner_nudges_it_and_copies_the_race(visit
     audit(host)
     host.get_by_role("button", name="Save and go to the gate").click()
     host.wait_for_selector("#add-rival")
-    spectator = visitor(host.url, reduced_motion="reduce")
+    spectator = visitor(host.url)
 
     with panel_changing(host):
         host.get_by_role("button", name="Add a rival").click()

@@ -51,10 +51,7 @@ def test_a_host_and_two_spectators_see_the_same_race(visitor, look):
     expect(pages[1].locator("#announcer")).to_have_text(host.locator("#call .line").inner_text())
     for name in NAMES:
         expect(pages[1].locator(".standings")).to_contain_text(name)
-    winner = pages[1].locator(".standings tbody tr").first.get_attribute("data-lane").split("|")[0]
-    assert (
-        pages[1].locator(f"#lane-{winner}").evaluate("lane => lane.style.getPropertyValue('--x')") == "1.000"
-    )
+    expect(pages[1].locator("#podium li")).to_have_count(3)
     look(pages[1], "finish")
 
     pages[2].locator("#r1").click()
@@ -64,7 +61,7 @@ def test_a_host_and_two_spectators_see_the_same_race(visitor, look):
 
     host.get_by_role("button", name="Run again").click()
     expect(host.locator("#go")).to_have_text("Roll the break from the gate")
-    expect(pages[2].get_by_role("link", name="The next race is ready")).to_be_attached()
+    expect(pages[2].locator("#status")).to_have_text("at the gate")
 
 
 def test_undo_rolls_every_screen_back_and_a_late_joiner_is_up_to_date(visitor):
@@ -131,7 +128,7 @@ def test_the_field_changes_at_the_gate_and_a_co_host_takes_over(visitor, look):
     expect(fan.locator(".lane")).to_have_count(19)
     host.get_by_label("Name of a new runner").fill("Latecomer -3")
     host.get_by_role("button", name="Add", exact=True).click()
-    expect(fan.locator("#lane-20")).to_contain_text("Latecomer")
+    expect(fan.locator(".lane").nth(19)).to_contain_text("Latecomer")
 
     host.get_by_role("link", name="Posts, figures and conditions").click()
     host.get_by_label("Name of the race").fill("The Winter Stakes")

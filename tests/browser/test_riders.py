@@ -81,7 +81,7 @@ def test_a_host_and_three_phones_finish_a_jumps_race(visitor, look):
         )
     expect(host.locator(".awaiting")).to_have_count(0)
     press_go(host)
-    expect(riders[2].locator("#lane-3")).to_contain_class("fallen")
+    expect(riders[2].locator('[data-lane^="3|"][data-lane*="fallen"]')).to_be_visible()
     expect(riders[2].locator(".standings tbody tr").last).to_contain_text("Salt Marsh fell")
     look(host, "jumps")
     press_go(host)

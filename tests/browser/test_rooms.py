@@ -7,11 +7,10 @@ from playwright.sync_api import expect
 from tests.browser.steps import add_race, fill, found_club, press_go, sign_up
 
 NAMES = ("Ember Lane", "Łucja", "<b>Bold</b> & Co", "Salt Marsh", "Tin Lantern")
-STILL = {"reduced_motion": "reduce"}
 
 
 def open_room(visitor, **options):
-    host = visitor("/", **STILL, **options)
+    host = visitor("/", **options)
     host.get_by_role("button", name="Open a room for players").click()
     expect(host.locator("#invite .qr")).to_be_visible()
     return host
@@ -43,11 +42,11 @@ def play_out(server, room, host, phones, *, until_round=None):
 def test_five_phones_scan_once_and_play_three_games_through_a_restart(visitor, server, look, audit):
     host = open_room(visitor)  # The host's first action.
     link, room = host.url, host.url.split("/")[-2]
-    screen = visitor(f"{link}screen/", **STILL)
+    screen = visitor(f"{link}screen/")
     look(host, "room-empty-host")
     look(screen, "room-empty-screen")
     audit(host)
-    phones = {name: visitor(link, phone=True, **STILL) for name in NAMES}  # Each player's first action.
+    phones = {name: visitor(link, phone=True) for name in NAMES}  # Each player's first action.
     look(phones["Łucja"], "room-join-phone")
     audit(phones["Łucja"])
     phones["Łucja"].get_by_label("Dragon").check()
@@ -56,9 +55,9 @@ def test_five_phones_scan_once_and_play_three_games_through_a_restart(visitor, s
         join(phone, name)  # Their second and third.
     pages = [host, screen, *phones.values()]
     for page in pages:
-        expect(page.locator(".track .tag span")).to_have_text(list(NAMES))
+        expect(page.locator(".lane")).to_have_text(list(NAMES))
         page.evaluate("window.neverReloaded = true")
-    expect(screen.locator("#lane-2 .racer.silk-purple .as-dragon")).to_be_visible()
+    expect(screen.locator(".lane.silk-purple .as-dragon")).to_have_text("Łucja")
     look(host, "room-gate-host")
     look(screen, "room-gate-screen")
     look(phones["Łucja"], "room-gate-phone")
@@ -121,14 +120,14 @@ def test_five_phones_scan_once_and_play_three_games_through_a_restart(visitor, s
 def test_the_host_renames_removes_locks_and_hides_the_code_while_others_type(visitor, server, look):
     host = open_room(visitor, phone=True)
     link, code = host.url, host.locator("#code .code").inner_text()
-    screen = visitor(f"{link}screen/", **STILL)
-    rude, slow = visitor("/", phone=True, **STILL), visitor(link, phone=True, **STILL)
+    screen = visitor(f"{link}screen/")
+    rude, slow = visitor("/", phone=True), visitor(link, phone=True)
     look(rude, "room-front-phone")
     rude.get_by_label("Have a code?").fill(f"{code[:3]} {code[3:]}".lower())
     rude.get_by_role("button", name="Go", exact=True).click()
     slow.get_by_label("Your name, or your horse’s").fill("Half a na")
     join(rude, "Rude Word")
-    expect(slow.locator(".track .tag span")).to_have_text(["Rude Word"])
+    expect(slow.locator(".lane")).to_have_text(["Rude Word"])
     expect(slow.get_by_label("Your name, or your horse’s")).to_have_value("Half a na")
 
     host.get_by_text("Players and joining (1)").click()
@@ -136,7 +135,7 @@ def test_the_host_renames_removes_locks_and_hides_the_code_while_others_type(vis
     host.get_by_label("New name for Rude Word").fill("Kind Word")
     host.get_by_role("button", name="Save").click()
     expect(rude.locator("#panel")).to_contain_text("Kind Word")
-    expect(screen.locator(".track .tag span")).to_have_text(["Kind Word"])
+    expect(screen.locator(".lane")).to_have_text(["Kind Word"])
     host.get_by_role("button", name="Hide the code").click()
     expect(screen.locator("#code")).to_have_text("Scan to watch")
     host.get_by_text("See the code").click()
@@ -149,7 +148,7 @@ def test_the_host_renames_removes_locks_and_hides_the_code_while_others_type(vis
 
     host.get_by_role("button", name="Lock the room").click()
     host.get_by_role("button", name="Remove Kind Word").click()
-    expect(screen.locator(".track .tag span")).to_have_text(["Half a name"])
+    expect(screen.locator(".lane")).to_have_text(["Half a name"])
     expect(rude.locator("#own")).to_contain_text("locked")
     expect(rude.locator("#panel")).to_be_hidden()
     slow.goto(link)
@@ -158,7 +157,7 @@ def test_the_host_renames_removes_locks_and_hides_the_code_while_others_type(vis
 
 def test_screens_opened_by_a_games_address_follow_its_room_and_so_does_one_that_polls(visitor, server):
     race = server.race()
-    overlay, polling = visitor(f"{race['url']}overlay/"), visitor(**STILL)
+    overlay, polling = visitor(f"{race['url']}overlay/"), visitor()
     polling.route_web_socket(re.compile("/ws/"), lambda socket: socket.close())
     polling.goto(f"{race['url']}frame/")
     for _ in range(3):
@@ -172,7 +171,7 @@ def test_screens_opened_by_a_games_address_follow_its_room_and_so_does_one_that_
 
 
 def test_a_newcomer_enters_on_one_screen_and_a_member_in_two_taps(visitor, server, look, audit):
-    host = visitor("/accounts/signup/", **STILL)
+    host = visitor("/accounts/signup/")
     sign_up(host, "roomkeeper")
     club = found_club(host, "Open Door Downs", ["Hazard race"])
     host.get_by_role("link", name="Put on a card").click()
@@ -183,9 +182,9 @@ def test_a_newcomer_enters_on_one_screen_and_a_member_in_two_taps(visitor, serve
     host.goto(f"{club}members/")
     host.get_by_role("button", name="Make a link").click()
     invitation = host.locator("input[readonly]").input_value()
-    screen = visitor(f"{link}screen/", **STILL)
+    screen = visitor(f"{link}screen/")
 
-    phone = visitor(invitation, phone=True, **STILL)
+    phone = visitor(invitation, phone=True)
     phone.get_by_role("link", name="Make an account").click()
     sign_up(phone, "newcomer")
     phone.get_by_label("Your horse’s name").fill("First Light")

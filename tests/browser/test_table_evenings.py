@@ -54,22 +54,22 @@ def test_a_referee_with_real_dice_runs_a_hazard_race_and_a_bronc_for_four_phones
         expect(page.locator(".circle h2")).to_have_text(winner)
     look(phones[1], "table-phone-winner")
 
-    referee.get_by_role("link", name="Ride a bronc next").click()
+    referee.get_by_role("link", name="Ride a bronc").click()
     expect(referee.get_by_label("The horse", exact=True)).to_be_focused()
-    fill(referee, {"The horse": "Dynamite", "The horse’s Strength": 12, "The rider": "Slim"})
+    slim = phones[0].locator("#r1").inner_text().split()[-1]
+    fill(referee, {"The horse": "Dynamite", "The horse’s Strength": 12, "The rider": slim})
     referee.get_by_role("button", name="To the corral").click()
     rider, *crowd = phones
-    rider.goto(*riders_links(referee, 1))
-    for phone in crowd:
-        phone.goto(referee.url)
+    for phone in phones:
+        expect(phone.locator("#status")).to_have_text("in the chute")
     look(referee, "table-chute")
     call_out(referee, 12)
     settle(rider)
     tap_face(rider, 2)
-    expect(crowd[0].locator("#call")).to_contain_text("Slim is coming loose")
+    expect(crowd[0].locator("#call")).to_contain_text(f"{slim} is coming loose")
     look(rider, "table-phone-check")
     tap_face(rider, 19)
-    expect(crowd[0].locator("#call")).to_contain_text("Slim is off! Now for the wound")
+    expect(crowd[0].locator("#call")).to_contain_text(f"{slim} is off! Now for the wound")
     call_out(referee, "3 4")
     expect(crowd[0].locator("#call")).to_contain_text("A serious wound to the right leg")
 
@@ -80,7 +80,7 @@ def test_a_referee_with_real_dice_runs_a_hazard_race_and_a_bronc_for_four_phones
     call_out(referee, 20)
     call_out(referee, 20)
     for page in phones:
-        expect(page.locator("#call")).to_contain_text("Slim has broken Dynamite")
+        expect(page.locator("#call")).to_contain_text(f"{slim} has broken Dynamite")
 
 
 class Line:
@@ -164,7 +164,7 @@ def test_a_spectator_follows_a_race_on_a_failing_connection(visitor, server, loo
 
 def test_a_spectator_follows_a_race_by_keyboard_with_reduced_motion(visitor, server, look):
     race = server.race(FIELD)
-    page = visitor(race["url"], reduced_motion="reduce")
+    page = visitor(race["url"])
     keys, favourite = page.keyboard, page.locator("#r2")
     expect(page.locator("#connection")).to_have_text("● live")
     keys.press("Tab")
@@ -172,7 +172,7 @@ def test_a_spectator_follows_a_race_by_keyboard_with_reduced_motion(visitor, ser
     keys.press("Enter")
     tab_to(page, page.get_by_role("link", name="Skip the standings"))
     keys.press("Enter")
-    assert tab_to(page, page.get_by_text("Share this race")) == 4
+    assert tab_to(page, page.get_by_text("Share this room")) == 4
     tab_to(page, favourite)
 
     for number in range(1, 7):

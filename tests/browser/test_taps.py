@@ -311,12 +311,13 @@ def test_pages_keep_up_without_disturbing_what_is_being_typed(visitor, server):
     expect(directory.locator("#results")).to_contain_text("Alder", timeout=15000)
     expect(directory.locator("#results")).not_to_contain_text("Elm")
 
-    waiting.context.set_offline(True)
-    expect(waiting.get_by_text("Connection lost")).to_be_visible()
-    waiting.context.set_offline(False)
+    directory.context.set_offline(True)
+    expect(directory.get_by_text("Connection lost")).to_be_visible()
+    directory.context.set_offline(False)
+    waiting = visitor(card, **same)
     host.goto(card)
     add_race(host, "The Closer")
-    expect(waiting.get_by_text("The Closer")).to_be_visible()
+    expect(waiting.get_by_role("link", name="The Closer")).to_be_visible()
     host.get_by_role("button", name="Delete").click()
     expect(waiting.get_by_text("The Opener")).to_have_count(0)
 

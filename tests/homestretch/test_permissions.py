@@ -228,6 +228,7 @@ TABLE = [
     get("/watch/{live}/enter/?key={host_token}", set()),
     *(get("/watch/{live}/" + page, ANYONE) for page in ("overlay/", "screen/", "frame/", "replay/", "odds/")),
     get("/watch/{over}/next/", ANYONE),
+    get("/watch/{live}/runner/1/picture/", ANYONE),
     get("/watch/{finished_game}/next/", READERS),
     *(get("/watch/{live}/copy/" + style, ANYONE) for style in ("text/", "bbcode/", "markdown/")),
     post("/watch/{over}/again/", HOST_LINK, status=302),
@@ -351,7 +352,7 @@ def scene(public):
     """The names that the table uses, and each visitor's client and API token."""
     guild = Guild(public=public)
     webhooks.connect(actor=Actor(guild.steward), club=guild.club, address=discord.new_address())
-    horse, spare, rider = guild.horse(), guild.horse(opening_bonus=4), guild.rider()
+    horse, spare, rider = guild.horse(races_as_picture=True), guild.horse(opening_bonus=4), guild.rider()
     field = [horse, guild.horse(stable=guild.rival_stable), guild.horse()]
     horses.set_picture(actor=Actor(guild.owner), horse_or_rider=horse, upload=picture())
     horses.offer(actor=Actor(guild.owner), horse_or_rider=spare, to=guild.rival_stable)

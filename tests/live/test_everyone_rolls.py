@@ -164,13 +164,13 @@ def test_it_goes_on_into_a_rerun_and_a_cards_next_race(guild):
     ("dice", "post", "told"),
     [
         ([1], 1, "Runner 2 challenges you! You need 4 to 14 (55%) to keep your place."),
-        ([5, 4, 3], 2, "Barrier! You need 4 to 14 (55%) to get past Runner 1."),
+        ([5, 4, 3], 2, "A passing train! You need 4 to 14 (55%) to get past Runner 1."),
         ([5, 4, 2, 20], 2, "Your horse spooks! You need 1 to 16 (80%) to stay in the saddle."),
         ([5, 6], 2, "You make your move. You need 5 to 16 (60%) to get past Runner 1."),
         (
             [5, 4, 2, 20, 20],
             2,
-            "You are out of the race: thrown. d6 4, Locality: Animal: spooks, and throws the rider",
+            "You are out of the race: thrown. d6 4, A snake: spooks, and throws the rider",
         ),
         ([2], 1, "You are 2nd of 3. You did not choose, so it was chosen for you: to slow."),
     ],

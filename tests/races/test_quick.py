@@ -37,7 +37,7 @@ def test_a_refused_list_is_kept_with_its_cause(client, names, cause):
 @pytest.mark.parametrize("system", RACING_SYSTEMS)
 def test_a_sample_race_is_one_click(client, system):
     page = client.post("/quick/sample/", {"system": system}, follow=True)
-    assert page.text.count('class="lane"') == 6
+    assert page.text.count('class="lane ') == 6
     assert 'id="go"' in page.text
 
 

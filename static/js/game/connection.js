@@ -2,6 +2,7 @@
 
 import { fetchText, parseHtml } from "../shared/http.js";
 import { receive } from "./page.js";
+import { latestVersion } from "./scene.js";
 import { game, gameState } from "./snapshot.js";
 
 const POLL_EVERY = 2000;
@@ -37,8 +38,8 @@ async function poll() {
   polling = true;
   const slow = setTimeout(() => live || showSign(SIGNS.slow), POLL_IS_SLOW);
   try {
-    const { game: shown, version, odds } = gameState(), room = document.getElementById("next")?.dataset.version ?? "";
-    show(await fetchText(`${game.dataset.address}board/?seen=${version}&game=${shown}&room=${room}${odds ? "&odds" : ""}`, { timeout: POLL_TIMEOUT }));
+    const { game: shown, odds } = gameState(), room = document.getElementById("next")?.dataset.version ?? "";
+    show(await fetchText(`${game.dataset.address}board/?seen=${latestVersion()}&game=${shown}&room=${room}${odds ? "&odds" : ""}`, { timeout: POLL_TIMEOUT }));
     if (!live) showSign(SIGNS.polling);
   } catch {
     if (!live) lose();

@@ -3,11 +3,12 @@
 import { patchTo, setBaseline } from "../page/patch.js";
 import { restButtons } from "../page/taps.js";
 import { fetchText, parseHtml } from "../shared/http.js";
+import { latestVersion, present, showHeld } from "./scene.js";
 import { game, gameState, showSnapshot } from "./snapshot.js";
 
-const TIME_FOR_FINISH = 5000;
+const TIME_FOR_FINISH = 6000;
 const RETRY = 2000;
-const SNAPSHOT = ["status", "call", "board", "odds"];
+const SNAPSHOT = ["status", "call", "podium", "board", "odds"];
 const OF_ROOM = ["next", "code", "evening"];
 
 const follows = "follows" in game.dataset;
@@ -36,7 +37,8 @@ function moveTo(page) {
   game.dataset.url = dataset.url;
   game.className = className;
   document.title = page.title;
-  history.replaceState(null, "", pageAddress);
+  history.replaceState(null, "", pageAddress + location.search);
+  showHeld();
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
   for (const { id } of document.querySelectorAll("[data-of-game]")) swap(page, id);
   swap(page, "stage");
@@ -47,11 +49,14 @@ function moveTo(page) {
 
 function show(page) {
   const status = page.getElementById("status").dataset, stage = byId("stage");
-  showSnapshot(frameOf(page, OF_ROOM));
+  present(frameOf(page, OF_ROOM));
   if (status.game === gameState().game) {
-    if (page.getElementById("stage").dataset.key !== stage.dataset.key) swap(page, "stage");
+    const restaged = page.getElementById("stage").dataset.key !== stage.dataset.key;
     if (!page.getElementById("panel") !== !byId("panel")) swap(page, "controls");
-    showSnapshot(frameOf(page, SNAPSHOT.slice(0, -1)));
+    present(frameOf(page, SNAPSHOT.slice(0, -1)));
+    if (restaged) showHeld();
+    // An older page would put back a field that has changed again since.
+    if (restaged && page.getElementById("stage").dataset.key === gameState().stage) swap(page, "stage");
   } else if (Date.now() >= leaveAt) moveTo(page);
   else return refresh(leaveAt - Date.now());
   if (byId("stage") !== stage) document.dispatchEvent(new CustomEvent("fresh:stage"));
@@ -85,16 +90,17 @@ function checkStage() {
 /** Show a frame from the server. One that belongs to the room's next game moves the page on. */
 export function receive(frame) {
   const about = frame.querySelector("[data-game]")?.dataset;
-  if (!about || about.game === gameState().game) return showSnapshot(frame);
-  showSnapshot(frameOf(frame, OF_ROOM));
+  if (!about || about.game === gameState().game) return present(frame);
+  present(frameOf(frame, OF_ROOM));
   if (Number(about.sequence) <= Number(gameState().sequence)) return;
+  if (latestVersion() > Number(gameState().version) && !byId("room-tools")) leaveAt = Date.now() + TIME_FOR_FINISH;
   if (about.sequence && !ahead.length) refresh(leaveAt - Date.now());
   ahead = about.sequence ? [frame] : ahead.length ? [ahead[0], frame] : [];
 }
 
 if (own) setBaseline(own);
 // A phone that reloads, or wakes with its page thrown away, then comes back to whatever is on.
-if (follows && "controller" in game.dataset) history.replaceState(null, "", pageAddress);
+if (follows && "controller" in game.dataset) history.replaceState(null, "", pageAddress + location.search);
 
 document.addEventListener("fresh:status", () => {
   // A host goes on at once. Everyone else sees the finish first.

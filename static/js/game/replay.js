@@ -1,7 +1,6 @@
 // Plays a game again from the snapshots in the page.
 
-import { drawScene } from "./scene.js";
-import { showSnapshot } from "./snapshot.js";
+import { present } from "./scene.js";
 
 const PAUSE = 1500; // For reading the call, after the runners have moved.
 const frames = [...document.querySelectorAll("template.frame")];
@@ -12,10 +11,10 @@ const atEnd = () => scrubber.valueAsNumber === frames.length - 1;
 
 function show(at, animate) {
   scrubber.value = at;
-  showSnapshot(frames[scrubber.valueAsNumber].content.cloneNode(true), { force: true });
-  scrubber.ariaValueText = document.getElementById("status").textContent;
-  return drawScene({ animate });
+  return present(frames[scrubber.valueAsNumber].content.cloneNode(true), { force: true, animate });
 }
+
+document.addEventListener("fresh:status", () => (scrubber.ariaValueText = document.getElementById("status").textContent));
 
 function pause() {
   clearTimeout(timer);
@@ -24,7 +23,7 @@ function pause() {
 }
 
 function play() {
-  const takes = show(scrubber.valueAsNumber + 1, true);
+  const takes = show(scrubber.valueAsNumber + 1, true) || PAUSE;
   if (atEnd()) return pause();
   timer = setTimeout(play, takes + PAUSE);
   go.textContent = "Pause";

@@ -22,8 +22,8 @@ export const gameState = () => document.getElementById("status").dataset;
 export const gameVersion = () => Number(gameState().version);
 
 export function runnerOf(row) {
-  const [post, x, pose, flash] = row.dataset.lane.split("|");
-  return { row, post, x, pose, flash, out: pose === "fallen" || pose === "pulled-up" };
+  const [post, , pose] = row.dataset.lane.split("|");
+  return { row, post, out: Boolean(pose) };
 }
 
 export const runners = () => [...document.querySelectorAll("[data-lane]")].map(runnerOf);

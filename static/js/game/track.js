@@ -1,89 +1,88 @@
-// Moves the runners on the track to where the standings say that they are.
+// Reads a race's state from a snapshot, and has the scene show it.
 
-import { runners } from "./snapshot.js";
+import { Player } from "../scene/player.js";
+import { hear } from "./sounds.js";
 
-const GALLOP = 1700;
-const LEAP = 900;
-const POSES = ["running", "jumping", "fallen", "pulled-up", "acting"];
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-let timers = [];
-let seen = { round: null, turns: 0 };
+const TIME_FOR_HAZARD = 5000, MOST_HAZARDS = 3;
 
-const later = (delay, work) => timers.push(setTimeout(work, delay));
-const laneOf = (post) => document.getElementById(`lane-${post}`);
-const setFlash = (lane, text) => (lane.querySelector(".tag b").textContent = text);
+export let player;
+let seen = { round: 0, turns: 0 }, podiumTimer, captionTimer;
 
-function setPose(lane, pose) {
-  for (const name of POSES) lane.classList.toggle(name, name === pose);
+const settingNow = () => (document.getElementById("next") ?? document.getElementById("game")).dataset.scenery;
+
+function stateIn(snapshot) {
+  const rows = [...snapshot.querySelectorAll("[data-lane]")].map((row) => row.dataset.lane.split("|"));
+  const runners = rows.sort(([one], [other]) => one - other).map(([, gap, pose, die]) => ({ gap: Number(gap), pose, die }));
+  const turns = [...snapshot.querySelectorAll("[data-turn]")].map((item) => {
+    const [post, order, drawing, ...hazard] = item.dataset.turn.split("|");
+    return { item, post: Number(post), order: order.split(" ").filter(Boolean).map(Number), drawing, hazard: hazard.join("|") };
+  });
+  return { ...JSON.parse(snapshot.querySelector("[data-scene]").dataset.scene), runners, turns };
 }
 
-function moveTo(lane, x) {
-  const moved = lane.style.getPropertyValue("--x") !== x;
-  lane.style.setProperty("--x", x);
-  lane.classList.toggle("ahead", x > 0.4);
-  return moved;
+function caption({ item, drawing, hazard }) {
+  const { track } = player, told = track.querySelector(".told"), met = track.querySelector(".met");
+  told.replaceChildren(item.firstElementChild.cloneNode(true), Object.assign(document.createElement("span"), { textContent: item.querySelector("p").firstChild.textContent }));
+  clearTimeout(captionTimer);
+  captionTimer = setTimeout(() => told.replaceChildren(), TIME_FOR_HAZARD / 2);
+  if (!drawing) return;
+  const card = document.createElement("p");
+  card.append(Object.assign(new Image(), { src: `${player.race.hazards}${drawing}.svg`, alt: "" }), hazard);
+  met.replaceChildren(...[...met.children].slice(1 - MOST_HAZARDS), card);
+  setTimeout(() => card.remove(), TIME_FOR_HAZARD);
 }
 
-/** Gallop to the places in the table, leaping on the way, and fall or stand at the end. */
-function gallop(track, animate) {
-  track.style.removeProperty("--gallop");
-  for (const { post, x, pose, flash } of runners()) {
-    const lane = laneOf(post);
-    if (!lane) continue;
-    const lastPose = pose === "jumping" ? "" : pose;
-    setFlash(lane, flash);
-    if (moveTo(lane, x) && animate) {
-      setPose(lane, "running");
-      if (pose === "jumping") later((GALLOP - LEAP) / 2, () => setPose(lane, "jumping"));
-      later(pose === "fallen" ? GALLOP * 0.65 : GALLOP, () => setPose(lane, lastPose));
-    } else {
-      setPose(lane, lastPose);
-    }
+function clearCaptions() {
+  for (const words of player.track.querySelectorAll(".told, .met")) words.replaceChildren();
+}
+
+function tell(what, detail) {
+  if (what === "turn") return caption(detail);
+  if (what === "photo" || what === "line") clearCaptions();
+  hear(what);
+}
+
+/** Returns in how long the snapshot's words and numbers may be shown, and in how long the picture has done with it. */
+export function drawTrack(track, snapshot, animate) {
+  if (player?.track !== track) {
+    player?.close();
+    player = new Player(track, settingNow(), tell);
+  }
+  const from = player.race.state, to = stateIn(snapshot);
+  const turns = to.turns.slice(to.round === seen.round ? seen.turns : 0).filter(({ order }) => order.length);
+  const onward = from && from.phase !== "finished" && to.phase !== "abandoned" && to.round >= from.round && to.edits === from.edits;
+  seen = { round: to.round, turns: to.turns.length };
+  markOwn();
+  if (from && JSON.stringify(from) === JSON.stringify(to)) return [0, 0];
+  const [tellIn, doneIn] = animate && onward ? player.play(to, turns) : (player.show(to), [0, 0]);
+  if (!(animate && onward)) clearCaptions();
+  if (!tellIn) hear(to.phase);
+  clearTimeout(podiumTimer);
+  const game = track.closest("#game");
+  game.classList.toggle("crossing", doneIn > 0);
+  podiumTimer = setTimeout(() => (game.classList.remove("crossing"), doneIn && to.phase === "finished" && hear("podium")), doneIn);
+  return [tellIn, doneIn];
+}
+
+export function leaveTrack() {
+  player?.close();
+  player = null;
+  hear("abandoned");
+}
+
+export function markOwn() {
+  if (!player) return;
+  player.race.own = (document.getElementById("panel")?.dataset.posts ?? "").split(" ").map(Number).filter((post) => player.race.runners[post - 1]);
+  player.wake();
+}
+
+// A name that is cut short on the podium or a big screen's table is cut as the scene cuts it, so that it stays distinct.
+function shortenNames() {
+  for (const name of document.querySelectorAll(".stream .standings button, #podium b")) {
+    const post = name.dataset.post ?? name.id.slice(1), words = player?.race.names?.labels[post - 1]?.words;
+    if (/…./.test(words) && name.scrollWidth > name.clientWidth) name.lastChild.textContent = ` ${words}`;
   }
 }
 
-function turnOf(item) {
-  const [post, front, order, ...flash] = item.dataset.turn.split("|");
-  return { item, post, front, order: order ? order.split(" ") : [], flash: flash.join("|") };
-}
-
-/** Act out each turn that is new, one after another. Returns how long that takes. */
-function actOutTurns(track, animate) {
-  const [round, gap] = document.querySelector("[data-turns]")?.dataset.turns.split("|") ?? [];
-  const turns = [...document.querySelectorAll("[data-turn]")].map(turnOf);
-  const fresh = turns.slice(round === seen.round ? seen.turns : 0).filter(({ order }) => order.length);
-  const backwards = Number(round) < Number(seen.round);
-  seen = { round, turns: turns.length };
-  if (!animate || backwards || !fresh.length) return 0;
-
-  const beat = Math.min(1500, 7000 / fresh.length);
-  const caption = Object.assign(document.createElement("div"), { className: "turn", ariaHidden: true });
-  document.querySelector("#call .line").after(caption);
-  track.style.setProperty("--gallop", `${beat}ms`);
-  fresh.forEach(({ item, post, front, order, flash }, number) =>
-    later(number * beat, () => {
-      caption.replaceChildren(...item.cloneNode(true).childNodes);
-      order.map(laneOf).forEach((lane, place) => {
-        moveTo(lane, (front - gap * place).toFixed(3));
-        setPose(lane, "running");
-        setFlash(lane, "");
-      });
-      laneOf(post).classList.add("acting");
-      setFlash(laneOf(post), flash);
-    }),
-  );
-  return fresh.length * beat;
-}
-
-/** Returns how long the runners will be on the move. */
-export function drawTrack(track, animate) {
-  animate &&= !reducedMotion.matches;
-  timers.forEach(clearTimeout);
-  timers = [];
-  for (const mark of track.querySelectorAll(".mark")) mark.style.setProperty("--x", mark.dataset.x);
-  track.classList.toggle("moving", animate);
-  const acting = actOutTurns(track, animate);
-  if (acting) later(acting, () => gallop(track, animate));
-  else gallop(track, animate);
-  return acting || GALLOP;
-}
+for (const news of ["DOMContentLoaded", "fresh:board"]) document.addEventListener(news, shortenNames);
+document.addEventListener("fresh:next", () => player?.refit(settingNow()));

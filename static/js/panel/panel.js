@@ -1,6 +1,7 @@
 // Keeps the host's and riders' panel at the game's version: by the answer to a press, or by fetching it again.
 
-import { game, gameVersion } from "../game/snapshot.js";
+import { latestVersion } from "../game/scene.js";
+import { game } from "../game/snapshot.js";
 import { restButtons } from "../page/taps.js";
 import { fetchText } from "../shared/http.js";
 import { toast } from "../shared/toast.js";
@@ -45,7 +46,7 @@ function redraw(html) {
 
 async function refresh() {
   // The answer to a press is itself a fresh panel.
-  if (!panel() || fetching || panelVersion() >= gameVersion() || pressOnItsWay()) return;
+  if (!panel() || fetching || panelVersion() >= latestVersion() || pressOnItsWay()) return;
   fetching = true;
   try {
     const { url } = game.dataset, html = await fetchText(`${url}panel/`);
@@ -59,7 +60,7 @@ async function refresh() {
 
 htmx.config.defaultSettleDelay = 0;
 setInterval(refresh, 1000);
-document.addEventListener("fresh:board", refresh);
+for (const news of ["arrived", "fresh:board"]) document.addEventListener(news, refresh);
 document.addEventListener("unanswered", () => {
   unanswered = true;
   setTimeout(refresh);
