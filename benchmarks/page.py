@@ -59,7 +59,9 @@ def measure(slowdown: int = 4) -> int:
                 page.wait_for_timeout(1000 * SECONDS_A_CALL)
             page.wait_for_timeout(2000)
             times = page.evaluate("window.times")
-            frames = timings[f"a frame on a {screen}"] = [(end - start) / 1000 for start, end in pairwise(times)]
+            frames = timings[f"a frame on a {screen}"] = [
+                (end - start) / 1000 for start, end in pairwise(times)
+            ]
             page.close()
             targets += [
                 Target(f"On a {screen}", len(frames) / sum(frames), at_least=55, unit="frames a second"),

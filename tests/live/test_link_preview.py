@@ -17,7 +17,7 @@ from busting.picture import corral
 from live.picture import artwork, drawing, lettering
 from live.picture.raster import built_in_font, to_png
 from races.systems import RACING_SYSTEMS
-from races.systems.picture import WIRE, noses
+from races.systems.picture import FRONT, noses
 from stables.looks import COATS, COLOURS, SHAPES, look_for
 from tests.support.games import Hosted, named
 
@@ -72,12 +72,12 @@ def test_the_picture_shows_each_runner_in_its_cloth(client, key):
     assert {"#1d52c4", "#ffe135"} <= colours(fetch(client, race))
 
 
-def test_the_winner_is_at_the_wire_and_the_rest_are_in_order():
+def test_the_leader_is_in_front_and_the_rest_are_in_order():
     race = Hosted.new(sealed=False)
-    for _ in range(6):
+    for _ in range(5):
         race.advance(1, 10, 9)
     third, first, second = noses(race.view.standing, 200)
-    assert 200 < third < second < WIRE <= first
+    assert 200 < third < second < first == FRONT
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -78,7 +78,7 @@ def test_a_private_picture_reaches_a_race_only_if_its_owner_races_as_it(guild, c
         404,
         404,
     ]
-    assert client.get(view.url).text.count(f"{view.url}runner/1/picture/") == 2
+    assert client.get(view.url).text.count("/picture/") == 1
     assert svg(view).count("data:image/webp") == 1
     horses.set_picture(actor=Actor(guild.owner), horse_or_rider=field[0], upload=None)
     assert client.get(f"{view.url}runner/1/picture/").status_code == 404

@@ -79,10 +79,17 @@ export function markOwn() {
 // A name that is cut short on the podium or a big screen's table is cut as the scene cuts it, so that it stays distinct.
 function shortenNames() {
   for (const name of document.querySelectorAll(".stream .standings button, #podium b")) {
-    const post = name.dataset.post ?? name.id.slice(1), words = player?.race.names?.labels[post - 1]?.words;
+    const post = name.closest("[data-post]")?.dataset.post ?? name.id.slice(1), words = player?.race.names?.labels[post - 1]?.words;
     if (/…./.test(words) && name.scrollWidth > name.clientWidth) name.lastChild.textContent = ` ${words}`;
   }
 }
 
-for (const news of ["DOMContentLoaded", "fresh:board"]) document.addEventListener(news, shortenNames);
+function drawPodium() {
+  // Each in a frame of its own, since the field is still galloping through the line.
+  document.querySelectorAll("#podium li").forEach((step, at) => {
+    setTimeout(() => player?.race.runners[step.dataset.post - 1]?.mount.standOn(step.querySelector("canvas")), 60 * (at + 1));
+  });
+}
+
+for (const news of ["DOMContentLoaded", "fresh:stage", "fresh:board"]) document.addEventListener(news, () => (drawPodium(), shortenNames()));
 document.addEventListener("fresh:next", () => player?.refit(settingNow()));

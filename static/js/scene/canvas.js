@@ -6,10 +6,10 @@ export const SANS = "system-ui, sans-serif", SERIF = getComputedStyle(document.d
 export const clamp = (least, value, most) => Math.min(Math.max(value, least), most);
 export const ease = (share) => (share = clamp(0, share, 1)) * share * (3 - 2 * share);
 
-/** A picture to draw once and stamp many times. */
-export function sheet(width, height, draw) {
+/** A picture to draw once and stamp many times. An opaque one is quicker to stamp. */
+export function sheet(width, height, draw, { opaque = false } = {}) {
   const canvas = Object.assign(document.createElement("canvas"), { width: Math.max(Math.ceil(width), 1), height: Math.max(Math.ceil(height), 1) });
-  draw(canvas.getContext("2d"));
+  draw(canvas.getContext("2d", { alpha: !opaque }));
   return canvas;
 }
 

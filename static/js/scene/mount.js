@@ -35,6 +35,7 @@ export class Mount {
     picture.onload = () => {
       this.picture = picture;
       this.sprites.clear();
+      if (this.podium) this.standOn(this.podium);
       whenLoaded();
     };
   }
@@ -63,6 +64,13 @@ export class Mount {
     return (this.latest = this.sprites.get(key) ?? this.latest);
   }
 
+  standOn(canvas) {
+    const pen = (this.podium = canvas).getContext("2d"), scale = canvas.width / 300;
+    pen.setTransform(scale, 0, 0, scale, this.picture ? -58 * scale : 0, 0);
+    pen.clearRect(0, 0, 400, 200);
+    this.draw(pen, "stand", 0);
+  }
+
   legs(gait, phase) {
     const frame = (number) => partsOf(`${this.look.shape}-legs`, this.features, number);
     if (gait in LEGS) return frame(LEGS[gait]);
@@ -75,7 +83,7 @@ export class Mount {
     const racing = gait === "gallop" || gait === "leap", beat = Math.cos(phase * 2 * Math.PI), lift = gait === "gallop" ? 1 : gait === "walk" ? 0.25 : 0;
     const flags = [...this.features, ...(racing ? ["crouch"] : ["sit", "tucked", gait === "down" ? "down" : "seated"])];
     const part = (id) => paint(pen, partsOf(id, flags), values);
-    if (gait !== "leap") blob(pen, "#00000030", 150, 197, 112, 8);
+    if (gait !== "leap") blob(pen, "#00000030", this.picture ? 208 : 150, 197, this.picture ? 70 : 112, 8);
     for (let puff = 0; gait === "gallop" && puff < 4; puff++) {
       const age = (phase + puff) / 4;
       pen.globalAlpha = 0.5 * (1 - age);

@@ -35,9 +35,10 @@ export class Names {
     this.labels = runners.map((runner, at) => ({ runner, words: words[at], wide: Math.ceil(pen.measureText(words[at]).width + tall * 1.8), slot: 0 }));
   }
 
-  picture(label, { own, out, die, far }) {
+  picture(label, { own, out, die, far }, budget) {
     const key = [own, out, die, far].join(), tall = this.layout.label, { runner, words, wide } = label;
-    if (label.key === key) return label.picture;
+    // A few at a time, which spares a slow device, and makes the dice land one after another.
+    if (label.key === key || (label.picture && budget.left-- <= 0)) return label.picture;
     const chip = far ? "◀" : die, extra = chip ? tall * (0.55 + 0.42 * chip.length) : 0;
     label.key = key;
     return (label.picture = sheet(wide + extra, tall, (pen) => {
@@ -52,12 +53,12 @@ export class Names {
   }
 
   /** `bodies` are the runners' boxes, in post order. Returns the names' boxes, each with its picture. */
-  place(bodies, markOf, now) {
+  place(bodies, markOf, now, budget) {
     const { label: tall, width, ground, length, names, pitch } = this.layout, gap = Math.ceil(tall / 4), placed = [];
     this.labels.forEach((label, at) => {
       const own = bodies[at], mark = markOf(label.runner), behind = own.right < 0;
       if (own.left > width || mark.hidden) return;
-      const picture = this.picture(label, { ...mark, far: behind && !mark.out }), wide = picture.width, lane = ground(own.post) - tall;
+      const picture = this.picture(label, { ...mark, far: behind && !mark.out }, budget), wide = picture.width, lane = ground(own.post) - tall;
       const meets = (top, other) => other.bottom > top && other.top < top + tall && other.right > 0;
       const beside = (body, top) => [{ slot: `${body.post}<${top}`, top, left: Math.floor(body.left) - gap - wide }, { slot: `${body.post}>${top}`, top, left: Math.ceil(body.right) + gap }];
       const away = ({ left }) => (left < own.left ? own.left - left - wide : (left - own.right) * 2 + tall);

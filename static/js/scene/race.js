@@ -154,7 +154,7 @@ export class Race {
     });
     const rolling = move && time < move.ends && move.line;
     const markOf = ({ post, out }) => ({ hidden: out && state.podium && !rolling, own: this.own.includes(post), out: Boolean(out) && now >= out.when, die: rolling || time < (move?.off ?? 0) ? "" : state.runners[post - 1].die });
-    this.labels = this.names.place(this.bodies, markOf, now);
+    this.labels = this.names.place(this.bodies, markOf, now, budget);
     for (const { post, left, right, top, bottom } of this.labels) {
       const body = this.bodies[post - 1], [from, to] = left < body.left ? [right, body.left + length * 0.25] : [body.right - length * 0.25, left];
       if (body.right > 0) box(pen, "#ffffff70", from, Math.round((top + bottom) / 2), to - from, Math.ceil(layout.density));

@@ -129,7 +129,7 @@ export const dustOf = (setting) => (SETTINGS[setting] ?? SETTINGS.turf).dust;
 export class Scenery {
   constructor(setting, { width, height, horizon, length }) {
     const look = SETTINGS[setting] ?? SETTINGS.turf, post = Math.round(length * 0.62), railing = Math.round(length * 0.15);
-    const tile = (wide, tall, draw) => sheet(wide, tall, (pen) => draw({ pen, width: Math.ceil(wide), height: tall, lot: seeded(7) }));
+    const tile = (wide, tall, draw, options) => sheet(wide, tall, (pen) => draw({ pen, width: Math.ceil(wide), height: tall, lot: seeded(7) }), options);
     const rail = (thick) => ({ pen, width: wide, height: tall }) => {
       for (let x = 0; x < wide; x += post) box(pen, look.rail, x, 0, thick, tall);
       box(pen, look.rail, 0, 0, wide, thick);
@@ -141,13 +141,13 @@ export class Scenery {
       look.sky.forEach((colour, at) => fade.addColorStop(at, colour));
       box(parts.pen, fade, 0, 0, width, horizon);
       look.heaven(parts);
-    });
+    }, { opaque: true });
     const ground = tile(run, height - horizon, ({ pen, height: tall, lot }) => {
       box(pen, look.ground[0], 0, 0, run, tall);
       for (let x = -post * 4; x <= run + tall; x += post * 4) polygon(pen, look.ground[1], [x, 0], [x + post * 2, 0], [x + post * 2 - tall / 5, tall], [x - tall / 5, tall]);
       for (let fleck = 0; fleck < (run * tall) / (length * length) * 9; fleck++) box(pen, look.flecks, lot() * (run - length / 6), lot() * tall, (length / 6) * lot(), thick / 2);
       box(pen, "#00000026", 0, 0, run, thick * 2);
-    });
+    }, { opaque: true });
     this.behind = [
       { picture: sky, top: 0, speed: 0 },
       { picture: tile(span, horizon, look.far), top: 0, speed: 0.04 },
