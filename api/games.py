@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Status
@@ -25,6 +26,10 @@ from api.schemas.games import (
     Seen,
     State,
 )
+from betting.services import opening
+from busting.rules.ride import RULES as RIDES
+from clubs.access import OPERATOR
+from dice.errors import Refused
 from live import access
 from live.engine.public import ask_for_odds, state, view_of
 from live.models import Game
@@ -59,13 +64,19 @@ def created(game: Game) -> Status[Any]:
 def create(request: HttpRequest, body: NewRace) -> Status[Any]:
     """Start a quick race, with the posts as given."""
     guests.admit(request, actor_of(request))
-    game = games.create(
-        system=body.system,
-        options=body.options,
-        entries=body.entries,
-        sealed=body.dice == "sealed",
-        title=body.title or "",
-    )
+    if body.betting and body.system == RIDES.key:
+        raise Refused("A bronc has no betting, since its price would give away its Strength.")
+    with transaction.atomic():
+        game = games.create(
+            system=body.system,
+            options=body.options,
+            entries=body.entries,
+            sealed=body.dice == "sealed",
+            title=body.title or "",
+        )
+        if body.betting:
+            opening.switch(room_id=game.room_id, actor=OPERATOR, on=True)
+            game.refresh_from_db()
     return created(game)
 
 

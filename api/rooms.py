@@ -9,6 +9,8 @@ from ninja import Router, Status
 from api.access import actor_of, bearer, reader_of
 from api.schemas.common import answers
 from api.schemas.rooms import Joined, NewPlayer, RoomOut, RoomSettings
+from betting.selectors import players_with_balances
+from betting.services import opening
 from clubs.access import Actor
 from live import access
 from live.models import Room
@@ -29,12 +31,15 @@ def _facts(room: Room, actor: Actor) -> dict[str, Any]:
         "joining": room.joining,
         "scenery": room.scenery,
         "code": (room.working_code if not room.code_hidden or access.is_host(room, actor) else "") or None,
-        "players": list(room.players.filter(removed=False).order_by("pk").values("name")),
+        "players": players_with_balances(room)
+        if room.betting_seconds or room.games.filter(betting__has_key="prices").exists()
+        else list(room.players.filter(removed=False).order_by("pk").values("name")),
+        "betting": bool(room.betting_seconds),
         "scores": [score._asdict() for score in so_far.scores],
     }
 
 
-@router.get("/{game:room}", response=answers(200, RoomOut, 404), url_name="room")
+@router.get("/{game:room}", response=answers(200, RoomOut, 404), exclude_unset=True, url_name="room")
 def read(request: HttpRequest, room: str) -> dict[str, Any]:
     """What is on, who has joined, and the score."""
     return _facts(get_object_or_404(Room, pk=room), reader_of(request))
@@ -44,10 +49,11 @@ def read(request: HttpRequest, room: str) -> dict[str, Any]:
     "/{game:room}", response=answers(200, RoomOut, 400, 401, 403, 404, 413, 422), auth=bearer, url_name="room"
 )
 def configure(request: HttpRequest, room: str, body: RoomSettings) -> dict[str, Any]:
-    """Say who may join, hide the code, or choose the scenery."""
-    return _facts(
-        rooms.configure(room_id=room, actor=actor_of(request), **body.model_dump()), actor_of(request)
-    )
+    """Say who may join, hide the code, choose the scenery, or turn betting on or off."""
+    actor = actor_of(request)
+    if body.betting is not None:
+        opening.switch(room_id=room, actor=actor, on=body.betting)
+    return _facts(rooms.configure(room_id=room, actor=actor, **body.model_dump(exclude={"betting"})), actor)
 
 
 @router.post(

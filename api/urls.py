@@ -15,6 +15,7 @@ from ninja.operation import Operation
 from ninja.parser import Parser
 from pydantic_core import from_json
 
+from api.bets import router as bets
 from api.cards import router as cards
 from api.clubs import router as clubs
 from api.games import router as races
@@ -69,6 +70,7 @@ api = Api(
 api.add_router("/races", races)
 api.add_router("", rides)
 api.add_router("/rooms", rooms)
+api.add_router("", bets)
 api.add_router("/clubs", clubs)
 api.add_router("/clubs", cards)
 

@@ -23,14 +23,22 @@ def current(view: AnyPublicGame) -> Bulletin:
     if view.status == "abandoned":
         return _about(view, "abandoned", f"The {view.system.noun} has been abandoned, and has no result.")
     if view.status == "finished":
-        return _about(view, "the result", _call(view), _standings(view))
+        return _about(view, "the result", _call(view), [*_standings(view), *_biggest_win(view)])
     if view.standing.round or view.line:
-        return _about(view, _stage(view), _call(view), _standings(view))
+        # With betting there was no seal yet when the field was told.
+        seal = (
+            [f"Sealed dice {view.seal[:8]}…"]
+            if view.betting and view.seal and view.standing.round == 1
+            else []
+        )
+        return _about(view, _stage(view), _call(view), [*_standings(view), *seal])
     return field(view)
 
 
 def field(view: AnyPublicGame) -> Bulletin:
     dice = f"sealed dice {view.seal[:8]}…" if view.seal else "dice typed by hand"
+    if view.bets_open:
+        dice = "and betting is open"
     return _about(view, "the field", f"{view.system.rules.name}, {dice}", [*map(_entry, view.runners)])
 
 
@@ -91,6 +99,13 @@ def _stage(view: AnyPublicGame) -> str:
 
 def _standings(view: AnyPublicGame) -> Sequence[str]:
     return view.system.report(view.setup, view.standing)
+
+
+def _biggest_win(view: AnyPublicGame) -> list[str]:
+    if not (view.betting and view.betting.biggest_win):
+        return []
+    name, gain = view.betting.biggest_win
+    return [f"Biggest winner in the betting: {name}, up {gain:,} {view.betting.currency}"]
 
 
 def _entry(runner: Runner) -> str:

@@ -57,6 +57,9 @@ class Club(models.Model):
         default=False,
         help_text="Otherwise an entry waits only if its race reads stats that no host has accepted yet.",
     )
+    currency = models.CharField(
+        "Name of the play money", max_length=20, default="coins", help_text="Such as coins or gold."
+    )
     closing = models.BooleanField(default=False, editable=False, help_text="It is being deleted.")
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections import Counter
 from collections.abc import Sequence
 from math import sqrt
 from pkgutil import resolve_name
@@ -63,3 +64,19 @@ def estimate_stored(
     """For another process, which is sent plain data and the module that holds the `RULES`."""
     rules: AnyRules = resolve_name(f"{module}:RULES")
     return estimate(rules, rules.setup(options, entries), rules.load(standing), seconds=seconds)
+
+
+def placings_stored(
+    module: str, options: Stored, entries: Sequence[Stored], seconds: float, most_games: int
+) -> list[list[float]]:
+    """For a race, in another process: each post's chance of being first, in the first two, and in the first three."""
+    rules: AnyRules = resolve_name(f"{module}:RULES")
+    setup, lot, deadline = rules.setup(options, entries), random.Random(), time.process_time() + seconds
+    start, games, counts = rules.start(setup), 0, Counter[tuple[int, int | None]]()
+    while games < BATCH or (games < most_games and time.process_time() < deadline):
+        counts.update(enumerate(play_out(rules, setup, start, lot).positions))
+        games += 1
+    return [
+        [sum(counts[at, position] for position in range(1, places + 1)) / games for at in range(len(entries))]
+        for places in (1, 2, 3)
+    ]

@@ -3,6 +3,7 @@
 from django.contrib.auth.signals import user_logged_in
 
 from background import scheduler
+from betting.services import opening, settling
 from busting.services import results as ride_results
 from busting.system import BroncBusting
 from chat.services import delivery, outbox
@@ -24,17 +25,21 @@ def connect() -> None:
         divisions.register(system.key, system.rules.name, system.classes)
     systems.register(BroncBusting())
 
+    events.subscribe(events.Creating, opening.open_by_itself)
+    events.subscribe(events.FieldChanged, opening.price_afresh)
+    events.subscribe(events.BetsClosed, opening.close)
     events.subscribe(events.Created, outbox.tell_field, broadcast.after_commit, joining.seat_players)
-    events.subscribe(events.Finished, race_results.record, ride_results.record)
-    events.subscribe(events.Abandoned, race_results.forget_injuries, ride_results.record)
-    events.subscribe(events.Retracted, race_results.retract, ride_results.retract)
-    events.subscribe(events.Voided, race_results.void, ride_results.retract)
+    events.subscribe(events.Finished, race_results.record, ride_results.record, settling.settle)
+    events.subscribe(events.Abandoned, race_results.forget_injuries, ride_results.record, settling.abandon)
+    events.subscribe(events.Retracted, race_results.retract, ride_results.retract, settling.retract)
+    events.subscribe(events.Voided, race_results.void, ride_results.retract, settling.void)
     events.subscribe(events.Changed, outbox.tell_change, rooms.follow_endings, broadcast.after_commit)
     user_logged_in.connect(courses.adopt)
 
     scheduler.always(forecasts.work_through_queue)
     scheduler.every(0.25, clock.play_due_games)
     scheduler.every(0.25, delivery.dispatch)
+    scheduler.every(0.5, opening.price_due_races)
     scheduler.every(0.5, automatic_cards.run_due_cards)
     scheduler.every(2, deleting.delete_closed_clubs)
     scheduler.every(60, rooms.let_codes_lapse)

@@ -43,6 +43,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 2
 
 INSTALLED_APPS = [
     "homestretch",
+    "betting",
     "races",
     "busting",
     "chat",

@@ -19,6 +19,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", api.urls),
     path("", include("live.urls")),
+    path("", include("betting.urls")),
     path("", include("chat.urls")),
     path("", include("races.urls")),
     path("", include("busting.urls")),

@@ -19,6 +19,7 @@ class NewRace(Body):
     )
     dice: Literal["sealed", "typed"] = "sealed"
     title: Name | None = None
+    betting: StrictBool = Field(False, description="Opens betting at once. `seal` is null until it closes.")
 
 
 class Seen(Body):

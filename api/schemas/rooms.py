@@ -14,14 +14,17 @@ class NewPlayer(Body):
 class RoomSettings(Body):
     joining: Literal["racers", "guests", "locked"] | None = None
     code_hidden: StrictBool | None = None
+    betting: StrictBool | None = None
     scenery: Literal["turf", "dirt", "forest"] | None = None
 
 
 class PlayerOut(Schema):
     name: str
+    balance: int | None = Field(None, description="Only with betting.")
 
 
-class Joined(PlayerOut):
+class Joined(Schema):
+    name: str
     token: str
 
 
@@ -40,6 +43,7 @@ class RoomOut(Schema):
     games: list[str]
     joining: str
     scenery: str
+    betting: bool
     code: str | None = Field(description="Once it is hidden, only a host is told.")
     players: list[PlayerOut]
     scores: list[ScoreOut]

@@ -7,6 +7,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
+from betting.models import Bet, Line
 from busting.models import Attempt
 from chat.models import Webhook
 from clubs.access import Actor, lock, require
@@ -72,6 +73,8 @@ def delete_closed_clubs() -> None:
         pictures: list[Any] = [horses.values("picture"), riders.values("picture")]
         # Each comes before whatever it protects.
         parts: list[QuerySet[Any]] = [
+            *(Line.objects.filter(**{f"account__{owner}__club": club}) for owner in ("season", "room")),
+            Bet.objects.filter(game__club=club),
             Attempt.objects.filter(bronc__club=club),
             Entry.objects.filter(race__club=club),
             club.cards.all(),

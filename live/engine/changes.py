@@ -38,7 +38,8 @@ def _queued() -> Iterator[None]:
 def changing(game_id: str) -> Iterator[GameSession]:
     with _queued(), transaction.atomic():
         # PostgreSQL queues writers on the row, and SQLite on its immediate transaction.
-        game = get_object_or_404(Game.objects.select_for_update(), pk=game_id)
+        # Rows that only point at the game, such as bets, need not wait.
+        game = get_object_or_404(Game.objects.select_for_update(no_key=True), pk=game_id)
         columns = [field.attname for field in Game._meta.concrete_fields]
         before = {name: copy.copy(getattr(game, name)) for name in columns}
         game.version += 1

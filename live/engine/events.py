@@ -19,6 +19,18 @@ class GameEvent:
     game: Game
 
 
+class Creating(GameEvent):
+    """It has its room, and is about to be saved."""
+
+
+class FieldChanged(GameEvent):
+    """At the gate: the runners, their figures or the conditions."""
+
+
+class BetsClosed(GameEvent):
+    """The first die is about to be rolled."""
+
+
 class RoundPlayed(GameEvent):
     """A round is whole."""
 

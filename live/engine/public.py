@@ -9,6 +9,7 @@ from dice.runner import whose
 from dice.sealed import commitment, figures_commitment
 from live.access import secret_salt
 from live.engine.session import GameSession
+from live.engine.state import Betting
 from live.engine.systems import AnyPublicGame, PublicGame, Runner
 from live.models import Game
 from live.odds import queue
@@ -44,7 +45,10 @@ def view_of(source: Game | GameSession) -> AnyPublicGame:
         due_at=game.due_at,
         undos=game.undos,
         corrections=game.corrections,
-        seal=commitment(game.seed) if game.seed else None,
+        sealed=bool(game.seed),
+        seal=commitment(game.seed) if game.seed and not game.bets_open else None,
+        bets_open=game.bets_open,
+        betting=Betting.model_validate(game.betting) if game.betting else None,
         seed=game.seed if game.seed and game.over else None,
         secret=secret,
         secret_seal=figures_commitment(salt, session.rules.secret_figures(session.setup)) if salt else None,
@@ -86,17 +90,26 @@ def state(view: AnyPublicGame, *, with_room: bool = False) -> dict[str, Any]:
             for slot, faces, face in view.landed
         ],
         "rivals": [runner.post for runner in view.runners if runner.rival],
-        "dice": "sealed" if view.seal else "typed",
+        "dice": "sealed" if view.sealed else "typed",
         "seal": view.seal and {"sha256": view.seal, "seed": view.seed},
         "secret_seal": view.secret_seal and {"sha256": view.secret_seal, "salt": view.secret_salt},
         "round_seconds": view.pace,
         "undos": view.undos,
         "corrections": view.corrections,
         "void": view.void_reason or None,
+        **_betting(view),
         "url": view.url,
         "socket": view.socket,
         "json_socket": f"/ws/{view.id}/json/",
     }
+
+
+def _betting(view: AnyPublicGame) -> dict[str, Any]:
+    if not view.betting:
+        return {}
+    prices = view.betting.prices or dict.fromkeys(("win", "place", "show"), [None] * len(view.runners))
+    in_coins = {kind: [price and price / 100 for price in offered] for kind, offered in prices.items()}
+    return {"betting": "open" if view.bets_open else "closed", "prices": in_coins}
 
 
 def ask_for_odds(view: AnyPublicGame) -> None:

@@ -12,7 +12,7 @@ from dice.errors import Refused, counted
 from dice.record import ABANDON
 from dice.rules import NUDGE, AnySetup, Intervention, Setup
 from dice.runner import AnswerSource, LookAhead, Progress, Rivals, Slot, default_of, run_round, whose
-from dice.sealed import sealed_die
+from dice.sealed import new_seed, sealed_die
 from live.engine import events, systems
 from live.engine.state import OpenRound, Prompt, RoundOutcome
 from live.models import Event, Game
@@ -56,10 +56,10 @@ class GameSession:
 
     @property
     def gathering(self) -> bool:
-        """Players may still be joining a race with typed dice, so none of them throws until the host begins it."""
+        """Bets are being taken, or players may still be joining, so nobody throws a die until the host begins."""
         game = self.game
         joined = any("player" in look for look in game.looks)
-        return joined and not (game.seed or game.started_at or self.system.rider_leads)
+        return game.bets_open or (joined and not (game.seed or game.started_at or self.system.rider_leads))
 
     @property
     def rivals(self) -> Rivals:
@@ -135,6 +135,13 @@ class GameSession:
         if not self.short:
             self.play(AnswerSource())
 
+    def close_betting(self) -> None:
+        """The seed is made now, so that nobody could read the result off the server and bet on it."""
+        game = self.game
+        if game.bets_open:
+            game.bets_open, game.seed = False, game.seed and new_seed()
+            self.announce(events.BetsClosed(game))
+
     def sealed_dice(self) -> AnswerSource:
         """Where everyone rolls, it gives only the rivals'."""
         source = AnswerSource(seed=self.game.seed)
@@ -187,6 +194,7 @@ class GameSession:
             raise Refused(f"A {done.kind} comes between rounds. Finish this round first.")
         if done.kind == NUDGE and self.game.club_id:
             raise Refused("A club's race counts for its records, so it has no nudges.")
+        self.close_betting()
         self.game.started_at = self.game.started_at or timezone.now()
         standing = self.rules.apply(self.setup, self.standing, done)
         self._step(
@@ -225,6 +233,7 @@ class GameSession:
         return self.log(Event.PART, dice=self.open.typed, choices=self.open.choices, undone=True)
 
     def abandon(self) -> None:
+        self.close_betting()
         if self.open.begun:
             self.strike_part()
         self.log(ABANDON)
@@ -243,6 +252,8 @@ class GameSession:
         awaited = self.awaited if game.seed else self.open.open_choices
         limit = game.choice_seconds if awaited and (game.started_at or game.pace) else None
         seconds = limit or game.pace
+        if game.bets_open:
+            seconds = game.pace and game.betting["seconds"]
         game.due_at = timezone.now() + timedelta(seconds=seconds) if seconds else None
 
     def log(self, kind: str, **details: Any) -> Event:

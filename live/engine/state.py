@@ -108,3 +108,16 @@ class Correction(BaseModel):
     @property
     def dropped(self) -> bool:
         return bool(self.dice or self.choices or self.events)
+
+
+class Betting(BaseModel):
+    """What is public of a race's betting. The engine only carries it, and waits while `Game.bets_open`."""
+
+    seconds: int
+    """How long a game that runs itself waits for bets."""
+    currency: str
+    prices: dict[str, list[int | None]] | None = None
+    """In hundredths, for each kind of bet and each post. None until they have been worked out."""
+    exact: bool = False
+    biggest_win: tuple[str, int] | None = None
+    """Who gained most on the race, and how much."""

@@ -12,7 +12,7 @@ from dice.asks import Choice, Pick
 from dice.record import find_rules
 from dice.rules import AnyRules, AnySetup, Entry, Rules, Setup, Standing, Stored, StrictModel
 from dice.runner import whose
-from live.engine.state import Prompt
+from live.engine.state import Betting, Prompt
 from live.models import Game
 from live.odds.chances import Odds, key_of, shown, stored
 
@@ -109,7 +109,11 @@ class PublicGame[Options: StrictModel, Entrant: Entry, State: Standing]:
     due_at: datetime | None
     undos: int
     corrections: int
+    sealed: bool
     seal: str | None
+    """A sealed game has none while bets are being taken."""
+    bets_open: bool
+    betting: Betting | None
     seed: str | None
     secret: bool
     """Some figures are still the host's alone."""

@@ -56,6 +56,13 @@ class Game(models.Model):
     paused = models.BooleanField(default=False)
     due_at = models.DateTimeField(null=True, blank=True)
 
+    bets_open = models.BooleanField(
+        default=False, help_text="No die is rolled meanwhile, and the seed is not yet the one."
+    )
+    betting = models.JSONField(
+        default=dict, blank=True, help_text="A live.engine.state.Betting, if it has had any."
+    )
+
     club = models.ForeignKey(
         Club, models.CASCADE, null=True, blank=True, related_name="games", db_index=False
     )
@@ -68,6 +75,7 @@ class Game(models.Model):
         indexes = [
             models.Index(fields=["room", "sequence"], name="game_of_room"),
             models.Index(fields=["club"], condition=models.Q(status="open"), name="game_running"),
+            models.Index(fields=["created_at"], condition=models.Q(bets_open=True), name="game_taking_bets"),
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="game_due"),
         ]
 

@@ -28,6 +28,9 @@ class Room(models.Model):
     version = models.PositiveIntegerField(
         default=1, help_text="Rises when what its screens say of it changes."
     )
+    crowd_version = models.PositiveIntegerField(
+        default=1, help_text="Rises with that, and with each guest and bet."
+    )
     active_at = models.DateTimeField(default=timezone.now)
 
     joining = models.CharField(max_length=10, choices=Joining, default=Joining.GUESTS)
@@ -35,6 +38,11 @@ class Room(models.Model):
     code_hidden = models.BooleanField(default=False, help_text="No screen shows it, and joining needs it.")
     code_wanted = models.BooleanField(default=False, help_text="A private club's room has none otherwise.")
     scenery = models.CharField(max_length=10, choices=Scenery, default=Scenery.TURF)
+    betting_seconds = models.PositiveSmallIntegerField(
+        null=True,
+        blank=True,
+        help_text="Set if its races have betting: how long one that runs itself waits for bets.",
+    )
     limits = models.JSONField(default=dict, help_text="By system, on the stats that players give themselves.")
 
     class Meta:

@@ -12,7 +12,7 @@ from live.models import Game, Room
 from live.selectors.rooms import evening, games_of, racers
 
 PAGE, JSON = "page", "json"
-SNAPSHOT, ODDS, CROWD, ROOM = "snapshot", "odds", "crowd", "room"
+SNAPSHOT, ODDS, CROWD, ROOM, MONEY = "snapshot", "odds", "crowd", "room", "money"
 
 
 class Frame(NamedTuple):
@@ -78,6 +78,16 @@ def room_html(room: Room) -> str:
     return render_to_string("live/room.html#frame", room_context(room))
 
 
+def money_html(room: Room) -> str:
+    return render_to_string("live/room.html#money", {"room": room})
+
+
+def money(room_id: str) -> list[Frame]:
+    return [
+        Frame(PAGE, MONEY, room.crowd_version, money_html(room)) for room in Room.objects.filter(pk=room_id)
+    ]
+
+
 def current(watched: str) -> tuple[str | None, list[Frame]]:
     """For the id of a game or a room: the room's id, and the frames that bring a new listener up to date."""
     game, found = Game.objects.filter(pk=watched).first(), []
@@ -87,7 +97,7 @@ def current(watched: str) -> tuple[str | None, list[Frame]]:
         room_id, game, found = (
             room.id,
             games_of(room.id).first(),
-            [Frame(PAGE, ROOM, room.version, room_html(room))],
+            [Frame(PAGE, ROOM, room.version, room_html(room)), *money(room.id)],
         )
     else:
         return None, []

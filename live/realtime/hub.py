@@ -19,7 +19,7 @@ from dice.errors import Refused
 from live.models import Game, Room
 from live.realtime import frames
 from live.realtime.fast_send import Audience
-from live.realtime.frames import PAGE, ROOM, SNAPSHOT, Frame
+from live.realtime.frames import MONEY, PAGE, ROOM, SNAPSHOT, Frame
 from live.selectors.rooms import of_game_on
 
 logger = logging.getLogger(__name__)
@@ -172,13 +172,17 @@ class Hub:
         await self._catch_up(await _game_versions(list(self.watched)))
 
     async def _follow_rooms(self) -> None:
-        """However fast people join, a room's screens hear of it only this often."""
+        """However fast people join and bet, a room's screens hear of it only this often."""
         if rooms := [watched for watched, watchers in self.watched.items() if watched == watchers.room_id]:
             await self._catch_up(await _room_versions(rooms))
 
     async def _catch_up(self, versions: Versions) -> None:
         for watched, kind, version in versions:
-            if (behind := self.watched.get(watched)) and behind.version(kind) < version:
+            if not (behind := self.watched.get(watched)) or behind.version(kind) >= version:
+                continue
+            if kind == MONEY:
+                behind.send(await database_sync_to_async(frames.money)(watched))
+            else:
                 with suppress(Refused):  # Its rules are newer than this server's.
                     await self._load(watched, behind)
 
@@ -196,12 +200,18 @@ def _game_versions(ids: Sequence[str]) -> Versions:
 
 @database_sync_to_async
 def _room_versions(ids: Sequence[str]) -> Versions:
-    rooms = Room.objects.values_list("id", "version", of_game_on("sequence"), of_game_on("version"))
+    rooms = Room.objects.values_list(
+        "id", "version", "crowd_version", of_game_on("sequence"), of_game_on("version")
+    )
     return [
-        found
+        (room_id, kind, latest)
         for some in batched(ids, 500)
-        for room_id, own, sequence, version in rooms.filter(pk__in=some)
-        for found in ((room_id, ROOM, own), (room_id, SNAPSHOT, frames.stamp(sequence or 0, version or 0)))
+        for room_id, own, crowd, sequence, version in rooms.filter(pk__in=some)
+        for kind, latest in {
+            SNAPSHOT: frames.stamp(sequence or 0, version or 0),
+            ROOM: own,
+            MONEY: crowd,
+        }.items()
     ]
 
 

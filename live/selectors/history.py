@@ -104,6 +104,7 @@ def past_views(view: AnyPublicGame) -> list[AnyPublicGame]:
         "due_at": None,
         "pace": None,
         "aside": "",
+        "bets_open": False,
     }
     views = [
         replace(

@@ -57,6 +57,7 @@ def tick(*, game_id: str) -> None:
         if not session.game.due_at or session.game.due_at > timezone.now():
             raise Stale("Nothing is due.")
         session.game.due_at = None
+        session.close_betting()
         session.answer_for_sleepers()
         session.carry_on(go=bool(session.game.pace))
 

@@ -42,11 +42,12 @@ def create(
     seats = list(seats or [Seat() for _ in entries])
     _set_field(game, options, entries, seats, looks, filling=filling)
     session = GameSession(game)
-    session.ask()
-    session.pack()
     with transaction.atomic(savepoint=False):
         game.room = room or rooms.open_room(key=fields.get("key") or new_key(), club_id=game.club_id)
         game.key, game.sequence = game.room.key, rooms.next_sequence(room.id) if room else 1
+        events.announce(events.Creating(game))
+        session.ask()
+        session.pack()
         game.save(force_insert=True)
         _save_seats(game, seats)
         events.announce(events.Created(game, view_of(session)))
@@ -75,6 +76,7 @@ def set_field(session: GameSession, field: Sequence[Starter], options: object = 
     game.seats.all().delete()
     _save_seats(game, seats)
     session.unpack()
+    session.announce(events.FieldChanged(game))
     if session.short and game.pace:
         game.paused, game.due_at = True, None
     if added_to:  # What riders have chosen at the gate outlasts a newcomer.

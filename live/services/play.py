@@ -42,11 +42,13 @@ def advance(
     """Play to the end of the round, or as far as the typed dice and the choices go."""
     with hosting(game_id, actor, version, or_rider=True) as session:
         session.refuse_unless_playable()
+        gathering = session.gathering
+        session.close_betting()
         seed = session.game.seed
         if seed and dice:
             raise Refused("These dice are sealed, so the server rolls them. Send none.", field="dice")
-        if session.gathering and not dice:
-            session.game.started_at = timezone.now()
+        if gathering and not (seed or dice or choices):
+            session.game.started_at = session.game.started_at or timezone.now()
             session.restart_clock()
             return session.game
         if not (seed or dice or session.open.open_choices):

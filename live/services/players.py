@@ -16,7 +16,7 @@ from live import access
 from live.engine.changes import changing
 from live.engine.session import GameSession
 from live.errors import Stale, WrongCode
-from live.models import Player, Room, Seat
+from live.models import Game, Player, Room, Seat
 from live.selectors.rooms import games_of, roster, starters, unclaimed
 from live.services import games, rooms
 
@@ -26,7 +26,7 @@ MOST_PLAYERS = 10_000
 @transaction.atomic
 def join(*, room_id: str, actor: Actor, name: str, code: str = "") -> Player:
     """As a guest with no runner, which changes no game. Someone who has joined already takes the new name."""
-    room = rooms.changed(room_id)
+    room = rooms.changed(room_id, by_crowd=True)
     if not (player := access.player_of(room_id, actor)):
         _require_way_in(room, actor, code)
         player = Player(room=room, user=actor.user)
@@ -70,6 +70,11 @@ def game_on(room_id: str) -> Iterator[GameSession]:
         yield session
 
 
+def field_is_open(game: Game) -> bool:
+    """To players. A host can still change it while bets are being taken, which refunds them."""
+    return not (game.started_at or game.over or game.bets_open)
+
+
 def require_open_to_racers(room: Room, actor: Actor) -> None:
     """Whoever races already may go on doing so."""
     player = access.player_of(room.id, actor)
@@ -85,6 +90,8 @@ def claim(*, room_id: str, actor: Actor, seat_key: str, code: str = "") -> Playe
         require_open_to_racers(game.room, actor)
         if (player := access.player_of(room_id, actor)) and game.seats.filter(player=player).exists():
             raise Refused(f"You ride {player} already.")
+        if game.betting and not game.over:
+            raise Refused("This race has betting, so its riders cannot change. Join the next one.")
         if not (name := unclaimed(game).get(seat_key)):
             raise Refused("Someone else has just taken that runner, or it has gone.")
         player = join(room_id=room_id, actor=actor, name=name, code=code)
@@ -141,6 +148,6 @@ def remove(*, room_id: str, actor: Actor, player_id: int) -> None:
     with _held(room_id, player_id) as (player, session):
         player.removed, player.racing = True, False
         player.save()
-        if session and not (session.game.started_at or session.game.over or session.system.rider_leads):
+        if session and field_is_open(session.game) and not session.system.rider_leads:
             games.set_field(session, [one for one in starters(session.game) if one.seat.player != player])
             session.game.fresh_from = session.game.version  # The posts have moved.

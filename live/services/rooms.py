@@ -33,13 +33,18 @@ def open_room(**fields: Any) -> Room:
     return room
 
 
-def changed(room_id: str) -> Room:
-    """Lock the room until this transaction ends, and have its screens told. Take a game's lock first, if any."""
+def changed(room_id: str, *, by_crowd: bool = False) -> Room:
+    """Lock the room until this transaction ends, and have its screens told. Take a game's lock first, if any.
+
+    What the crowd does, such as a bet, sends them only a small summary.
+    """
     if club_id := get_object_or_404(Room.objects.only("club"), pk=room_id).club_id:
         lock(club_id)
-    Room.objects.filter(pk=room_id).update(version=F("version") + 1, active_at=timezone.now())
+    versions = {name: F(name) + 1 for name in ("crowd_version", *(() if by_crowd else ("version",)))}
+    Room.objects.filter(pk=room_id).update(**versions, active_at=timezone.now())
     room = Room.objects.get(pk=room_id)
-    _give_code(room)
+    if not by_crowd:
+        _give_code(room)
     return room
 
 

@@ -13,14 +13,14 @@ from clubs.access import Actor
 from clubs.pages import form_page, sent
 from live import access
 from live.forms import CodeForm
-from live.models import Game, Room
+from live.models import Room
 from live.services import guests, players, rooms
 
 PLAYERS_LISTED = 40
 
 
-def room_context(room: Room, game: Game | None, actor: Actor) -> dict[str, Any]:
-    context: dict[str, Any] = {"on": game, "player": access.player_of(room.id, actor)}
+def room_context(room: Room, actor: Actor) -> dict[str, Any]:
+    context: dict[str, Any] = {"player": access.player_of(room.id, actor)}
     if access.is_host(room, actor):
         present = room.players.filter(removed=False)
         listed = list(present.order_by("-racing", "-pk")[:PLAYERS_LISTED])

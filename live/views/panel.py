@@ -73,8 +73,8 @@ def panel_context(game: Game, view: AnyPublicGame, actor: Actor) -> dict[str, An
         "choosing": bool(open_round.open_choices),
         "chosen_before": any(prompt.slot in game.bound for prompt in open_round.open_choices),
         "round_due": view.round_name(view.standing.round + 1),
-        "wanted": [] if view.seal else [(view.runners[prompt.post - 1], prompt) for prompt in dice],
-        "rolling": view.awaited if view.seal and dice else [],
+        "wanted": [] if view.sealed else [(view.runners[prompt.post - 1], prompt) for prompt in dice],
+        "rolling": view.awaited if view.sealed and dice else [],
         "throws": controller.throws(view, seats) if view.everyone_rolls or not open_round.together else [],
         "next_step": "" if view.over or view.short else view.system.next_step(view),
         "can_undo": view.status != "abandoned" and game.started_at and not (view.seed or view.void_reason),
@@ -120,10 +120,10 @@ def action(change: Callable[[HttpRequest, str, Actor], Game]) -> Callable[..., H
     return view
 
 
-def number(request: HttpRequest, name: str, *, signed: bool = False) -> int:
+def number(request: HttpRequest, name: str, *, signed: bool = False, called: str = "") -> int:
     text = request.POST.get(name, "")
     if not re.fullmatch(r"[-+]?\d{1,9}" if signed else r"\d{1,9}", text):
-        raise Refused(f"The {name} should be a whole number.", field=name)
+        raise Refused(f"The {called or name} should be a whole number.", field=name)
     return int(text)
 
 

@@ -24,7 +24,7 @@ from live.services.corrections import Thrown
 
 
 def can_correct(view: AnyPublicGame) -> bool:
-    return not (view.seal or view.void_reason or view.status == "abandoned")
+    return not (view.sealed or view.void_reason or view.status == "abandoned")
 
 
 def by_round(view: AnyPublicGame, dice: Iterable[Thrown]) -> list[dict[str, Any]]:

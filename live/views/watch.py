@@ -38,6 +38,7 @@ def _shown(request: HttpRequest, game: Game | None, room: Room | None) -> dict[s
     assert followed
     context: dict[str, Any] = {
         "room": room,
+        "on": game,
         "address": followed.get_absolute_url(),
         "socket": f"/ws/{followed.pk}/page/",
         "link": link_to(request, followed.get_absolute_url()),
@@ -63,7 +64,7 @@ def page(request: HttpRequest, game_id: str = "", room_id: str = "") -> HttpResp
     if game:
         context |= panel_context(game, context["view"], actor)
     if room:
-        context |= hosting.room_context(room, game, actor)
+        context |= hosting.room_context(room, actor)
     elif game and access.sees_room(game, actor):
         context["left_room"] = game.room
     response = render(request, "live/watch.html", context)
@@ -109,6 +110,8 @@ def board(request: HttpRequest, game_id: str = "", room_id: str = "") -> HttpRes
         parts += [frames.board_html(view), *late]
     if room and seen.get("room") != str(room.version):
         parts.append(frames.room_html(room))
+    if room and seen.get("money") != str(room.crowd_version):
+        parts.append(frames.money_html(room))
     return HttpResponse(parts) if parts else HttpResponse(status=204)
 
 

@@ -96,3 +96,47 @@ def match_chances(race: flat.Race, now: flat.Scores) -> tuple[float, ...] | None
     return tuple(
         min(float(clears[own] * (1 - clears[1 - own] + clears[1 - own] * ahead[own])), 1.0) for own in (0, 1)
     )
+
+
+@cache
+def _within_after_run_off(level: int, places: int) -> float:
+    """For one of so many who are level for first. Those whom it beats or ties with in a pass stay behind or level."""
+    if level <= places:
+        return 1
+    others, settled = level - 1, 0.0
+    for face in range(1, 11):
+        above, below = (10 - face) / 10, (face - 1) / 10
+        settled += sum(
+            math.comb(others, count) * above**count * (1 - above) ** (others - count)
+            for count in range(1, places)
+        )
+        settled += sum(
+            math.comb(others, tied)
+            * 0.1**tied
+            * below ** (others - tied)
+            * _within_after_run_off(tied + 1, places)
+            for tied in range(others)
+        )
+    return settled / 10 / (1 - 0.1**others)  # If all roll alike, it is as it was.
+
+
+def race_day_placings(race: race_day.Race, places: int) -> list[float]:
+    """Before the start, each post's chance of a position from 1 to `places`. A dead heat counts in full."""
+    exactly, less = _still_to_roll(len(race_day.CALLS))
+    reach, bonuses = len(exactly) // 2, [racer.bonus for racer in race.entries]
+    shares = [
+        _within_after_run_off(level, places) if race.options.ties == "run-off" else 1
+        for level in range(1, len(bonuses) + 1)
+    ]
+    chances = []
+    for own, bonus in enumerate(bonuses):
+        # For each total of its own: the chance that so many others are ahead, and that none is and so many are level.
+        ahead, level = np.zeros((places, reach)), np.zeros((len(bonuses), reach))
+        ahead[0] = level[0] = 1
+        for other in bonuses[:own] + bonuses[own + 1 :]:
+            needed = np.minimum(np.arange(reach) + bonus - other, reach)
+            same, under = (np.where(needed < 0, 0, table[np.maximum(needed, 0)]) for table in (exactly, less))
+            ahead = ahead * (same + under) + np.pad(ahead[:-1], ((1, 0), (0, 0))) * (1 - same - under)
+            level = level * under + np.pad(level[:-1], ((1, 0), (0, 0))) * same
+        chances.append(min(float(exactly[:reach] @ (ahead[1:].sum(axis=0) + np.array(shares) @ level)), 1))
+    return chances

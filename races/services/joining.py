@@ -22,7 +22,7 @@ MOST_RUNNERS = 20
 
 def at_the_gate(game: Game) -> AnyRacingSystem | None:
     """The rules of a race whose field can still change."""
-    return None if game.started_at or game.over else RACING_SYSTEMS.get(game.system)
+    return RACING_SYSTEMS.get(game.system) if players.field_is_open(game) else None
 
 
 def enter(
@@ -72,7 +72,7 @@ def enter(
 def seat_players(created: events.Created) -> None:
     """A quick room's new race has each of its players as they are now, and none who has left."""
     game = created.game
-    if game.club_id or game.sequence == 1 or not (system := at_the_gate(game)):
+    if game.club_id or game.sequence == 1 or not (system := RACING_SYSTEMS.get(game.system)):
         return
     if (racing := racers(game.room_id)) or any("player" in look for look in game.looks):
         with changing(game.id) as session:

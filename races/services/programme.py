@@ -12,6 +12,7 @@ from clubs.access import Actor, lock, require
 from clubs.models import Club, Role
 from dice.errors import Refused
 from dice.rules import name_key, parse
+from live.models import Room
 from live.services import rooms
 from races.models import Card, Race
 from races.systems import RACING_SYSTEMS
@@ -63,6 +64,9 @@ def copy_card(*, actor: Actor, card: Card) -> Card:
             "round_seconds": card.round_seconds,
             "gap_seconds": card.gap_seconds,
         },
+    )
+    Room.objects.filter(pk=copy.room_id).update(
+        betting_seconds=card.room.betting_seconds, scenery=card.room.scenery
     )
     Race.objects.bulk_create(
         Race(club=card.club, card=copy, **race) for race in card.races.values(*CONDITIONS)

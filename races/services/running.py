@@ -19,14 +19,14 @@ from races.selectors.fields import entry_figures, field_of, objection, runners
 from races.services.entries import in_post_order
 from races.services.programme import not_started
 from races.systems import RACING_SYSTEMS
-from stables.selectors.records import winning_streaks
+from stables.selectors.records import form_and_streaks
 
 
 def hold_card(card: Card) -> list[Game]:
     """Lock the card's latest game and any that are running, then its club: always in that order. Returns those games."""
     latest = games_of(card.room_id).values_list("pk", flat=True).first()
     theirs = Game.objects.filter(Q(pk=latest) | Q(status=Game.Status.OPEN), room=card.room_id)
-    games = list(theirs.order_by("pk").select_for_update())
+    games = list(theirs.order_by("pk").select_for_update(no_key=True))
     lock(card.club_id)
     return games
 
@@ -61,7 +61,7 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
         options=race.options,
         entries=entry_figures(race, field),
         sealed=race.sealed,
-        looks=[_look(entry, streak) for entry, streak in zip(field, winning_streaks(horses), strict=True)],
+        looks=[_look(entry, *past) for entry, past in zip(field, form_and_streaks(horses), strict=True)],
         room=race.card.room,
         # The same key in each race, so that a rider's link lasts the evening.
         seats=[Seat(key=f"{horse.pk}-{horse.stable_id}", user_id=horse.stable.owner_id) for horse in horses],
@@ -79,13 +79,14 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
     return race.game
 
 
-def _look(entry: Entry, streak: int) -> dict[str, Any]:
+def _look(entry: Entry, form: Sequence[int | None], streak: int) -> dict[str, Any]:
     horse = entry.horse
     about = {
         "url": horse.get_absolute_url(),
         "stable": horse.stable.name,
         "rider": str(entry.rider or ""),
         "streak": streak,
+        "form": form,
     }
     return {**horse.look, **about} | (
         {"picture": horse.picture_id} if horse.races_as_picture and horse.picture_id else {}

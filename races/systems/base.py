@@ -47,6 +47,10 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
     def round_shown(self, view: PublicGame[Options, Entrant, State]) -> int:
         return view.shown.round
 
+    def exact_placings(self, setup: Setup[Options, Entrant], places: int) -> Sequence[float] | None:
+        """Before the start, each post's chance of a position from 1 to `places`, where that is cheap."""
+        return self.exact_chances(setup, self.rules.start(setup)) if places == 1 else None
+
     def marks(self, setup: Setup[Options, Entrant]) -> Sequence[float]:
         """How far round the course each fence or checkpoint is, for the map."""
         return ()

@@ -6,7 +6,7 @@ from dice.rules import Stored
 from live.engine.state import Prompt
 from live.engine.systems import PublicGame
 from races import models
-from races.rules.odds import race_day_chances
+from races.rules.odds import race_day_chances, race_day_placings
 from races.rules.race_day import (
     CALLS,
     CLASS_NAMES,
@@ -106,6 +106,9 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
 
     def exact_chances(self, race: Race, now: Totals) -> tuple[float, ...]:
         return race_day_chances(race, now)
+
+    def exact_placings(self, race: Race, places: int) -> list[float]:
+        return race_day_placings(race, places)
 
     def roll_up(self, lot: random.Random) -> Stored:
         return {"bonus": lot.randint(-3, 4)}

@@ -31,7 +31,7 @@ def runner_form(
     )
     return {
         "form": RunnerForm(room, joining.at_the_gate(game), initial=initial, **kwargs),
-        "unclaimed": {} if own else unclaimed(game),
+        "unclaimed": {} if own or (game.betting and not game.over) else unclaimed(game),
     }
 
 

@@ -132,9 +132,10 @@ def finish_of(race_key: str) -> QuerySet[Result]:
     return lines.order_by(PLACE, "id")
 
 
-def winning_streaks(horses: Sequence[Horse], most: int = 30) -> list[int]:
-    """How many of its latest starts each horse has won in a row."""
+def form_and_streaks(horses: Sequence[Horse], most: int = 30) -> list[tuple[list[int | None], int]]:
+    """Each horse's last five positions, latest first, and how many of its latest starts it has won in a row."""
     runs = [list(horse.results.standing().values_list("position", flat=True)[:most]) for horse in horses]
     return [
-        next((count for count, position in enumerate(run) if position != 1), len(run)) % most for run in runs
+        (run[:5], next((count for count, position in enumerate(run) if position != 1), len(run)) % most)
+        for run in runs
     ]

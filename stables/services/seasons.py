@@ -12,6 +12,11 @@ from stables.bookkeeping.results import current_season
 from stables.models import Horse, Result, Season
 
 
+def season_now(club: Club) -> Season:
+    """The first is opened when something first needs it."""
+    return current_season(club)
+
+
 @transaction.atomic
 def open_season(*, actor: Actor, club: Club, name: str, carries_bonus: bool) -> Season:
     require(actor, club.pk, Role.STEWARD)
@@ -41,13 +46,14 @@ def change_settings(
     systems: Sequence[str],
     bonus_ceiling: int | None,
     time_zone: str = "",
+    currency: str = "",
     approves_entries: bool | None = None,
 ) -> Club:
     require(actor, club.pk, Role.STEWARD)
     club = lock(club.pk)
     ceilings = {club.bonus_ceiling, bonus_ceiling}
     club.name, club.public, club.systems, club.bonus_ceiling = name, public, list(systems), bonus_ceiling
-    club.time_zone = time_zone or club.time_zone
+    club.time_zone, club.currency = time_zone or club.time_zone, currency or club.currency
     club.approves_entries = club.approves_entries if approves_entries is None else approves_entries
     club.full_clean(exclude=["systems"])
     club.save()

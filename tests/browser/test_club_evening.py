@@ -46,7 +46,7 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
     owner.get_by_text("Species, looks, breeding and notes").click()
     owner.get_by_label("Sire").fill("Old Flame")
     Image.new("RGB", (900, 600), "peru").save(picture := BytesIO(), "JPEG")
-    owner.get_by_label("Picture").set_input_files(
+    owner.get_by_label("Picture", exact=True).set_input_files(
         {"name": "ember.jpg", "mimeType": "image/jpeg", "buffer": picture.getvalue()}
     )
     look(owner, "horse-form-phone")

@@ -63,11 +63,11 @@ def test_a_host_and_three_phones_finish_a_jumps_race(visitor, look):
     riders = seat_riders(visitor, host)
 
     riders[0].get_by_role("button", name="Crop and spurs").click()
-    expect(riders[0].locator('[aria-pressed="true"]')).to_contain_text("Crop and spurs")
+    expect(riders[0].locator('.option[aria-pressed="true"]')).to_contain_text("Crop and spurs")
     settle(host, *riders)
     for page in (host, *riders[1:]):
         expect(page.locator(".awaiting")).to_have_text("Waiting for Quiet Thunder, Salt Marsh")
-        expect(page.locator('[aria-pressed="true"]')).to_have_count(0)
+        expect(page.locator('.option[aria-pressed="true"]')).to_have_count(0)
     expect(riders[2].locator(".option")).to_have_count(2)
     look(riders[0], "rider-aids-phone")
     press_go(host)

@@ -194,6 +194,7 @@ def test_a_newcomer_enters_on_one_screen_and_a_member_in_two_taps(visitor, serve
     phone.get_by_role("button", name="Join and enter").click()
     expect(phone.get_by_text("First Light is entered in The Bog Run")).to_be_visible()
 
+    expect(phone.locator("#connection")).to_contain_text("live")
     phone.get_by_text("Enter a horse in The Opener").click()
     look(phone, "room-entering")
     phone.get_by_role("button", name="First Light").click()

@@ -64,7 +64,9 @@ def test_every_form_sent_twice_acts_once_and_answers_alike():
     def visitors(row):
         allowed = MEMBERS if row.allowed is READERS else row.allowed
         return [
-            who for who in ("steward", "owner", "host's link", "rider's link", "anonymous") if who in allowed
+            who
+            for who in ("steward", "owner", "host's link", "rider's link", "anonymous", "bettor")
+            if who in allowed
         ]
 
     for row in (row for row in rows if row.method == "POST"):

@@ -21,6 +21,7 @@ from races.selectors import fields
 from stables.models import Injury
 from stables.services import horses
 from tests.support import discord
+from tests.support.betting import bet, guest, with_betting
 from tests.support.broncs import LIGHT_FALL, mount, new_bronc, new_buster, ride_entry
 from tests.support.clubs import Guild, client_of, new_user, picture
 from tests.support.games import Hosted, named
@@ -34,7 +35,7 @@ SIGNED_IN = MEMBERS | {"outsider", "other steward"}
 RIDER_LINK, HOST_LINK = {"rider's link"}, {"host's link"}
 PLAYER, GUEST = {"player"}, {"guest"}
 """Both are in the quick rooms. The player rides the first runner of each."""
-ANYONE = SIGNED_IN | RIDER_LINK | HOST_LINK | PLAYER | GUEST | {"anonymous"}
+ANYONE = SIGNED_IN | RIDER_LINK | HOST_LINK | PLAYER | GUEST | {"bettor", "anonymous"}
 READERS = {"members, or anyone if the club is public"}
 
 
@@ -88,6 +89,7 @@ SILKS = {"name": "New Yard", "silk": "red", "pattern": "sash", "trim": "white", 
 CARD = {"name": "Friday", "post_time": "2100-01-01T20:00", "time_zone": "UTC"}
 RACE = {"class": "open", "ties": "dead-heat", "dice": "sealed"}
 RIDE = {"name": "Dynamite", "rider": "Slim", "riding": 12, "rider_strength": 10, "dice": "sealed"}
+BET = {"key": "another", "kind": "win", "post": 1, "stake": 5}
 SCREENS = ("", "board/", "share/", "overlay/", "screen/", "frame/")
 LIMITS = {
     f"{stat}_{end}": number
@@ -263,6 +265,16 @@ TABLE = [
     post("/room/{ended_room}/next/", HOST_LINK, {"system": "flat"}),
     form("/room/{ended_room}/ride/", HOST_LINK, RIDE | {"rider": "Runner 2"}),
     form("/room/{card_key}/horse/", MEMBERS, {"name": "Newcomer", "shape": "horse", "race": "{race}"}),
+    post("/room/{lobby}/betting/", HOST_LINK, {"on": "yes"}),
+    post("/room/{card_key}/betting/", HOSTS, {"on": "yes"}),
+    *(get(f"/room/{{betting_room}}/{page}/", ANYONE) for page in ("slip", "ledger")),
+    post("/room/{betting_room}/bets/", ANYONE - HOST_LINK, BET | {"game": "{betting}", "price": "{price}", "name": "Wren"}),
+    post("/room/{betting_room}/bets/take-back/", {"bettor"}, {"game": "{betting}", "bet": "{bet}"}),
+    post(API + "/{betting}/bets", {"bettor"}, BET),
+    post(API + "/{betting}/bets/{bet}/take-back", {"bettor"}),
+    get("/api/v1/rooms/{betting_room}/ledger", ANYONE - {"anonymous"}),
+    get(C + "/betting/", READERS),
+    form(C + "/betting/adjust/", STEWARD, {"membership": "{membership}", "amount": 5, "why": "A prize"}),
     get("/api/v1/rooms/{lobby}", ANYONE),
     patch("/api/v1/rooms/{lobby}", HOST_LINK, {"joining": "locked"}),
     patch("/api/v1/rooms/{card_key}", HOSTS, {"code_hidden": True}),
@@ -433,7 +445,14 @@ def rooms_scene(quick, links):
     rooms.configure(room_id=quick.game.room_id, actor=quick.actor, joining="locked")
     for at, name in enumerate(("player", "guest")):
         links[name] = [joined[game][at].token for game in (quick.game, lobby)]
+    betting = with_betting(Hosted(create(**shared, entries=named(3))))
+    links["bettor"] = (bettor := guest(betting)).tokens
+    placed = bet(betting, bettor)
     return {
+        "betting": betting.game.id,
+        "betting_room": betting.game.room_id,
+        "bet": placed.pk,
+        "price": placed.price,
         "lobby": lobby.room_id,
         "code": lobby.room.code,
         "free_seat": lobby.seats.last().key,

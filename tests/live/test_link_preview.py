@@ -68,7 +68,7 @@ def test_a_link_unfurls_with_the_field_and_then_the_result(client, settings):
 
 @pytest.mark.parametrize("key", RACING_SYSTEMS)
 def test_the_picture_shows_each_runner_in_its_cloth(client, key):
-    race = Hosted.new(key, named(4, **RACING_SYSTEMS[key].typical)).finish()
+    race = Hosted.new(key, named(4, **RACING_SYSTEMS[key].typical)).advance()
     assert {"#1d52c4", "#ffe135"} <= colours(fetch(client, race))
 
 

@@ -244,8 +244,8 @@ def test_a_rooms_socket_follows_its_games_and_sums_up_a_crowd(server):
             server.http.post(
                 f"/api/v1/rooms/{room}/players", json={"name": f"Guest {number}"}
             ).raise_for_status()
-        last = re.search(r'id="next" data-version="\d+"', server.http.get(f"/room/{room}/").text)[0]
+        last = re.search(r'id="money" hidden data-version="\d+"', server.http.get(f"/room/{room}/").text)[0]
         summaries = []
         while not summaries or last not in summaries[-1]:
-            summaries += [frame] if 'id="next"' in (frame := page.recv(5)) else []
+            summaries += [frame] if 'id="money"' in (frame := page.recv(5)) else []
         assert len(summaries) < 30

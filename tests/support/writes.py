@@ -3,7 +3,9 @@
 import re
 import sys
 
-WRITE = re.compile(r'(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(?:busting|clubs|live|races|stables)_')
+WRITE = re.compile(
+    r'(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(?:betting|busting|clubs|live|races|stables)_'
+)
 CALLER = re.compile(r"api\.|\w+\.(?:views|forms|templatetags|admin|management|selectors)\b")
 SERVICE = re.compile(r"\w+\.services\b")
 # Signing up and in are allauth's and Django's writes, and a restore fills whole tables.

@@ -38,8 +38,8 @@ async function poll() {
   polling = true;
   const slow = setTimeout(() => live || showSign(SIGNS.slow), POLL_IS_SLOW);
   try {
-    const { game: shown, odds } = gameState(), room = document.getElementById("next")?.dataset.version ?? "";
-    show(await fetchText(`${game.dataset.address}board/?seen=${latestVersion()}&game=${shown}&room=${room}${odds ? "&odds" : ""}`, { timeout: POLL_TIMEOUT }));
+    const { game: shown, odds } = gameState(), [room, money] = ["next", "money"].map((id) => document.getElementById(id)?.dataset.version ?? "");
+    show(await fetchText(`${game.dataset.address}board/?seen=${latestVersion()}&game=${shown}&room=${room}&money=${money}${odds ? "&odds" : ""}`, { timeout: POLL_TIMEOUT }));
     if (!live) showSign(SIGNS.polling);
   } catch {
     if (!live) lose();

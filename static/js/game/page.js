@@ -10,6 +10,7 @@ const TIME_FOR_FINISH = 6000;
 const RETRY = 2000;
 const SNAPSHOT = ["status", "call", "podium", "board", "odds"];
 const OF_ROOM = ["next", "code", "evening"];
+const OF_BETS = ["bets", "money"];
 
 const follows = "follows" in game.dataset;
 const pageAddress = game.dataset.address + (game.dataset.mode ?? "");
@@ -43,7 +44,7 @@ function moveTo(page) {
   for (const { id } of document.querySelectorAll("[data-of-game]")) swap(page, id);
   swap(page, "stage");
   leaveAt = 0;
-  showSnapshot(frameOf(page, SNAPSHOT), { force: true });
+  showSnapshot(frameOf(page, [...SNAPSHOT, ...OF_BETS]), { force: true });
   restButtons();
 }
 
@@ -53,7 +54,7 @@ function show(page) {
   if (status.game === gameState().game) {
     const restaged = page.getElementById("stage").dataset.key !== stage.dataset.key;
     if (!page.getElementById("panel") !== !byId("panel")) swap(page, "controls");
-    present(frameOf(page, SNAPSHOT.slice(0, -1)));
+    present(frameOf(page, [...SNAPSHOT.slice(0, -1), ...OF_BETS]));
     if (restaged) showHeld();
     // An older page would put back a field that has changed again since.
     if (restaged && page.getElementById("stage").dataset.key === gameState().stage) swap(page, "stage");
@@ -95,7 +96,8 @@ export function receive(frame) {
   if (Number(about.sequence) <= Number(gameState().sequence)) return;
   if (latestVersion() > Number(gameState().version) && !byId("room-tools")) leaveAt = Date.now() + TIME_FOR_FINISH;
   if (about.sequence && !ahead.length) refresh(leaveAt - Date.now());
-  ahead = about.sequence ? [frame] : ahead.length ? [ahead[0], frame] : [];
+  if (about.sequence) ahead = [frame];
+  else if (ahead.length) ahead = [ahead[0], ...ahead.slice(1).slice(-10), frame];
 }
 
 if (own) setBaseline(own);
@@ -115,6 +117,10 @@ document.addEventListener("fresh:next", () => {
   if (own && ("personal" in own.dataset || byId("next").dataset.wayIn !== wayIn)) refresh();
   wayIn = byId("next").dataset.wayIn;
 });
+
+// Only a host sees who has joined as a guest.
+document.addEventListener("fresh:money", () => byId("room-tools")?.open && refresh());
+document.addEventListener("toggle", ({ target }) => target.matches("#room-tools[open]") && refresh(), true);
 
 // This page's own press has changed the room.
 document.addEventListener("room-changed", ({ detail }) => {

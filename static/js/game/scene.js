@@ -47,5 +47,5 @@ function hideWhatIsAhead() {
 draw(document, false);
 document.addEventListener("fresh:stage", () => draw(document, false));
 document.addEventListener("visibilitychange", showHeld);
-const controls = document.getElementById("controls")?.parentElement;
-if (controls) new MutationObserver(() => (hideWhatIsAhead(), markOwn())).observe(controls, { childList: true, subtree: true });
+const side = document.querySelector(".side");
+if (side) new MutationObserver(() => (hideWhatIsAhead(), markOwn())).observe(side, { childList: true, subtree: true });

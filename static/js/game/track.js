@@ -72,7 +72,7 @@ export function leaveTrack() {
 
 export function markOwn() {
   if (!player) return;
-  player.race.own = (document.getElementById("panel")?.dataset.posts ?? "").split(" ").map(Number).filter((post) => player.race.runners[post - 1]);
+  player.race.own = [...document.querySelectorAll("[data-posts]")].flatMap(({ dataset }) => dataset.posts.split(" ")).map(Number).filter((post) => player.race.runners[post - 1]);
   player.wake();
 }
 
