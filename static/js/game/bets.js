@@ -1,6 +1,7 @@
 // The betting board and the viewer's slip: tap a price, then a stake.
 
 import { fetchText } from "../shared/http.js";
+import { toast } from "../shared/toast.js";
 import { markOwn } from "./track.js";
 
 const PLACES = { win: "win", place: "finish first or second", show: "finish in the first three" };
@@ -44,6 +45,10 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("input", ({ target }) => target.form?.id === "new-bet" && showReturns(target.form));
 document.addEventListener("keydown", ({ key }) => key === "Escape" && byId("new-bet") && (byId("new-bet").hidden = true));
 document.addEventListener("htmx:afterSwap", markOwn);
+// The slip itself may be out of sight.
+document.addEventListener("htmx:beforeSwap", ({ detail: { xhr, requestConfig } }) => {
+  if (requestConfig?.elt.id === "new-bet" && xhr.status === 200) toast(`Your bet is on: ${requestConfig.elt.querySelector("h2").textContent}.`);
+});
 
 // The board's state changes when betting opens or closes, when prices change, and once the finish has been seen.
 async function keepSlipUp() {
