@@ -194,6 +194,8 @@ class GameSession:
             raise Refused(f"A {done.kind} comes between rounds. Finish this round first.")
         if done.kind == NUDGE and self.game.club_id:
             raise Refused("A club's race counts for its records, so it has no nudges.")
+        if done.kind == NUDGE and self.game.betting:
+            raise Refused("People have bet on this race, so it has no nudges.")
         self.close_betting()
         self.game.started_at = self.game.started_at or timezone.now()
         standing = self.rules.apply(self.setup, self.standing, done)

@@ -147,7 +147,7 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
         return {
             "running": [view.runners[post - 1] for post in view.standing.running],
             "may_nudge": NUDGE in self.rules.events
-            and not (view.club_id or getattr(view.standing, "at_wire", False)),
+            and not (view.club_id or view.betting or getattr(view.standing, "at_wire", False)),
             "nudge_amounts": [amount for amount in range(20, -21, -1) if amount],
             "rival_kinds": {
                 "difficulties": DIFFICULTIES,
