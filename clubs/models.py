@@ -31,6 +31,7 @@ def check_zone(name: str) -> None:
 class Club(models.Model):
     name = models.CharField(max_length=80)
     slug = models.SlugField(max_length=100, unique=True, allow_unicode=True)
+    description = models.TextField(max_length=600, blank=True, help_text="Shown on the club's home page.")
     public = models.BooleanField(
         "Anyone may see the club's cards, horses and records",
         default=False,
@@ -45,6 +46,9 @@ class Club(models.Model):
         blank=True,
         validators=[MaxValueValidator(999)],
         help_text="Leave empty for no ceiling.",
+    )
+    house_rules = models.JSONField(
+        default=dict, blank=True, help_text="Where the club differs from the games as written."
     )
     time_zone = models.CharField(
         max_length=64,

@@ -98,7 +98,9 @@ def test_a_race_without_betting_is_as_it_was_and_a_bronc_never_has_any():
 
 def test_a_race_with_betting_has_no_nudges():
     with pytest.raises(Refused, match="no nudges"):
-        with_betting().advance(1, 2, 3, 4).do(play.intervene, kind="nudge", post=1, amount=5, reason="A stunt")
+        with_betting().advance(1, 2, 3, 4).do(
+            play.intervene, kind="nudge", post=1, amount=5, reason="A stunt"
+        )
 
 
 def test_a_dead_heat_pays_in_full_and_a_runner_that_is_out_loses():
