@@ -1,4 +1,4 @@
-"""What a round costs with 20 runners: late beside early, and each system beside a Race Day call."""
+"""What a round costs with 20 runners: late beside early, and each system and the longest house rules beside a Race Day call."""
 
 import argparse
 import json
@@ -20,6 +20,8 @@ RIDER = {"str": 12, "int": 12, "agi": 12, "horsemanship": 4, "crop": True, "spur
 HORSE = {"body": 12, "agility": 12, "control": 12, "rider_control": 20, "threat": 3}
 FLAT = {"rounds": LATE, "jumps": [5] * LATE, "aids": True}
 HAZARD = {"checkpoints": 50}
+LONGEST = {"faces": 100, "calls": [f"call {number}" for number in range(1, 21)]}
+RUN_OFF = {"ties": "run-off"}
 # Sealed dice use up a hazard race's checkpoints in about 16 rounds, so round 50 needs typed ones:
 # after the start, every horse has an Opportunity, and all but the leader fail a save.
 TYPED_START, TYPED_ROUND = [10] * 20, [5] + [5, 20] * 19
@@ -74,6 +76,12 @@ def measure(samples: int) -> int:
         for sample in range(-1, samples):
             races = [
                 ("Race Day, call 2", Race(server, "race-day", {}, {}).before(2)),
+                ("20 calls of a d100, call 2", Race(server, "race-day", {}, LONGEST).before(2)),
+                ("20 calls of a d100, call 19", Race(server, "race-day", {}, LONGEST).before(19)),
+                (
+                    "the same with a run-off, call 2",
+                    Race(server, "race-day", {}, LONGEST | RUN_OFF).before(2),
+                ),
                 ("flat, round 1", Race(server, "flat", RIDER, FLAT)),
                 ("flat, round 2", Race(server, "flat", RIDER, FLAT).before(2)),
                 (f"flat, round {LATE}", Race(server, "flat", RIDER, FLAT).before(LATE)),
@@ -99,6 +107,9 @@ def measure(samples: int) -> int:
             target(f"typed hazard, round {LATE}", "typed hazard, round 2"),
             target("flat, round 2", "Race Day, call 2"),
             target("hazard, round 2", "Race Day, call 2"),
+            target("20 calls of a d100, call 2", "Race Day, call 2"),
+            target("20 calls of a d100, call 19", "Race Day, call 2"),
+            target("the same with a run-off, call 2", "Race Day, call 2"),
         ],
     )
 

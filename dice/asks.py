@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 
 type Pick = int | str
 
+TOP_SHOWN_AS_ZERO = (10, 100)
+"""A d10 prints its ten as 0, and percentile dice their hundred as 00."""
+
 
 class Target(NamedTuple):
     """What a save must show: above the DV, and not above the score."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from dice.asks import Play
 from dice.errors import Refused, counted
@@ -39,6 +39,11 @@ class StrictModel(BaseModel):
     """Options or an entry, as a race record spells them."""
 
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid", serialize_by_alias=True)
+
+
+def house_rule(standard: object, **field: Any) -> Any:
+    """An option that is stored only where it differs, so that a standard game's record never names it."""
+    return Field(standard, exclude_if=lambda value: value == standard, **field)
 
 
 class Entry(StrictModel):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from dice.asks import Choice, Die, Pick, Roll, Typed, Watch
+from dice.asks import TOP_SHOWN_AS_ZERO, Choice, Die, Pick, Roll, Typed, Watch
 from dice.errors import Refused, counted
 from dice.rules import AnyRules, AnySetup, Standing
 from dice.sealed import sealed_die
@@ -98,7 +98,7 @@ def checked_die(face: int | Typed, die: Die, name: str) -> int:
     if isinstance(face, Typed):
         if face.faces not in (None, die.faces):
             raise Refused(f"{name} rolled a d{face.faces}, and a d{die.faces} is due.", field="dice")
-        face = 10 if (face.face, die.faces) == (0, 10) else face.face  # A d10 prints its ten as 0.
+        face = die.faces if face.face == 0 and die.faces in TOP_SHOWN_AS_ZERO else face.face
     if not 1 <= face <= die.faces:
         raise Refused(f"A d{die.faces} cannot show {face} (the die for {name}).", field="dice")
     return face

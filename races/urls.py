@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from races.views import cards, chart, designer, joining, newcomer, quick, race
+from races.views import cards, chart, designer, house_rules, joining, newcomer, quick, race
 from races.views.runner_picture import runner_picture
 
 club = [
+    path("house-rules/", house_rules.edit, name="house-rules"),
     path("cards/", cards.cards, name="cards"),
     path("cards/new/", cards.edit, name="new-card"),
     path("cards/<int:pk>/", cards.card, name="card"),

@@ -2,7 +2,7 @@
 
 import re
 
-from dice.asks import Typed
+from dice.asks import TOP_SHOWN_AS_ZERO, Typed
 from dice.paste.chat import WORD, Chat, Pasted, name_of, refusal
 
 # 2 4 6    [2, 4, 6] = 12    A plus sign is no separator, since what follows it may be a modifier.
@@ -15,7 +15,8 @@ def numbers(line: str, chat: Chat) -> list[Pasted] | None:
     if not (found := NUMBERS.fullmatch(line)):
         return None
     faces = [int(face) for face in re.findall(r"\d+", found[1])]
-    if found[2] and int(found[2]) not in (sum(faces), sum(face or 10 for face in faces)):
+    totals = {sum(face or zero for face in faces) for zero in (0, *TOP_SHOWN_AS_ZERO)}
+    if found[2] and int(found[2]) not in totals:
         raise refusal(f"Those dice add up to {sum(faces)}, but the line says {found[2]}.")
     return [Pasted([Typed(face) for face in faces], chat.author, chat.chatter)]
 

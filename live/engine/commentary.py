@@ -4,6 +4,8 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.utils.text import capfirst
+
 from live.engine.systems import CommentaryInput
 
 
@@ -20,4 +22,4 @@ def announce(
         sentences.append(lines[(turn - 1) % len(lines)].format(**words))
     # A long game outlasts any stock of lines. When no sentence is new, naming the round keeps the line new.
     stale = stale and given.after.round > given.before.round
-    return " ".join([f"{given.round_name.capitalize()}:", *sentences] if stale else sentences), used
+    return " ".join([f"{capfirst(given.round_name)}:", *sentences] if stale else sentences), used

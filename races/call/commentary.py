@@ -14,7 +14,8 @@ from races.call import battles, facts
 from races.call.battles import MOST_LISTED
 from races.call.facts import Fact, Form
 from races.call.lines import LINES
-from races.rules import flat, hazard, race_day
+from races.rules import flat, hazard
+from races.rules.scale import scale_of
 
 NAMED = "named"
 """The key, in the commentator's memory, of the round in which each post was last named. It may be missing."""
@@ -101,7 +102,8 @@ def chosen_facts(given: systems.CommentaryInput) -> list[Fact]:
         return script.facts
     # Nothing can happen to a runner before "they're off".
     opening = not before.round and not after.finished
-    news.insert(0 if opening else len(news), facts.front(before, after))
+    clear = max(facts.CLEAR_WIN * scale_of(given.setup), facts.CLEAR_WIN / 2)
+    news.insert(0 if opening else len(news), facts.front(before, after, clear))
     script.add(*news)
 
     form = Form(given.opening, [look.get("streak", 0) for look in given.looks])
@@ -134,7 +136,7 @@ def _rounds_before_finish(given: systems.CommentaryInput) -> int:
         to_come = (hazard.checkpoints(setup) - after.reached) * 6 // max(len(after.running), 1) - 1
     else:
         to_come = (
-            setup.options.rounds if isinstance(after, flat.Scores) else len(race_day.CALLS)
+            setup.options.rounds if isinstance(after, flat.Scores) else len(setup.options.calls)
         ) - after.round
     return max(int(to_come), 1)
 

@@ -7,6 +7,9 @@ from races.rules.field import RaceStanding, ScoredStanding
 from races.rules.flat import Scores
 from races.rules.hazard import Order
 
+CLEAR_WIN = 6
+"""The margin of an easy win in the standard games."""
+
 
 class Fact(NamedTuple):
     kind: str
@@ -57,11 +60,11 @@ def casualties(before: RaceStanding, after: RaceStanding) -> list[Fact]:
     return [Fact(why if len(posts) == 1 else "several out", posts) for why, posts in gone.items()]
 
 
-def front(before: RaceStanding, after: RaceStanding) -> Fact:
+def front(before: RaceStanding, after: RaceStanding, clear: float = CLEAR_WIN) -> Fact:
     """The one thing to say of the head of the race."""
     leaders, lead = after.leaders, margin(after)
     if after.finished:
-        return _finish(before, after)
+        return _finish(before, after, clear)
     if isinstance(after, ScoredStanding) and after.at_wire:
         return Fact("still level" if in_run_off(before) else "to a run-off", leaders)
     if len(after.running) == 1:
@@ -86,7 +89,7 @@ def in_run_off(standing: RaceStanding) -> bool:
     return isinstance(standing, ScoredStanding) and standing.at_wire
 
 
-def _finish(before: RaceStanding, after: RaceStanding) -> Fact:
+def _finish(before: RaceStanding, after: RaceStanding, clear: float) -> Fact:
     winners, lead = after.leaders, margin(after)
     if not winners:
         return Fact("no finisher")
@@ -103,7 +106,7 @@ def _finish(before: RaceStanding, after: RaceStanding) -> Fact:
     caught = any(post in after.running for post in before.leaders)
     if winners[0] not in before.leaders and before.round and caught:
         return Fact("wins late", winners, at(after, 2))
-    return Fact("wins clear" if lead and lead >= 6 else "wins", winners, at(after, 2), lead or 0)
+    return Fact("wins clear" if lead and lead >= clear else "wins", winners, at(after, 2), lead or 0)
 
 
 def asides(before: RaceStanding, after: RaceStanding, form: Form) -> Iterator[Fact]:

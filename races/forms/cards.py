@@ -12,6 +12,7 @@ from live.forms import DiceField
 from races.forms.quick import OptionsForm
 from races.models import Card, Entry, Race
 from races.systems import RACING_SYSTEMS
+from races.systems.differences import listed
 
 
 class ZonedInput(forms.TextInput):
@@ -114,8 +115,13 @@ class RaceForm(OptionsForm):
     def __init__(self, race: Race, **kwargs: Any) -> None:
         system = RACING_SYSTEMS[race.system]
         super().__init__(system, **kwargs)
-        self.own = ["name", "grade", "purse", *(["counts"] if system.bonus_change(1) else [])]
+        self.own = ["name", "grade", "purse", *(["counts"] if system.has_bonus else [])]
         own = forms.fields_for_model(Race, self.own)
+        own[
+            "purse"
+        ].help_text = (
+            f"Play money. From first place down, the shares are {listed(race.rewards.purse_shares)}%."
+        )
         grade: Any = own["grade"]
         grade.choices = [("", "Ungraded"), *grade.choices[1:]]
         self.fields = {"name": own.pop("name")} | self.fields | own | {"dice": DiceField()}

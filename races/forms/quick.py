@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -38,16 +39,31 @@ class QuickRaceForm(forms.Form):
 
 
 class OptionsForm(forms.Form):
-    """A system's options."""
+    """A system's options, or `only` some of them."""
 
-    def __init__(self, system: AnyRacingSystem, *args: Any, **kwargs: Any) -> None:
+    def __init__(
+        self, system: AnyRacingSystem, *args: Any, only: Sequence[str] | None = None, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         self.system = system
-        self.fields.update(fields_for(system.rules.options, system.option_fields))
+        fields = fields_for(system.rules.options, system.option_fields)
+        self.fields.update({key: field for key, field in fields.items() if only is None or key in only})
 
     @property
     def options(self) -> dict[str, Any]:
-        return values_from(self, self.system.rules.options)
+        """They name every house rule, even a standard one, or a club's new race would take the club's."""
+        standard = {key: self.fields[key].initial for key in self.system.house_options if key in self.fields}
+        return standard | values_from(self, self.system.rules.options)
+
+    @property
+    def house_rules_differ(self) -> bool:
+        """Or are wrong. Either way their fold starts open."""
+        if self.is_bound:
+            return any(
+                key in self.errors or self.options[key] != self.fields[key].initial
+                for key in self.system.house_options
+            )
+        return any(self[key].initial != self.fields[key].initial for key in self.system.house_options)
 
 
 class ConditionsForm(OptionsForm):

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from clubs.models import Club
 from live.models import Game, Room
+from races.rules.house import Rewards, rewards_in
 from stables.models import Horse, Rider, Season, Stable
 
 
@@ -73,7 +74,7 @@ class Race(models.Model):
         default=0,
         blank=True,
         validators=[MaxValueValidator(10**12)],
-        help_text="Play money: 60, 20, 11, 6 and 3 per cent to the first five.",
+        help_text="Play money, shared among the first places.",
     )
     system = models.CharField(max_length=30)
     options = models.JSONField(default=dict, blank=True)
@@ -89,6 +90,9 @@ class Race(models.Model):
         Game, related_name="+", blank=True, help_text="Earlier starts, which stay on show."
     )
     counted = models.BooleanField(default=False, help_text="Whether it counts, as settled at the start.")
+    started_under = models.JSONField(
+        default=dict, blank=True, help_text="The club's rules for the bonus and the purse, at the start."
+    )
     # Set at the first finish and kept, so that a corrected race holds its place in each horse's history.
     finished_at = models.DateTimeField(null=True, blank=True)
     season = models.ForeignKey(
@@ -108,6 +112,10 @@ class Race(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("race", args=[self.club.slug, self.pk])
+
+    @property
+    def rewards(self) -> Rewards:
+        return rewards_in(self.started_under if self.game_id else self.club.house_rules)
 
     @property
     def status(self) -> str:

@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from dice.asks import Choice, Choose, Die, Play, Roll
-from dice.rules import NUDGE, Entry, Rules, Setup, StrictModel
+from dice.rules import NUDGE, Entry, Rules, Setup, StrictModel, house_rule
 from races.rules.field import PULL_UP, ScoredStanding, Ties, extended, nudged, pull_up, rank, settled, summary
 
 DIFFICULTIES = range(5, 101, 5)
-POINTS = {1: 3, 2: 2, 3: 1}
+POINTS = (3, 2, 1)
 FELL = "fell"
 
 
@@ -19,6 +19,19 @@ def _in_fives(difficulty: int | None) -> int | None:
     if difficulty is not None and difficulty not in DIFFICULTIES:
         raise ValueError(f"cannot be {difficulty}: a jump's difficulty is from 5 to 100, in fives")
     return difficulty
+
+
+def _never_rising(points: list[int]) -> list[int]:
+    if points != sorted(points, reverse=True):
+        raise ValueError("cannot give a place more than the one before it")
+    return points
+
+
+Points = Annotated[
+    list[Annotated[int, Field(ge=0, le=100)]],
+    Field(min_length=1, max_length=20),
+    AfterValidator(_never_rising),
+]
 
 
 class Options(StrictModel):
@@ -29,6 +42,7 @@ class Options(StrictModel):
     aids: bool = Field(False, title="Crop and spurs may be used")
     handicap: bool = Field(False, title="Handicap by level")
     ties: Ties = "dead-heat"
+    points: Points = house_rule(list(POINTS))
 
     @field_validator("jumps")
     @classmethod
@@ -134,7 +148,7 @@ def play_round(race: Race, now: Scores) -> Play[Scores]:
     else:
         aids = yield from choose_aids(race, running)
     paces = yield from pace(race, running, with_nudges(now, added), aids)
-    gains = score(len(race.entries), paces)
+    gains = score(race, paces)
     difficulty = race.options.jumps[number - 1]
     jumps = (yield from jump(race, running, added)) if difficulty else {}
     fallen = {post for post, effort in jumps.items() if difficulty and effort.total <= difficulty}
@@ -190,11 +204,16 @@ def jump(race: Race, posts: Sequence[int], added: Sequence[int]) -> Play[dict[in
     return _efforts(posts, (yield Roll(dice)), added, {})
 
 
-def score(starters: int, paces: dict[int, Effort]) -> dict[int, int]:
+def score(race: Race, paces: dict[int, Effort]) -> dict[int, int]:
     places = rank([effort.total for effort in paces.values()])
-    if starters == 2:
+    if len(race.entries) == 2:
         return {post: 1 for post, place in zip(paces, places, strict=True) if place == 1 and places != (1, 1)}
-    return {post: POINTS[place] for post, place in zip(paces, places, strict=True) if place in POINTS}
+    points = race.options.points
+    return {
+        post: points[place - 1]
+        for post, place in zip(paces, places, strict=True)
+        if place and place <= len(points)
+    }
 
 
 def _efforts(

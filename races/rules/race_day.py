@@ -1,21 +1,33 @@
-"""Race Day: six calls, a d10 for each racer at each, and the highest total wins."""
+"""Race Day: a die for each racer at each call, and the highest total wins. As written, six calls of a d10."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from dice.asks import Die, Play, Roll
 from dice.errors import Refused
-from dice.rules import NUDGE, Entry, Intervention, Rules, Setup, StrictModel
+from dice.rules import NUDGE, Entry, Intervention, Name, Rules, Setup, StrictModel, house_rule
 from races.rules.field import PULL_UP, ScoredStanding, Ties, extended, nudged, pull_up, rank, settled, summary
 from stables.limits import HIGHEST_BONUS, LOWEST_BONUS
 
+FACES = 10
+MOST_CALLS = 20
 CALLS = ("out of the gate", "first turn", "straightaway", "final turn", "homestretch", "at the wire")
 FIELDS = {"equine": (5, 6), "ne": (5, 6), "stakes": (10, 10), "open": (2, 20)}
 CLASS_NAMES = {"open": "Open", "equine": "Equine", "ne": "NE", "stakes": "Stakes"}
-BONUS_CHANGES = {1: +2, 2: +1, 3: +1}
+BONUS_CHANGES = (+2, +1, +1, -1)
+"""For a win, second, third and the rest."""
 SMALLEST_COUNTING_FIELD = 5
+
+Faces = Annotated[
+    int,
+    Field(
+        ge=2, le=100, title="Sides on the die", description="From 2 to 100. The standard game rolls a d10."
+    ),
+]
+Calls = Annotated[list[Name], Field(min_length=1, max_length=MOST_CALLS)]
 
 
 class Options(StrictModel):
@@ -26,6 +38,8 @@ class Options(StrictModel):
         description="Open takes 2 to 20 runners, equine and NE (non-equine) 5 or 6, and stakes exactly 10.",
     )
     ties: Ties = "dead-heat"
+    faces: Faces = house_rule(FACES)
+    calls: Calls = house_rule(list(CALLS))
 
 
 class Racer(Entry):
@@ -61,7 +75,7 @@ def start(race: Race) -> Totals:
 
 def play_round(race: Race, now: Totals) -> Play[Totals]:
     posts, purpose = (now.leaders, "run-off") if now.at_wire else (now.running, "call")
-    faces = yield Roll([Die(10, post, purpose) for post in posts], together=True)
+    faces = yield Roll([Die(race.options.faces, post, purpose) for post in posts], together=True)
     dice = dict(zip(posts, faces, strict=True))
     if now.at_wire:
         return settled(race, now, round=now.round + 1, run_off=extended(now.run_off, dice))
@@ -71,7 +85,7 @@ def play_round(race: Race, now: Totals) -> Play[Totals]:
         round=now.round + 1,
         scores=tuple(total + dice.get(post, 0) for post, total in enumerate(now.scores, 1)),
         rolls=extended(now.rolls, dice),
-        at_wire=now.round + 1 == len(CALLS),
+        at_wire=now.round + 1 == len(race.options.calls),
     )
 
 
@@ -83,12 +97,20 @@ def nudge(race: Race, now: Totals, done: Intervention) -> Totals:
     return settled(race, now, scores=scores)
 
 
-def bonus_change(position: int | None) -> int:
-    return BONUS_CHANGES.get(position or 0, -1)
+def bonus_change(position: int | None, changes: Sequence[int] = BONUS_CHANGES) -> int:
+    return changes[position - 1] if position and position < len(changes) else changes[-1]
+
+
+def usual_calls(count: int) -> list[str]:
+    """Names for a race of any length: the start, and as many of the standard game's last calls as fit."""
+    if count <= len(CALLS):
+        return [*CALLS[: count > 1], *CALLS[-max(count - 1, 1) :]]
+    return [*CALLS[:2], *(f"call {number}" for number in range(3, count - 2)), *CALLS[-3:]]
 
 
 def round_name(race: Race, number: int) -> str:
-    return CALLS[number - 1] if number <= len(CALLS) else f"run-off {number - len(CALLS)}"
+    calls = race.options.calls
+    return calls[number - 1] if number <= len(calls) else f"run-off {number - len(calls)}"
 
 
 RULES = Rules(

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import batched, zip_longest
 from typing import Any, NamedTuple
 
+from django.utils.text import capfirst
+
 from live.engine.systems import AnyPublicGame, Runner
 from live.models import Event
 from live.selectors.history import Step, history
@@ -79,7 +81,7 @@ def chart(view: AnyPublicGame) -> dict[str, Any]:
 def _footnote(view: AnyPublicGame, step: Step) -> tuple[str, str]:
     call = view.round_name(step.round) if step.kind == Event.ROUND else ""
     # Late in a long race the announcer names the round too.
-    return call, step.line.removeprefix(f"{call.capitalize()}: ")
+    return call, step.line.removeprefix(f"{capfirst(call)}: ")
 
 
 def _exits(view: AnyPublicGame, steps: Sequence[Step]) -> dict[int, str]:

@@ -1,4 +1,6 @@
-"""A host's saved courses and tracks. A guest's are kept with their browser's session."""
+"""A host's saved courses, tracks and house rules. A guest's are kept with their browser's session."""
+
+from collections.abc import Sequence
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import QuerySet
@@ -19,5 +21,13 @@ def keeper_of(request: HttpRequest) -> str:
     return f"guest:{request.session.setdefault('guest', new_id())}"
 
 
-def saved_by(keeper: str, system: AnyRacingSystem) -> QuerySet[Course]:
-    return Course.objects.filter(keeper=keeper, system=system.key).order_by("name")
+def saved_by(keeper: str, system: AnyRacingSystem, kind: str = Course.Kind.COURSE) -> QuerySet[Course]:
+    return Course.objects.filter(keeper=keeper, system=system.key, kind=kind).order_by("name")
+
+
+def options_kept(system: AnyRacingSystem, kind: str) -> Sequence[str]:
+    return system.house_options if kind == Course.Kind.RULES else system.course
+
+
+def noun_for(system: AnyRacingSystem, kind: str) -> str:
+    return "set of rules" if kind == Course.Kind.RULES else system.course_noun

@@ -1,4 +1,4 @@
-"""Saving and forgetting courses and tracks."""
+"""Saving and forgetting courses, tracks and sets of house rules."""
 
 from collections.abc import Mapping
 from itertools import count
@@ -11,7 +11,8 @@ from dice.errors import Refused
 from dice.rules import clean_name, parse
 from live.errors import Unconfirmed
 from races.models import Course
-from races.selectors.courses import saved_by, user_keeper
+from races.rules.house import only
+from races.selectors.courses import noun_for, options_kept, saved_by, user_keeper
 from races.systems.base import AnyRacingSystem
 
 MOST_SAVED = 100
@@ -22,7 +23,8 @@ def adopt(request: HttpRequest | None, user: AbstractBaseUser, **signal: object)
     guest = request.session.pop("guest", None) if request else None
     own = user_keeper(user)
     for course in Course.objects.filter(keeper=f"guest:{guest}") if guest else ():
-        theirs = dict(Course.objects.filter(keeper=own, system=course.system).values_list("name", "options"))
+        alike = Course.objects.filter(keeper=own, system=course.system, kind=course.kind)
+        theirs = dict(alike.values_list("name", "options"))
         names = (f"{course.name[:55]} {number}" if number > 1 else course.name for number in count(1))
         name = next(name for name in names if theirs.get(name, course.options) == course.options)
         if name in theirs:
@@ -32,21 +34,28 @@ def adopt(request: HttpRequest | None, user: AbstractBaseUser, **signal: object)
 
 
 def save(
-    *, keeper: str, system: AnyRacingSystem, name: str, options: Mapping[str, Any], replace: bool = True
+    *,
+    keeper: str,
+    system: AnyRacingSystem,
+    name: str,
+    options: Mapping[str, Any],
+    kind: str = Course.Kind.COURSE,
+    replace: bool = True,
 ) -> Course:
     """Keep a course under a name, in place of any that had it."""
+    saved, noun = saved_by(keeper, system, kind), noun_for(system, kind)
     try:
         name = clean_name(name)
     except ValueError as error:
-        raise Refused(f"The {system.course_noun}’s name {error}.") from error
-    if saved_by(keeper, system).exclude(name=name).count() >= MOST_SAVED:
+        raise Refused(f"The name of the {noun} {error}.") from error
+    if saved.exclude(name=name).count() >= MOST_SAVED:
         raise Refused(f"You have {MOST_SAVED} saved already. Forget one first.")
     checked = parse(system.rules.options, options, "Options").model_dump(mode="json")
-    course = {key: checked[key] for key in system.course}
-    if not replace and saved_by(keeper, system).filter(name=name).exclude(options=course).exists():
-        raise Unconfirmed(f"You have a {system.course_noun} called “{name}”. Replace it with this one?")
+    course = only(options_kept(system, kind), checked)
+    if not replace and saved.filter(name=name).exclude(options=course).exists():
+        raise Unconfirmed(f"You have a {noun} called “{name}”. Replace it with this one?")
     return Course.objects.update_or_create(
-        keeper=keeper, system=system.key, name=name, defaults={"options": course}
+        keeper=keeper, system=system.key, kind=kind, name=name, defaults={"options": course}
     )[0]
 
 

@@ -15,6 +15,7 @@ from dice.rules import name_key, parse
 from live.models import Room
 from live.services import rooms
 from races.models import Card, Race
+from races.rules.house import only
 from races.systems import RACING_SYSTEMS
 
 MOST_RACES = 30
@@ -85,12 +86,18 @@ def delete_card(*, actor: Actor, card: Card) -> None:
 
 @transaction.atomic
 def save_race(*, actor: Actor, race: Race, values: Mapping[str, Any]) -> Race:
-    """Change a race's conditions, or add an unsaved one to the end of its card."""
+    """Change a race's conditions, or add an unsaved one to the end of its card.
+
+    A new race takes the club's house rules for any options that it does not name.
+    """
     require(actor, race.club_id, Role.HOST)
+    house_rules = {}
     if race.pk:
         race = not_started(race)
     else:
-        if not lock(race.club_id).plays(race.system):
+        club = lock(race.club_id)
+        house_rules = club.house_rules
+        if not club.plays(race.system):
             raise Refused(
                 f"{race.club} does not play that system. A steward can add it in the club's settings."
             )
@@ -101,7 +108,7 @@ def save_race(*, actor: Actor, race: Race, values: Mapping[str, Any]) -> Race:
     for name, value in values.items():
         setattr(race, name, value)
     system = RACING_SYSTEMS[race.system]
-    options = parse(system.rules.options, race.options, "Options")
+    options = parse(system.rules.options, only(system.house_options, house_rules) | race.options, "Options")
     race.options, race.name_key, race.purse = (
         options.model_dump(mode="json"),
         name_key(race.name),

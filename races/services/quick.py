@@ -1,6 +1,7 @@
 """Quick races: typed names, no account, and no effect on anyone's records."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -10,6 +11,7 @@ from clubs.access import OPERATOR, Actor
 from dice.errors import Refused
 from dice.rules import name_key
 from live import access
+from live.engine.session import GameSession
 from live.models import Game, Player, Room, Seat
 from live.selectors.rooms import Starter, games_of, starters
 from live.services import games, play, players, rooms
@@ -129,7 +131,8 @@ def add_rival(*, game: Game, actor: Actor, version: int, difficulty: str, temper
         # Against the players, or each hard rival would be harder than the last.
         others = [entry for entry, seat in field if "difficulty" not in seat.look]
         usual = system.rules.entry.model_validate({"name": "Usual", **system.typical}).model_dump()
-        figures = rival_figures(system.rules.entry, others or [usual], system.rival_edge, difficulty)
+        edge = partial(system.rival_edge, GameSession(game).setup)
+        figures = rival_figures(system.rules.entry, others or [usual], edge, difficulty)
         taken = {name_key(entry["name"]) for entry, _ in field}
         name = next(name for _ in count() for name in horse_names(LOT, 20) if name_key(name) not in taken)
         seat = Seat(

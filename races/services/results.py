@@ -7,7 +7,6 @@ from clubs.models import Club
 from live.engine import events
 from live.models import Game
 from races.models import Race
-from races.rules.purse import payouts
 from races.systems import RACING_SYSTEMS
 from stables.bookkeeping import results
 from stables.models import Injury, Result
@@ -54,11 +53,17 @@ def record(finish: events.Finished) -> None:
             dead_heat=position is not None and positions.count(position) > 1,
             out=why or "",
             earnings=earned,
-            bonus_change=system.bonus_change(position) if race.counted else None,
+            bonus_change=change,
+            bonus_floor=race.rewards.bonus_floor,
             bonus_ceiling=race.bonus_ceiling,
         )
-        for entry, position, why, earned in zip(
-            starters, positions, standing.out, payouts(race.purse, positions), strict=True
+        for entry, position, why, earned, change in zip(
+            starters,
+            positions,
+            standing.out,
+            system.earnings(race, positions),
+            system.bonus_changes(race, positions),
+            strict=True,
         )
     ]
     results.add_race(club=club, results=lines)

@@ -47,7 +47,7 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
             raise Refused(f"{entry.horse} needs accepting again: {', '.join(entry.changes)}.")
         if cause := objection(race, entry, entry.injuries):  # type: ignore[attr-defined]
             raise Refused(f"{cause} Scratch it to start without it.")
-    race.counted = system.counts(race, len(field))
+    race.counted, race.started_under = system.counts(race, len(field)), race.rewards.model_dump()
     horses = [entry.horse for entry in field]
     away = Entry.objects.filter(
         horse__in=horses, stable__isnull=False, race__counted=True, race__game__status=Game.Status.OPEN
@@ -72,7 +72,7 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
         round_seconds=race.card.round_seconds if race.card.automatic else None,
         started_at=timezone.now(),
     )
-    race.save(update_fields=["game", "counted"])
+    race.save(update_fields=["game", "counted", "started_under"])
     for entry in field:
         entry.stable = entry.horse.stable
     Entry.objects.bulk_update(field, ["post", "stable"])

@@ -16,7 +16,8 @@ from races.models import Race
 from races.rivals import DIFFICULTIES, TEMPERAMENTS
 from races.rules.field import RaceStanding
 from races.rules.purse import payouts
-from races.systems import board, picture
+from races.rules.race_day import bonus_change
+from races.systems import board, differences, picture
 from races.systems.board import Lane, Stretch
 from races.systems.podium import Step, steps
 from stables.looks import look_for
@@ -59,6 +60,10 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
         """A race's options in a few words."""
         return ()
 
+    def differences(self, options: Options) -> Sequence[str]:
+        """Where its `house_options` are not those of the game as written, in words."""
+        return ()
+
     # In forms
 
     typical: Stored = {}
@@ -72,12 +77,14 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
     course: Sequence[str] = ()
     """The options that a host designs, and may keep for later."""
     course_noun = ""
+    house_options: Sequence[str] = ()
+    """The options that are house rules. A club has its own, and a host may keep a set for later."""
 
     def roll_up(self, lot: random.Random) -> Stored:
         """Random figures for one runner."""
         return {}
 
-    def rival_edge(self, usual: Mapping[str, float]) -> Mapping[str, float]:
+    def rival_edge(self, setup: Setup[Options, Entrant], usual: Mapping[str, float]) -> Mapping[str, float]:
         """What a hard rival adds to the field's usual figures, and an easy one takes away."""
         return {}
 
@@ -91,6 +98,7 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
     """For each key of an entry that comes from the horse, the horse's field."""
     rider_figures: Mapping[str, str] = {}
     classes: Mapping[str, str] = {}
+    has_bonus = False
 
     def race_class(self, options: Stored) -> str:
         return ""
@@ -101,9 +109,6 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
     def counts(self, race: Race, starters: int) -> bool:
         return True
 
-    def bonus_change(self, position: int | None) -> int | None:
-        return None
-
     def injuries(self, setup: Setup[Options, Entrant], end: State) -> Iterable[tuple[int, str, str, str]]:
         """Post, `horse` or `rider`, severity and cause of each injury in a finished race."""
         return ()
@@ -112,11 +117,29 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
 
     def stage(self, view: PublicGame[Options, Entrant, State]) -> Context:
         conditions = self.conditions(view.setup.options.model_dump())
+        race = _on_card(view.id, view.club_id)
         return {
             "marks": self.marks(view.setup),
             "conditions": conditions,
-            "race": _on_card(view.id, view.club_id),
+            "house_rules": self.house_rules(race) if race else self.differences(view.setup.options),
+            "race": race,
         }
+
+    def house_rules(self, race: Race) -> list[str]:
+        """All the ways in which a club's race differs from the game as written."""
+        moves_bonus = self.has_bonus and (race.counted or not race.game_id)
+        return [
+            *self.differences(self.rules.options.model_validate(race.options)),
+            *(differences.of_bonus(race.rewards) if moves_bonus else ()),
+            *(differences.of_purse(race.rewards) if race.purse else ()),
+        ]
+
+    def earnings(self, race: Race, positions: Sequence[int | None]) -> list[int]:
+        return payouts(race.purse, positions, race.rewards.purse_shares)
+
+    def bonus_changes(self, race: Race, positions: Sequence[int | None]) -> list[int | None]:
+        changes, counted = race.rewards.bonus_changes, self.has_bonus and race.counted
+        return [bonus_change(position, changes) if counted else None for position in positions]
 
     def board(self, view: PublicGame[Options, Entrant, State]) -> Context:
         standings = board.standings(view, lambda post: self.lane(view, post))
@@ -134,8 +157,9 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
     def prizes(self, view: PublicGame[Options, Entrant, State]) -> list[str]:
         """What each post won: its share of a purse and its bonus, or else its points for the evening."""
         positions, race = view.shown.positions, _on_card(view.id, view.club_id)
-        purse = payouts(race.purse if race else 0, positions)
-        bonuses = [self.bonus_change(position) if race and race.counted else None for position in positions]
+        nothing = [0] * len(positions)
+        purse = self.earnings(race, positions) if race else nothing
+        bonuses = self.bonus_changes(race, positions) if race else nothing
         return [
             ", ".join(filter(None, [f"wins {paid:,}" if paid else "", f"bonus {bonus:+}" if bonus else ""]))
             or f"{points_shown(points_for(position, positions.count(position)))} points"
@@ -153,6 +177,7 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
                 "difficulties": DIFFICULTIES,
                 "temperaments": TEMPERAMENTS if self.seated else (),
             },
+            "has_house_rules": bool(self.house_options),
             "limited": bool(self.player_stats),
             "may_end": len(view.standing.running) == 1 or getattr(view.standing, "at_wire", False),
             **({"race": race, "next_race": race.card.next_race()} if race else {}),

@@ -1,6 +1,8 @@
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+from django.contrib.humanize.templatetags.humanize import apnumber
 
 from dice.asks import Choice, Pick
 from dice.errors import counted
@@ -9,6 +11,7 @@ from live.engine.state import Prompt
 from live.engine.systems import Context, PublicGame, Question
 from live.odds.chances import per_cent
 from races.rules.flat import (
+    POINTS,
     RULES,
     Effort,
     Options,
@@ -20,9 +23,12 @@ from races.rules.flat import (
     jump_chance,
 )
 from races.rules.odds import match_chances
+from races.rules.scale import scale_of
 from races.systems.base import RacingSystem
 from races.systems.board import Lane, Stretch, behind, lengths_behind, with_minus
 from races.systems.course_fields import JumpsField
+from races.systems.differences import instead, listed
+from races.systems.house_fields import points_field
 
 type PublicRace = PublicGame[Options, Rider, Scores]
 
@@ -35,13 +41,20 @@ def jump_in_round(race: Race, number: int) -> int:
     return (race.options.jumps[number - 1] or 0) if 0 < number <= race.options.rounds else 0
 
 
+def _points_told(points: Sequence[int]) -> str:
+    if len(points) == 1:
+        return f"The best scores {points[0]}"
+    return f"The best {apnumber(len(points))} score {listed(points[:-1])} and {points[-1]}"
+
+
 class Flat(RacingSystem[Options, Rider, Scores]):
     rules = RULES
     seated = True
     typical = {"str": 10, "int": 10, "agi": 10, "horsemanship": 1}
     player_stats = ("str", "int", "agi", "horsemanship", "level", "crop", "spurs")
     sample = {"jumps": [None, 5, None, 10], "aids": True}
-    option_fields = {"jumps": JumpsField}
+    option_fields = {"jumps": JumpsField, "points": points_field}
+    house_options = ("points",)
     course, course_noun = ("rounds", "jumps"), "course"
     rider_figures = {"str": "strength", "int": "intelligence", "agi": "agility"} | {
         name: name for name in ("horsemanship", "level", "crop", "spurs")
@@ -60,7 +73,9 @@ class Flat(RacingSystem[Options, Rider, Scores]):
         notes += [f"next pace {with_minus(f'{coming:+}')}"] if coming else []
         die, flash = with_minus(pace.total) if pace else "", f"+{gain}" if gain else ""
         return Lane(
-            lengths_behind(now, post, LENGTHS_A_FURLONG if len(race.entries) == 2 else LENGTHS_A_POINT),
+            lengths_behind(
+                now, post, LENGTHS_A_FURLONG if len(race.entries) == 2 else LENGTHS_A_POINT / scale_of(race)
+            ),
             die,
             now.scores[post - 1],
             behind(now, post),
@@ -96,6 +111,9 @@ class Flat(RacingSystem[Options, Rider, Scores]):
             options["handicap"] and "handicap",
         ]
         return [part for part in parts if part]
+
+    def differences(self, options: Options) -> list[str]:
+        return instead("points of {}", listed(options.points), listed(POINTS))
 
     def next_step(self, view: PublicRace) -> str:
         number, options = view.standing.round + 1, view.setup.options
@@ -167,7 +185,7 @@ class Flat(RacingSystem[Options, Rider, Scores]):
             prize = (
                 "The better one gains a furlong"
                 if len(race.entries) == 2
-                else "The best three score 3, 2 and 1"
+                else _points_told(race.options.points)
             )
             return f"Your pace: the two dice are added, and higher is faster. {prize}."
         difficulty, added = jump_in_round(race, now.round + 1), additions(race)[at]
@@ -190,7 +208,7 @@ class Flat(RacingSystem[Options, Rider, Scores]):
             "spurs": lot.random() < 0.4,
         }
 
-    def rival_edge(self, usual: Mapping[str, float]) -> dict[str, float]:
+    def rival_edge(self, race: Race, usual: Mapping[str, float]) -> dict[str, float]:
         return {stat: max(usual[stat] * 0.15, 1) for stat in ("str", "int", "agi")}
 
     def rival_choice(self, race: Race, now: Scores, choice: Choice, *, bold: bool) -> Pick:

@@ -229,7 +229,7 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
         chances = {places: chance for places, (_, _, chance) in _passes(race, now, choice.post).items()}
         return max([0, *chances], key=lambda places: chances.get(places, 0) * (places if bold else 1))
 
-    def rival_edge(self, usual: Mapping[str, float]) -> dict[str, float]:
+    def rival_edge(self, race: Race, usual: Mapping[str, float]) -> dict[str, float]:
         return {"body": 2, "agility": 2, "control": 2, "rider_control": 2, "threat": 1}
 
     def roll_up(self, lot: random.Random) -> Stored:

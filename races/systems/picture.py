@@ -8,6 +8,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from django.utils.text import capfirst
 
 from dice.errors import counted
 from live.engine.systems import AnyPublicGame, Caption, Picture, Runner
@@ -34,7 +35,7 @@ def describe(view: AnyPublicGame) -> str:
         return f"{_result(view, now)} {field}."
     if now.round and not view.over:
         verb = "leads" if len(now.leaders) == 1 else "share the lead"
-        return f"{view.round_name(now.round).capitalize()}: {_names(view, now.leaders)} {verb}. {field}."
+        return f"{capfirst(view.round_name(now.round))}: {_names(view, now.leaders)} {verb}. {field}."
     return f"{field}: {_names(view, range(1, len(view.runners) + 1))}."
 
 

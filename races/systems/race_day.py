@@ -10,6 +10,7 @@ from races.rules.odds import race_day_chances, race_day_placings
 from races.rules.race_day import (
     CALLS,
     CLASS_NAMES,
+    FACES,
     FIELDS,
     RULES,
     SMALLEST_COUNTING_FIELD,
@@ -17,21 +18,26 @@ from races.rules.race_day import (
     Race,
     Racer,
     Totals,
-    bonus_change,
+    usual_calls,
 )
+from races.rules.scale import scale_of
 from races.systems.base import RacingSystem
 from races.systems.board import Lane, Stretch, behind, lengths_behind, with_minus
+from races.systems.differences import instead
+from races.systems.house_fields import CallsField
 
 type PublicRace = PublicGame[Options, Racer, Totals]
 
-STEPS = (
-    "Roll the break from the gate",
-    "Roll the first turn",
-    "Roll the straightaway",
-    "Roll the final turn",
-    "Roll the homestretch",
-    "Roll to the wire",
-)
+STEPS = {
+    "out of the gate": "the break from the gate",
+    "first turn": "the first turn",
+    "straightaway": "the straightaway",
+    "final turn": "the final turn",
+    "homestretch": "the homestretch",
+    "at the wire": "to the wire",
+}
+"""What the host rolls, at each call of the standard game."""
+LETTERS_ON_A_POLE = 28
 LENGTHS_A_POINT = 0.2
 
 
@@ -45,6 +51,9 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
     rules = RULES
     horse_figures = {"bonus": "bonus"}
     classes = CLASS_NAMES
+    has_bonus = True
+    option_fields = {"calls": CallsField}
+    house_options = ("faces", "calls")
 
     def lane(self, view: PublicRace, post: int) -> Lane:
         now, at = view.shown, post - 1
@@ -56,9 +65,9 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
         earlier += map(str, (now.rolls[at] + now.run_off[at])[: -1 if roll else None][-8:])
         earlier += [f"nudge {with_minus(f'{given:+}')}"] if (given := now.nudged_by(post)) else []
         die = str(roll or "")
-        flash = f"+{die}" if die and now.round <= len(CALLS) else die
+        flash = f"+{die}" if die and now.round <= len(view.setup.options.calls) else die
         return Lane(
-            lengths_behind(now, post, LENGTHS_A_POINT),
+            lengths_behind(now, post, LENGTHS_A_POINT / scale_of(view.setup)),
             die,
             with_minus(now.scores[at]),
             behind(now, post),
@@ -70,24 +79,42 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
         return "Roll", "Total", "Behind", "Earlier"
 
     def progress(self, view: PublicRace) -> str:
-        number = view.shown.round
-        return super().progress(view) + (f", {number} of {len(CALLS)}" if 0 < number <= len(CALLS) else "")
+        number, calls, name = view.shown.round, len(view.setup.options.calls), super().progress(view)
+        if name == f"call {number}":
+            return f"{name} of {calls}"
+        return name + (f", {number} of {calls}" if 0 < number <= calls else "")
 
     def stretch(self, view: PublicRace) -> Stretch:
-        number = min(view.shown.round, len(CALLS))
-        return Stretch(number / len(CALLS), CALLS[number - 1] if number > 1 else "")
+        calls = view.setup.options.calls
+        number = min(view.shown.round, len(calls))
+        name = calls[number - 1] if number > 1 else ""
+        return Stretch(
+            number / len(calls),
+            name if len(name) <= LETTERS_ON_A_POLE else f"{name[: LETTERS_ON_A_POLE - 1]}…",
+        )
 
     def conditions(self, options: Stored) -> list[str]:
         return [] if options["class"] == "open" else [CLASS_NAMES[options["class"]]]
 
+    def differences(self, options: Options) -> list[str]:
+        calls = options.calls
+        return [
+            *instead("{}", f"a d{options.faces}", f"a d{FACES}"),
+            *instead(f"{{}} call{'s' * (len(calls) > 1)}", len(calls), len(CALLS)),
+            *([] if calls == usual_calls(len(calls)) else ["its own names for the calls"]),
+        ]
+
     def next_step(self, view: PublicRace) -> str:
-        return "Roll the run-off" if view.standing.at_wire else STEPS[view.standing.round]
+        if view.standing.at_wire:
+            return "Roll the run-off"
+        name = view.round_name(view.standing.round + 1)
+        return f"Roll {STEPS.get(name, name)}"
 
     def stakes(self, view: PublicRace, prompt: Prompt) -> str:
         now = view.standing
         if now.at_wire:
             return "A run-off: the highest roll wins the race."
-        left = len(CALLS) - now.round - 1
+        left = len(view.setup.options.calls) - now.round - 1
         then = f"{counted(left, 'roll')} will follow." if left else "This is the last roll."
         return f"The die adds to your total of {with_minus(now.scores[prompt.post - 1])}, and the highest total wins. {then}"
 
@@ -95,13 +122,16 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
         roll, total = last_roll(now, post), now.scores[post - 1]
         if roll is None:
             return []
-        if now.round > len(CALLS):
-            return [f"d10 {roll}; the total stays {with_minus(total)}"]
+        die = f"d{race.options.faces} {roll}"
+        if now.round > len(race.options.calls):
+            return [f"{die}; the total stays {with_minus(total)}"]
         nudges, since = (now.nudges_before(number, post) for number in (now.round, now.round + 1))
         total -= sum(nudge.amount for nudge in since)
         before = total - roll - sum(nudge.amount for nudge in nudges)
         terms = "".join(f" {'+' if nudge.amount > 0 else '−'} nudge {abs(nudge.amount)}" for nudge in nudges)
-        sums = f"{'bonus ' if now.round == 1 else ''}{with_minus(before)}{terms} + d10 {roll} = {with_minus(total)}"
+        sums = (
+            f"{'bonus ' if now.round == 1 else ''}{with_minus(before)}{terms} + {die} = {with_minus(total)}"
+        )
         return [*map(str, nudges), sums, *map(str, since)]
 
     def exact_chances(self, race: Race, now: Totals) -> tuple[float, ...]:
@@ -113,8 +143,8 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
     def roll_up(self, lot: random.Random) -> Stored:
         return {"bonus": lot.randint(-3, 4)}
 
-    def rival_edge(self, usual: Mapping[str, float]) -> dict[str, float]:
-        return {"bonus": 3}
+    def rival_edge(self, race: Race, usual: Mapping[str, float]) -> dict[str, float]:
+        return {"bonus": max(3 * scale_of(race), 1)}
 
     def race_class(self, options: Stored) -> str:
         return str(options["class"])
@@ -124,6 +154,3 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
 
     def counts(self, race: models.Race, starters: int) -> bool:
         return race.options["class"] != "open" or (race.counts and starters >= SMALLEST_COUNTING_FIELD)
-
-    def bonus_change(self, position: int | None) -> int:
-        return bonus_change(position)

@@ -1,4 +1,4 @@
-"""The course designer, which is a part of the quick race's form and of a card's race form."""
+"""The course designer and the house rules, which are parts of a quick race's form and a club race's."""
 
 from contextlib import suppress
 from typing import Any
@@ -8,15 +8,15 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from clubs.access import Actor, require
-from clubs.models import Role
+from clubs.models import Club, Role
 from clubs.pages import confirmed, needs_no_receipt, whole_number
 from dice.errors import Refused
 from live.errors import Unconfirmed
 from races.forms.grid import grid
 from races.forms.quick import OptionsForm
-from races.models import Race
+from races.models import Course, Race
 from races.selectors import fields
-from races.selectors.courses import keeper_of, saved_by
+from races.selectors.courses import keeper_of, options_kept, saved_by
 from races.services import courses
 from races.systems import RACING_SYSTEMS
 from races.systems.base import AnyRacingSystem
@@ -30,15 +30,22 @@ def _system(key: str) -> AnyRacingSystem:
 
 @require_POST
 def designer(request: HttpRequest, key: str) -> HttpResponse:
-    """Redraw the designer, after loading, saving or forgetting a course if that was asked."""
+    """Redraw the course or the house rules, after loading, saving or forgetting some if that was asked."""
     system = _system(key)
-    form, keeper = OptionsForm(system, request.POST), keeper_of(request)
-    saved = saved_by(keeper, system)
-    chosen = saved.filter(pk=whole_number(request.POST.get("course"))).first()
+    kind = Course.Kind.RULES if request.POST.get("kind") == Course.Kind.RULES else Course.Kind.COURSE
+    keys, keeper = options_kept(system, kind), keeper_of(request)
+    form, saved = OptionsForm(system, request.POST, only=keys), saved_by(keeper, system, kind)
+    chosen = saved.filter(pk=whole_number(request.POST.get(kind))).first()
     context: dict[str, Any] = {}
     match request.POST.get("design"):
         case "load" if chosen:
-            form = OptionsForm(system, initial=chosen.options)
+            form = OptionsForm(system, initial=chosen.options, only=keys)
+        case "standard":
+            form = OptionsForm(system, only=keys)
+        case "club":
+            club = get_object_or_404(Club, pk=whole_number(request.POST.get("club")))
+            require(Actor.of(request), club.pk, Role.HOST)
+            form = OptionsForm(system, initial=club.house_rules, only=keys)
         case "forget" if chosen:
             courses.forget(keeper=keeper, course=chosen)
         case "save" if form.is_valid():
@@ -46,7 +53,8 @@ def designer(request: HttpRequest, key: str) -> HttpResponse:
                 chosen = courses.save(
                     keeper=keeper,
                     system=system,
-                    name=request.POST.get("course_name", ""),
+                    kind=kind,
+                    name=request.POST.get(f"{kind}_name", ""),
                     options=form.options,
                     replace=confirmed(request),
                 )
@@ -56,7 +64,7 @@ def designer(request: HttpRequest, key: str) -> HttpResponse:
                 context["refusal"] = refusal
     return render(
         request,
-        "races/designer.html#designer",
+        f"races/designer.html#{kind}",
         {"form": form, "system": system, "saved": saved, "chosen": chosen, **context},
     )
 

@@ -16,6 +16,7 @@ from live.views.hosting import moved
 from live.views.void import void_page
 from races.forms.cards import PostsForm, RaceForm, seen_entries
 from races.models import Entry, Race
+from races.rules.house import only
 from races.selectors import cards, fields
 from races.services import entries, programme, running
 from races.systems import RACING_SYSTEMS
@@ -38,6 +39,7 @@ def show(request: ClubRequest, pk: int) -> HttpResponse:
         "race": race,
         "system": system,
         "conditions": system.conditions(race.options),
+        "house_rules": system.house_rules(race),
         "size": system.field_size(race.options),
         "abandoned": race.abandoned.only("id"),
         "following_race": cards.following(race),
@@ -109,6 +111,7 @@ def add(request: ClubRequest, pk: int, system: str) -> HttpResponse:
         raise Http404
     card = get_object_or_404(request.club.cards, pk=pk)
     kept = cards.conditions_like(card, whole_number(request.GET.get("like")), system)
+    kept.setdefault("options", only(RACING_SYSTEMS[system].house_options, request.club.house_rules))
     return _race_form(request, Race(club=request.club, card=card, system=system, **kept))
 
 

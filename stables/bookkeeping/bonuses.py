@@ -4,13 +4,31 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import batched
 
+from django.db.models import Q
+
 from clubs.models import Club
-from stables.limits import LOWEST_BONUS
+from stables.limits import floor_in
 from stables.models import Horse, Result
 
 
-def capped(bonus: int, ceiling: int | None) -> int:
-    return bonus if ceiling is None else min(bonus, ceiling)
+def _within(bonus: int, floor: int, ceiling: int | None) -> int:
+    return max(bonus if ceiling is None else min(bonus, ceiling), floor)
+
+
+def held(bonus: int, club: Club) -> int:
+    """Within the club's floor and ceiling as they are now."""
+    return _within(bonus, floor_in(club.house_rules), club.bonus_ceiling)
+
+
+def follow_limits(club: Club, *, old_floor: int, old_ceiling: int | None) -> None:
+    """After the club's floor or ceiling has changed, for the horses that either the old or the new one may hold."""
+    floors, ceilings = {old_floor, floor_in(club.house_rules)}, {old_ceiling, club.bonus_ceiling}
+    reached = Q(pk=None)
+    if len(floors) > 1:
+        reached |= Q(bonus__lte=max(floors))
+    if len(ceilings) > 1:
+        reached |= Q(bonus__gte=min(ceiling for ceiling in ceilings if ceiling is not None))
+    recompute(club, list(Horse.objects.filter(reached, club=club).values_list("pk", flat=True)))
 
 
 def recompute(club: Club, horse_ids: Iterable[int]) -> None:
@@ -38,13 +56,14 @@ def recompute(club: Club, horse_ids: Iterable[int]) -> None:
             for line in ledgers[horse.pk]:
                 step: tuple[int | None, int | None] = (None, None)
                 if not line.void_reason:
-                    before = capped(carried(horse, bonus, season, line.season_id or 0), line.bonus_ceiling)
-                    bonus = capped(max(before + (line.bonus_change or 0), LOWEST_BONUS), line.bonus_ceiling)
+                    limits = line.bonus_floor, line.bonus_ceiling
+                    before = _within(carried(horse, bonus, season, line.season_id or 0), *limits)
+                    bonus = _within(before + (line.bonus_change or 0), *limits)
                     season, step = max(season or 0, line.season_id or 0), (before, bonus)
                 if step != (line.bonus_before, line.bonus_after):
                     line.bonus_before, line.bonus_after = step
                     changed_lines.append(line)
-            bonus = capped(carried(horse, bonus, season, float("inf")), club.bonus_ceiling)
+            bonus = held(carried(horse, bonus, season, float("inf")), club)
             if bonus != horse.bonus:
                 horse.bonus = bonus
                 changed_horses.append(horse)

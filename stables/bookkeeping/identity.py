@@ -7,6 +7,7 @@ from django.db.models import F
 
 from dice.errors import Refused
 from dice.rules import clean_name
+from stables.limits import floor_in
 from stables.models import Alias, HorseOrRider, Move, Stable
 from stables.models.horses import Named
 from stables.names import search_key, spelling
@@ -37,6 +38,12 @@ def move(horse_or_rider: HorseOrRider, to: Stable) -> None:
 def set_fields(subject: Named, values: Mapping[str, Any]) -> None:
     """Set fields and check them, without saving. A name that it leaves is remembered."""
     former = subject.name if subject.pk else ""
+    if (asked := values.get("asked_bonus")) is not None and asked != getattr(subject, "asked_bonus", None):
+        floor = floor_in(subject.club.house_rules)
+        if asked < floor:
+            raise Refused(
+                f"The club's lowest bonus is {floor}, so {asked} is too low.", field="opening_bonus"
+            )
     for name, value in values.items():
         setattr(subject, name, value)
     try:

@@ -9,7 +9,7 @@ from django.db.models import Q
 from clubs.models import Club, User
 from dice.errors import Refused
 from stables import pictures
-from stables.limits import HIGHEST_BONUS, LOWEST_BONUS
+from stables.limits import HIGHEST_BONUS, floor_in
 from stables.looks import shape_of
 from stables.models import Horse, HorseOrRider, Season, Stable
 from stables.models.horses import NAME_LENGTH
@@ -122,17 +122,17 @@ class HorseForm(HorseOrRiderForm):
                 label="Only a name in pedigrees", required=False, initial=True
             )
         if horse_or_rider.club.plays("race-day"):
+            asked = horse_or_rider.asked_bonus
+            opening = self.initial["opening_bonus"] = (
+                horse_or_rider.present_opening if asked is None else asked
+            )
             self.fields["opening_bonus"] = forms.IntegerField(
                 label="Opening Race Day bonus",
-                min_value=LOWEST_BONUS,
+                # One that was set under a lower floor may stay.
+                min_value=min(floor_in(horse_or_rider.club.house_rules), opening),
                 max_value=HIGHEST_BONUS,
                 required=False,
                 help_text="A host must approve it.",
-            )
-            self.initial["opening_bonus"] = (
-                horse_or_rider.present_opening
-                if horse_or_rider.asked_bonus is None
-                else horse_or_rider.asked_bonus
             )
             self.figure_names.insert(0, "opening_bonus")
 

@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models.functions import NullIf
 
 from clubs.models import Club
+from stables.limits import STANDARD_FLOOR
 from stables.models.horses import Horse, Rider, Stable
 from stables.models.imports import Batch
 
@@ -95,6 +96,9 @@ class Result(models.Model):
 
     bonus_change = models.SmallIntegerField(
         null=True, blank=True, help_text="Empty if the race did not count."
+    )
+    bonus_floor = models.SmallIntegerField(
+        default=STANDARD_FLOOR, db_default=STANDARD_FLOOR, help_text="The club's, on the day."
     )
     bonus_ceiling = models.PositiveSmallIntegerField(
         null=True, blank=True, help_text="The club's, on the day."

@@ -41,7 +41,8 @@ def explain(
             if bonus := horse.later_openings.get(str(opened.pk), 0):
                 lines.append(Line(None, "Opening bonus for that season", bonus, bonus))
         if bonus != target:
-            lines.append(Line(None, "Held to the club's ceiling", target - bonus, target))
+            limit = "floor" if target > bonus else "ceiling"
+            lines.append(Line(None, f"Held to the club's {limit}", target - bonus, target))
         bonus = target
 
     for result in reversed(results):
@@ -54,7 +55,7 @@ def explain(
             [start for start in fresh_starts if (season or 0) < start.pk <= (result.season_id or 0)],
         )
         change, due = result.bonus_after - bonus, result.bonus_change or 0
-        held = "" if change == due else f", {due:+} but held at the {'floor' if due < 0 else 'ceiling'}"
+        held = "" if change == due else f", {due:+} but held at the {'floor' if due < change else 'ceiling'}"
         lines.append(Line(result.run_at, f"{finish}{held}", change, result.bonus_after, result))
         bonus, season = result.bonus_after, max(season or 0, result.season_id or 0)
     if newest:

@@ -12,6 +12,7 @@ from django.db import models
 
 from stables import looks, tallies
 from stables.bookkeeping import bonuses
+from stables.limits import HIGHEST_BONUS, floor_in
 from stables.models import Horse, Result
 from stables.names import search_key, spelling
 from stables.sheets import cells, memory
@@ -209,7 +210,10 @@ def _read(plan: Plan, roster: Roster, number: int, row: Sequence[Any]) -> Descri
                 "opening_bonus" if column == "bonus" else FIELDS.get(column, column)
             )
         )
-        if field and not field.choices:
+        if column == "bonus":
+            floor = floor_in(plan.club.house_rules)
+            values[field.name] = optional(column, partial(cells.within, floor, HIGHEST_BONUS))
+        elif field and not field.choices:
             values[field.name] = optional(column, partial(_value, field))
         elif not (choice := cells.one_of(cell, dict(field.choices) if field else STATUSES)):
             sheet.note(
@@ -257,7 +261,7 @@ def _settle_horse(
         None if plan.stables.hosting else was.get("asked_bonus"),
     ):
         return
-    if bonus == was.get("opening_bonus") and bonuses.capped(bonus, plan.club.bonus_ceiling) == was["bonus"]:
+    if bonus == was.get("opening_bonus") and bonuses.held(bonus, plan.club) == was["bonus"]:
         return
     if raced:
         plan.sheet.note(number, "bonus", f"{horse.name} has raced here, so its bonus stays {was['bonus']:+}")

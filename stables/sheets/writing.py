@@ -74,7 +74,7 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
         return {"stable_id": one.stable and one.stable.pk, "ref": one.ref, **own}
 
     def horse(one: Subject) -> dict[str, Any]:
-        bonus = bonuses.capped(one.values.get("opening_bonus", 0), batch.club.bonus_ceiling)
+        bonus = bonuses.held(one.values.get("opening_bonus", 0), batch.club)
         return {
             "shape": "horse",
             "ancestor": one.ancestor,

@@ -89,7 +89,7 @@ def test_a_run_offs_places_agree_with_every_way_that_it_can_fall(level, places):
             / 10**count
         )
 
-    assert _within_after_run_off(level, places) == pytest.approx(within(level, 8), abs=1e-7)
+    assert _within_after_run_off(level, places, 10) == pytest.approx(within(level, 8), abs=1e-7)
 
 
 def returns(rules, race, offered, races):

@@ -37,8 +37,8 @@ def test_an_abandoned_race_is_not_finished():
         ({"rules": 9}, "version 9"),
         ({"options": {"tie": "run-off"}}, "tie is not known"),
         (
-            {"entries": [{"name": "A", "bonus": -4}, {"name": "B"}]},
-            "Entry 1: bonus should be greater than or equal to -3",
+            {"entries": [{"name": "A", "bonus": -101}, {"name": "B"}]},
+            "Entry 1: bonus should be greater than or equal to -100",
         ),
         ({"entries": ["A", "B"]}, "Entry 1 should be an object"),
         ({"events": [{"round": 7, "kind": "pull-up", "post": 1}]}, "cannot happen"),

@@ -73,7 +73,7 @@ def test_race_day_agrees_with_icepool(seed, ties):
 
 def test_those_in_a_run_off_share_the_chance():
     race, now = standing([30, 30, 12], 6, ties="run-off")
-    assert race_day_chances(race, settled(race, now, at_wire=True)) == (0.5, 0.5, 0)
+    assert race_day_chances(race, settled(race, now, at_wire=True)) == pytest.approx((0.5, 0.5, 0))
 
 
 def every_round(race, now, answers=(), chance=1.0):

@@ -61,7 +61,7 @@ def test_its_figures_stay_within_the_rules():
         with_rival(Hosted.new("hazard", best), "hard").game.entries[2].items()
         >= {"body": 20, "threat": 20, "injuries": 0}.items()
     )
-    assert with_rival(Hosted.new(entries=named(2, bonus=-3)), "easy").game.entries[2]["bonus"] == -3
+    assert with_rival(Hosted.new(entries=named(2, bonus=-99)), "easy").game.entries[2]["bonus"] == -100
 
 
 def test_it_chooses_at_once_in_secret_and_its_choices_are_recorded_like_anyones():
