@@ -1,4 +1,4 @@
-"""What a round costs with 20 runners: late beside early, and each system and the longest house rules beside a Race Day call."""
+"""What a round costs with 20 runners: late beside early, and other systems and house rules beside a Race Day call."""
 
 import argparse
 import json

@@ -14,7 +14,7 @@ from races.call import battles, facts
 from races.call.battles import MOST_LISTED
 from races.call.facts import Fact, Form
 from races.call.lines import LINES
-from races.rules import flat, hazard
+from races.rules import flat, hazard, race_day
 from races.rules.scale import scale_of
 
 NAMED = "named"
@@ -102,7 +102,7 @@ def chosen_facts(given: systems.CommentaryInput) -> list[Fact]:
         return script.facts
     # Nothing can happen to a runner before "they're off".
     opening = not before.round and not after.finished
-    clear = max(facts.CLEAR_WIN * scale_of(given.setup), facts.CLEAR_WIN / 2)
+    clear = facts.CLEAR_WIN * scale_of(given.setup)
     news.insert(0 if opening else len(news), facts.front(before, after, clear))
     script.add(*news)
 
@@ -134,10 +134,10 @@ def _rounds_before_finish(given: systems.CommentaryInput) -> int:
     setup, after = given.setup, given.after
     if isinstance(after, hazard.Order):
         to_come = (hazard.checkpoints(setup) - after.reached) * 6 // max(len(after.running), 1) - 1
-    else:
-        to_come = (
-            setup.options.rounds if isinstance(after, flat.Scores) else len(setup.options.calls)
-        ) - after.round
+    elif isinstance(after, flat.Scores):
+        to_come = setup.options.rounds - after.round
+    else:  # A system with no calls of its own is taken to be as long as a standard Race Day.
+        to_come = len(getattr(setup.options, "calls", race_day.CALLS)) - after.round
     return max(int(to_come), 1)
 
 

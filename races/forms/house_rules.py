@@ -5,10 +5,9 @@ from django import forms
 from clubs.models import Club
 from live.forms import fields_for
 from races.rules.house import BIGGEST_CHANGE, HouseRules
-from races.rules.purse import PER_CENT
 from races.rules.race_day import BONUS_CHANGES
 from races.systems import RACING_SYSTEMS
-from races.systems.house_fields import PlacesField
+from races.systems.house_fields import SharesField
 from stables.limits import LOWEST_BONUS, STANDARD_FLOOR
 
 FINISHES = {"win": "A win", "second": "Second", "third": "Third", "rest": "Anything else"}
@@ -42,12 +41,7 @@ class HouseRulesForm(forms.Form):
                 "From −100 to 0. The standard is −3.",
             )
             self.fields |= forms.fields_for_model(Club, ["bonus_ceiling"])
-        self.fields["purse_shares"] = PlacesField(
-            label="Shares of a purse",
-            standard=PER_CENT,
-            help_text="Per cent for first, second and so on, such as 50, 30, 20. What is left over is not paid.",
-            decimals=True,
-        )
+        self.fields["purse_shares"] = SharesField()
         changes = HouseRules.model_validate(club.house_rules).bonus_changes
         self.initial = club.house_rules | dict(zip(FINISHES, changes, strict=True))
         self.initial["bonus_ceiling"] = club.bonus_ceiling

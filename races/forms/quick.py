@@ -58,12 +58,11 @@ class OptionsForm(forms.Form):
     @property
     def house_rules_differ(self) -> bool:
         """Or are wrong. Either way their fold starts open."""
-        if self.is_bound:
-            return any(
-                key in self.errors or self.options[key] != self.fields[key].initial
-                for key in self.system.house_options
-            )
-        return any(self[key].initial != self.fields[key].initial for key in self.system.house_options)
+        return any(
+            key in self.errors
+            or (self.options[key] if self.is_bound else self[key].initial) != self.fields[key].initial
+            for key in self.system.house_options
+        )
 
 
 class ConditionsForm(OptionsForm):

@@ -93,12 +93,12 @@ class Race(models.Model):
     started_under = models.JSONField(
         default=dict, blank=True, help_text="The club's rules for the bonus and the purse, at the start."
     )
+    bonus_ceiling = models.PositiveSmallIntegerField(null=True, blank=True)
     # Set at the first finish and kept, so that a corrected race holds its place in each horse's history.
     finished_at = models.DateTimeField(null=True, blank=True)
     season = models.ForeignKey(
         Season, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
-    bonus_ceiling = models.PositiveSmallIntegerField(null=True, blank=True)
 
     class Meta:
         ordering = ["number"]

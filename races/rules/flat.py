@@ -21,7 +21,7 @@ def _in_fives(difficulty: int | None) -> int | None:
     return difficulty
 
 
-def _never_rising(points: list[int]) -> list[int]:
+def never_rising(points: list[int]) -> list[int]:
     if points != sorted(points, reverse=True):
         raise ValueError("cannot give a place more than the one before it")
     return points
@@ -30,7 +30,7 @@ def _never_rising(points: list[int]) -> list[int]:
 Points = Annotated[
     list[Annotated[int, Field(ge=0, le=100)]],
     Field(min_length=1, max_length=20),
-    AfterValidator(_never_rising),
+    AfterValidator(never_rising),
 ]
 
 

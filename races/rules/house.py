@@ -14,7 +14,7 @@ from stables.limits import LOWEST_BONUS, STANDARD_FLOOR
 BIGGEST_CHANGE = 100
 
 
-def _one_purse(shares: list[float]) -> list[float]:
+def one_purse(shares: list[float]) -> list[float]:
     if any(round(share, 2) != share for share in shares):
         raise ValueError("can have at most two decimal places")
     if (total := sum(parts(shares))) > WHOLE:
@@ -26,7 +26,7 @@ Change = Annotated[int, Field(ge=-BIGGEST_CHANGE, le=BIGGEST_CHANGE)]
 Shares = Annotated[
     list[Annotated[float, Field(ge=0, le=100)]],
     Field(min_length=1, max_length=20),
-    AfterValidator(_one_purse),
+    AfterValidator(one_purse),
 ]
 
 

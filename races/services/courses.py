@@ -47,7 +47,7 @@ def save(
     try:
         name = clean_name(name)
     except ValueError as error:
-        raise Refused(f"The name of the {noun} {error}.") from error
+        raise Refused(f"Its name {error}.") from error
     if saved.exclude(name=name).count() >= MOST_SAVED:
         raise Refused(f"You have {MOST_SAVED} saved already. Forget one first.")
     checked = parse(system.rules.options, options, "Options").model_dump(mode="json")

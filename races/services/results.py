@@ -26,12 +26,8 @@ def record(finish: events.Finished) -> None:
     Injury.objects.filter(game_id=game.id).delete()
     race = Race.objects.get(game=game)
     if race.finished_at is None:
-        race.finished_at, race.season, race.bonus_ceiling = (
-            timezone.now(),
-            results.current_season(club),
-            club.bonus_ceiling,
-        )
-        race.save(update_fields=["finished_at", "season", "bonus_ceiling"])
+        race.finished_at, race.season = timezone.now(), results.current_season(club)
+        race.save(update_fields=["finished_at", "season"])
     system = RACING_SYSTEMS[race.system]
     starters = list(race.entries.exclude(stable=None).order_by("post"))
     positions = standing.positions

@@ -48,6 +48,7 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
         if cause := objection(race, entry, entry.injuries):  # type: ignore[attr-defined]
             raise Refused(f"{cause} Scratch it to start without it.")
     race.counted, race.started_under = system.counts(race, len(field)), race.rewards.model_dump()
+    race.bonus_ceiling = race.club.bonus_ceiling
     horses = [entry.horse for entry in field]
     away = Entry.objects.filter(
         horse__in=horses, stable__isnull=False, race__counted=True, race__game__status=Game.Status.OPEN
@@ -72,7 +73,7 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
         round_seconds=race.card.round_seconds if race.card.automatic else None,
         started_at=timezone.now(),
     )
-    race.save(update_fields=["game", "counted", "started_under"])
+    race.save(update_fields=["game", "counted", "started_under", "bonus_ceiling"])
     for entry in field:
         entry.stable = entry.horse.stable
     Entry.objects.bulk_update(field, ["post", "stable"])

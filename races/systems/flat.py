@@ -28,7 +28,7 @@ from races.systems.base import RacingSystem
 from races.systems.board import Lane, Stretch, behind, lengths_behind, with_minus
 from races.systems.course_fields import JumpsField
 from races.systems.differences import instead, listed
-from races.systems.house_fields import points_field
+from races.systems.house_fields import PointsField
 
 type PublicRace = PublicGame[Options, Rider, Scores]
 
@@ -53,7 +53,7 @@ class Flat(RacingSystem[Options, Rider, Scores]):
     typical = {"str": 10, "int": 10, "agi": 10, "horsemanship": 1}
     player_stats = ("str", "int", "agi", "horsemanship", "level", "crop", "spurs")
     sample = {"jumps": [None, 5, None, 10], "aids": True}
-    option_fields = {"jumps": JumpsField, "points": points_field}
+    option_fields = {"jumps": JumpsField, "points": PointsField}
     house_options = ("points",)
     course, course_noun = ("rounds", "jumps"), "course"
     rider_figures = {"str": "strength", "int": "intelligence", "agi": "agility"} | {

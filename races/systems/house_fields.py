@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from django import forms
 
 from dice.rules import NAME_LENGTH, clean_name
-from races.rules.flat import POINTS
+from races.rules.flat import POINTS, never_rising
+from races.rules.house import one_purse
+from races.rules.purse import PER_CENT
 from races.rules.race_day import CALLS, MOST_CALLS, usual_calls
 from races.systems.differences import listed
 
@@ -82,32 +84,57 @@ class CallsField(forms.Field):
 class PlacesField(forms.Field):
     """A number from 0 to 100 for each of the first places, typed in one box."""
 
-    def __init__(
-        self, *, label: str, standard: Sequence[int], help_text: str, decimals: bool = False
-    ) -> None:
-        widget = forms.TextInput({"placeholder": listed(standard), "autocomplete": "off"})
+    noun: str
+    standard: Sequence[int]
+    pattern, kind = r"\d{1,3}", "whole number"
+
+    def __init__(self, *, label: str, help_text: str) -> None:
+        widget = forms.TextInput({"placeholder": listed(self.standard), "autocomplete": "off"})
         super().__init__(
-            label=label, required=False, initial=list(standard), help_text=help_text, widget=widget
+            label=label, required=False, initial=list(self.standard), help_text=help_text, widget=widget
         )
-        self.decimals = decimals
+
+    def checked(self, words: Sequence[str]) -> Sequence[float]:
+        raise NotImplementedError
 
     def prepare_value(self, value: Any) -> Any:
         return listed(value) if isinstance(value, list) else value
 
-    def to_python(self, value: Any) -> list[float]:
-        words = re.findall(r"[^\s,;/%]+", self.prepare_value(value) or "") or listed(self.initial).split(", ")
+    def to_python(self, value: Any) -> Sequence[float]:
+        words = re.findall(r"[^\s,;/%]+", self.prepare_value(value) or "") or list(map(str, self.standard))
         if len(words) > 20:
             raise forms.ValidationError(f"That is {len(words)} places, and a race has at most 20.")
-        pattern, kind = (r"\d{1,3}(\.\d+)?", "number") if self.decimals else (r"\d{1,3}", "whole number")
         for word in words:
-            if not re.fullmatch(pattern, word) or float(word) > 100:
-                raise forms.ValidationError(f"“{word[:20]}” is not a {kind} from 0 to 100.")
-        return [float(word) if self.decimals else int(word) for word in words]
+            if not re.fullmatch(self.pattern, word) or float(word) > 100:
+                raise forms.ValidationError(f"“{word[:20]}” is not a {self.kind} from 0 to 100.")
+        try:
+            return self.checked(words)
+        except ValueError as error:
+            raise forms.ValidationError(f"The {self.noun} {error}.") from error
 
 
-def points_field() -> PlacesField:
-    return PlacesField(
-        label="Points for each round",
-        standard=POINTS,
-        help_text="For the fastest, the second and so on, such as 5, 3, 2, 1. Two riders race for furlongs instead.",
-    )
+class PointsField(PlacesField):
+    noun, standard = "points", POINTS
+
+    def __init__(self) -> None:
+        super().__init__(
+            label="Points for each round",
+            help_text="For the fastest, the second and so on, such as 5, 3, 2, 1. Two riders race for furlongs instead.",
+        )
+
+    def checked(self, words: Sequence[str]) -> list[int]:
+        return never_rising(list(map(int, words)))
+
+
+class SharesField(PlacesField):
+    noun, standard = "shares", PER_CENT
+    pattern, kind = r"\d{1,3}(\.\d+)?", "number"
+
+    def __init__(self) -> None:
+        super().__init__(
+            label="Shares of a purse",
+            help_text="Per cent for first, second and so on, such as 50, 30, 20. What is left over is not paid.",
+        )
+
+    def checked(self, words: Sequence[str]) -> list[float]:
+        return one_purse(list(map(float, words)))

@@ -37,7 +37,15 @@ STEPS = {
     "at the wire": "to the wire",
 }
 """What the host rolls, at each call of the standard game."""
-LETTERS_ON_A_POLE = 28
+MOST_LETTERS = 26
+"""Of a call's name, where it has one line: on a pole, on the big button and above the track."""
+MOST_EARLIER = 8
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= MOST_LETTERS else f"{name[: MOST_LETTERS - 1].rstrip()}…"
+
+
 LENGTHS_A_POINT = 0.2
 
 
@@ -62,7 +70,8 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
             view.setup.entries[at].bonus,
         )
         earlier = [f"{bonus:+}".replace("-", "−")] if bonus else []
-        earlier += map(str, (now.rolls[at] + now.run_off[at])[: -1 if roll else None][-8:])
+        rolls = (now.rolls[at] + now.run_off[at])[: -1 if roll else None]
+        earlier += ["…"] * (len(rolls) > MOST_EARLIER) + list(map(str, rolls[-MOST_EARLIER:]))
         earlier += [f"nudge {with_minus(f'{given:+}')}"] if (given := now.nudged_by(post)) else []
         die = str(roll or "")
         flash = f"+{die}" if die and now.round <= len(view.setup.options.calls) else die
@@ -82,16 +91,12 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
         number, calls, name = view.shown.round, len(view.setup.options.calls), super().progress(view)
         if name == f"call {number}":
             return f"{name} of {calls}"
-        return name + (f", {number} of {calls}" if 0 < number <= calls else "")
+        return _shortened(name) + (f", {number} of {calls}" if 0 < number <= calls else "")
 
     def stretch(self, view: PublicRace) -> Stretch:
         calls = view.setup.options.calls
         number = min(view.shown.round, len(calls))
-        name = calls[number - 1] if number > 1 else ""
-        return Stretch(
-            number / len(calls),
-            name if len(name) <= LETTERS_ON_A_POLE else f"{name[: LETTERS_ON_A_POLE - 1]}…",
-        )
+        return Stretch(number / len(calls), _shortened(calls[number - 1]) if number > 1 else "")
 
     def conditions(self, options: Stored) -> list[str]:
         return [] if options["class"] == "open" else [CLASS_NAMES[options["class"]]]
@@ -108,7 +113,7 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
         if view.standing.at_wire:
             return "Roll the run-off"
         name = view.round_name(view.standing.round + 1)
-        return f"Roll {STEPS.get(name, name)}"
+        return f"Roll {STEPS.get(name) or _shortened(name)}"
 
     def stakes(self, view: PublicRace, prompt: Prompt) -> str:
         now = view.standing
@@ -144,7 +149,7 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
         return {"bonus": lot.randint(-3, 4)}
 
     def rival_edge(self, race: Race, usual: Mapping[str, float]) -> dict[str, float]:
-        return {"bonus": max(3 * scale_of(race), 1)}
+        return {"bonus": 3 * scale_of(race)}
 
     def race_class(self, options: Stored) -> str:
         return str(options["class"])

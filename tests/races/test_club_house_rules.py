@@ -60,7 +60,7 @@ def test_the_page_stores_only_what_differs_and_an_empty_box_is_the_standard(guil
 @pytest.mark.parametrize(
     ("values", "cause"),
     [
-        ({"purse_shares": "60, 50"}, "add up to 110%"),
+        ({"purse_shares": "60, 50"}, "The shares add up to 110%"),
         ({"purse_shares": "half"}, "“half” is not a number from 0 to 100"),
         ({"purse_shares": "33.333"}, "at most two decimal places"),
         ({"purse_shares": "1 " * 21}, "That is 21 places"),
@@ -108,12 +108,12 @@ def test_a_result_keeps_the_rules_of_its_day_through_a_change_an_undo_and_a_corr
     rule(guild, **GENEROUS)
     horses = guild.horses(5)
     guild.start(race := guild.race(horses, purse=1000))
-    rule(guild, bonus_changes=[1, 1, 1, 1], purse_shares=[100])
+    rule(guild, bonus_changes=[1, 1, 1, 1], purse_shares=[100], bonus_ceiling=2)
     guild.finish(race)
     expected = [(500, 5, 0, 5), (375, 3, 0, 3), (125, 0, 0, 0), (0, -4, 0, -4), (0, -4, 0, -4)]
     assert lines(race) == expected
 
-    rule(guild, bonus_floor=-1)
+    rule(guild, bonus_floor=-1, bonus_ceiling=None)
     assert (lines(race), bonuses(horses)) == (expected, [5, 3, 0, -1, -1])
     assert lines(guild.finish(race, [5, 4, 3, 2, 1])) == expected
     hosted = guild.hosted(race)

@@ -8,6 +8,8 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from dice.errors import Refused
+from dice.record import replay
+from live.engine import systems
 from live.models import Game
 from live.selectors.history import record_of
 from live.services import games, play
@@ -15,6 +17,7 @@ from races.models import Course
 from races.rules.race_day import CALLS, usual_calls
 from tests.support.forms import form_at
 from tests.support.games import Hosted, named, played
+from tests.support.manual import blocks
 
 RIDER = {"str": 10, "int": 10, "agi": 10}
 SPRINT = {"faces": 20, "calls": ["the Old Mill", "home"]}
@@ -114,6 +117,13 @@ def test_every_page_of_a_race_uses_its_rules_and_keeps_their_names_as_text(db, c
         assert "<b>Old</b>" not in page
     assert "the &lt;b&gt;Old&lt;/b&gt; {Mill}&#x27;s, 1 of 2" in client.get(view.url).text
     assert "House rules:" not in client.get(typed({}).view.url).text
+
+
+def test_the_manuals_record_ends_as_told():
+    assert replay(json.loads(blocks("house-rules.md", "json")[0]), systems.rulebook()).standing.scores == (
+        23,
+        25,
+    )
 
 
 def test_running_again_keeps_the_rules(db):

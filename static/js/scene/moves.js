@@ -21,7 +21,8 @@ export function planMove(from, to, turns) {
 
   const off = breaks ? (from.phase === "parade" ? LOADING : 0) + 3 * COUNT : 0;
   const wanted = turns.length ? TURN * turns.length + (line ? TO_THE_LINE : 0) : line ? LONGEST : rolled || breaks ? MOVE : SHORT_MOVE;
-  const ends = Math.min(off + wanted, LONGEST), running = ends - off;
+  // A race of one round has its start and its finish in one move, and needs the time of both.
+  const ends = Math.min(off + wanted, LONGEST + (line ? off : 0)), running = ends - off;
   const slow = line && to.photo ? Math.min(SLOW_MOTION.lasts, running * 0.45) : 0;
   // The order is settled just before the line, so that they cross it as they finish.
   const settled = line ? ends - Math.max(slow * 0.2, 120) : ends;
