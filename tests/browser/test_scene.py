@@ -71,7 +71,7 @@ def test_nothing_tells_of_the_winner_before_the_line(visitor, server, audit):
         assert page.locator("#call, #board").all_inner_texts() == before
         assert not any(words in page.locator("body").inner_text() for words in ("won", "inner", "1st"))
         assert "won" not in page.locator("#announcer").text_content()
-    seen = screen.after(190)
+    seen = screen.after(198)  # So that a frame falls in the move's last 20 ms, when the photo is taken.
     assert (order(seen), seen["bodies"][1]["right"], seen["photo"]) == ([2, 1, 3], seen["front"], True)
     screen.after(100)
     expect(page.locator(".circle h2")).to_have_text("Quiet Thunder")

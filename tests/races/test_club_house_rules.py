@@ -9,9 +9,10 @@ from dice.errors import Refused
 from live.services import corrections
 from races.rules.purse import payouts
 from races.services import house_rules
-from stables.models import Result
+from stables.models import Horse, Result
 from tests.support.clubs import client_of, fresh
 from tests.support.forms import form_at
+from tests.support.sheets import attempt, bring
 
 GENEROUS = {"bonus_changes": [5, 3, 0, -4], "bonus_floor": -6, "purse_shares": [50, 37.5, 12.5]}
 
@@ -148,3 +149,11 @@ def test_an_opening_bonus_may_be_as_low_as_the_clubs_floor(guild):
         guild.horse(opening_bonus=-4, by=guild.steward)
     rule(guild, bonus_floor=-50)
     assert guild.horse(opening_bonus=-50, by=guild.steward).bonus == -50
+
+
+def test_a_sheets_bonus_may_be_as_low_as_the_clubs_floor(guild):
+    sheet = "name,bonus\nAsh,-8"
+    assert "is not from -3 to" in str(attempt(guild, "horses", sheet, by=guild.steward).preview)
+    rule(guild, bonus_floor=-8)
+    bring(guild, "horses", sheet, by=guild.steward)
+    assert Horse.objects.get(name="Ash").bonus == -8
