@@ -2,9 +2,11 @@
 
 from typing import Any, Literal
 
+from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from ninja import Query, Router, Status
 
 from api.access import MEMBER, READER, actor_of, club_of, referred
@@ -13,10 +15,11 @@ from api.schemas import clubs
 from api.schemas.clubs import Page
 from api.schemas.common import Paging, reads, writes
 from api.schemas.games import State
+from api.schemas.programme import CardChanges, NewCard, NewRace, RaceChanges
 from dice.errors import Refused
-from races.models import Entry, Race
+from races.models import Card, Entry, Race
 from races.selectors import cards
-from races.services import entries, running
+from races.services import automatic_cards, entries, programme, running
 from stables.models import Result
 from stables.selectors import records
 
@@ -34,6 +37,16 @@ def _entry(race: Race, pk: int) -> Entry:
     return get_object_or_404(race.entries.select_related("horse", "rider"), pk=pk)
 
 
+def _refuse_empty_start(card: Card) -> None:
+    """After a save, which this undoes."""
+    ready = Entry.objects.filter(race__card=card, approved__isnull=False)
+    if card.automatic and card.post_time <= timezone.now() and not ready.exists():
+        raise Refused(
+            "post_time: That time has passed, so the card would try to run itself at once, with no runners. "
+            "Give a later one, or set `automatic` when its races are ready."
+        )
+
+
 @router.get("/{slug}/cards", response=reads(Page[clubs.Card]))
 def list_cards(
     request: HttpRequest, slug: str, paging: Query[Paging], upcoming: bool = False
@@ -48,6 +61,42 @@ def list_cards(
 @router.get("/{slug}/cards/{int:id}", response=reads(clubs.Card))
 def read_card(request: HttpRequest, slug: str, id: int) -> Any:
     return get_object_or_404(club_of(request, slug).cards, pk=id)
+
+
+@router.post("/{slug}/cards", response=writes(clubs.Card, 201), auth=MEMBER)
+def add_card(request: HttpRequest, slug: str, body: NewCard) -> Status[Any]:
+    """Schedule a race night. It has no races until you add them."""
+    club = club_of(request, slug)
+    values = {"time_zone": club.time_zone} | body.model_dump(exclude_unset=True)
+    with transaction.atomic():
+        card = programme.save_card(actor=actor_of(request), club=club, values=values)
+        _refuse_empty_start(card)
+    return Status(201, card)
+
+
+@router.patch("/{slug}/cards/{int:id}", response=writes(clubs.Card), auth=MEMBER)
+def change_card(request: HttpRequest, slug: str, id: int, body: CardChanges) -> Card:
+    card, values = read_card(request, slug, id), body.model_dump(exclude_unset=True)
+    with transaction.atomic():
+        saved = automatic_cards.edit(actor=actor_of(request), card=card, values=values)
+        _refuse_empty_start(saved)
+    saved.refresh_from_db()
+    return saved
+
+
+@router.delete("/{slug}/cards/{int:id}", response=writes(None, 204), auth=MEMBER)
+def delete_card(request: HttpRequest, slug: str, id: int) -> Status[None]:
+    """With its races and their entries, unless one of them has started."""
+    programme.delete_card(actor=actor_of(request), card=read_card(request, slug, id))
+    return Status(204, None)
+
+
+@router.post("/{slug}/cards/{int:id}/races", response=writes(clubs.Race, 201), auth=MEMBER)
+def add_race(request: HttpRequest, slug: str, id: int, body: NewRace) -> Status[Any]:
+    """Add a race to the end of a card."""
+    card, values = read_card(request, slug, id), body.model_dump(exclude_unset=True)
+    race = Race(club=card.club, card=card, system=body.system)
+    return Status(201, programme.save_race(actor=actor_of(request), race=race, values=values))
 
 
 @router.get("/{slug}/cards/{int:id}/races", response=reads(Page[clubs.Race]))
@@ -68,6 +117,22 @@ def list_races(
 @router.get(RACE, response=reads(clubs.Race))
 def read_race(request: HttpRequest, slug: str, id: int) -> Race:
     return _race(request, slug, id)
+
+
+@router.patch(RACE, response=writes(clubs.Race), auth=MEMBER)
+def change_race(request: HttpRequest, slug: str, id: int, body: RaceChanges) -> Race:
+    """Until it starts."""
+    race, values = _race(request, slug, id), body.model_dump(exclude_unset=True)
+    if "options" in values:
+        values["options"] = race.options | body.options
+    return programme.save_race(actor=actor_of(request), race=race, values=values)
+
+
+@router.delete(RACE, response=writes(None, 204), auth=MEMBER)
+def delete_race(request: HttpRequest, slug: str, id: int) -> Status[None]:
+    """With its entries, until it starts. The races after it move up."""
+    programme.delete_race(actor=actor_of(request), race=_race(request, slug, id))
+    return Status(204, None)
 
 
 @router.get(RACE + "/results", response=reads(Page[clubs.Result]))

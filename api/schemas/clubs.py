@@ -147,6 +147,11 @@ class Card(Linked):
     post_time: datetime
     entries_open: bool
     follow_url: str
+    time_zone: str
+    automatic: bool = Field(description="It runs itself from `post_time`.")
+    round_seconds: int
+    gap_seconds: int
+    stalled: str = Field(description="Why it stopped running itself, if it did.")
 
 
 class Race(Linked):
@@ -158,6 +163,7 @@ class Race(Linked):
     race_class: str
     options: dict[str, Any]
     sealed: bool
+    counts: bool
     status: Literal["upcoming", "live", "finished", "abandoned", "void"]
     game: str | None = Field(validation_alias="game_id", description="The id for /races/{id}, once started.")
     finished_at: datetime | None

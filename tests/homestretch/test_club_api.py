@@ -36,6 +36,9 @@ class Bot:
     def patch(self, path, status=200, **body):
         return self.call("patch", path, status, body)
 
+    def delete(self, path, status=204):
+        return self.call("delete", path, status, "")
+
 
 def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(guild):
     browser = client_of(guild.owner)
