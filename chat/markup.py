@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Callable, Sequence
+from datetime import datetime
 
 from chat.bulletins import Bulletin
 
@@ -32,9 +33,11 @@ def bbcode(bulletin: Bulletin, url: str = "") -> str:
 COPIES: dict[str, Callable[[Bulletin, str], str]] = {"text": plain, "bbcode": bbcode}
 
 
-def discord(bulletin: Bulletin, url: str = "") -> list[str]:
+def discord(bulletin: Bulletin, url: str = "", starts_at: datetime | None = None) -> list[str]:
     """As many messages as it takes, split between lines."""
     lines = [f"**{line}**" for line in _markdown(bulletin.heading)]
+    if starts_at:  # Discord shows these in each reader's own time zone.
+        lines.append("Starts <t:{0}:F> (<t:{0}:R>)".format(int(starts_at.timestamp())))
     lines += [f"> {line}" for line in _markdown(bulletin.call)]
     lines += [line for text in bulletin.lines for line in _markdown(text)]
     messages: list[str] = []

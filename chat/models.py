@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from clubs.models import Club
+from live.models import Room
 
 
 class Webhook(models.Model):
@@ -23,6 +24,25 @@ class Webhook(models.Model):
         return f"webhook ending {self.discord_id[-4:]}"
 
 
+class Reminder(models.Model):
+    """Something that has been put in the outbox about a race night, so that it is put there once."""
+
+    class Kind(models.TextChoices):
+        ENTRIES = "entries"
+        START = "start"
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="+", db_index=False)
+    kind = models.CharField(max_length=7, choices=Kind)
+    starts_at = models.DateTimeField(help_text="The start time that it gives. It is not sent after that.")
+
+    class Meta:
+        db_table = "live_reminder"
+        constraints = [models.UniqueConstraint(fields=["room", "kind", "starts_at"], name="reminded_once")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} reminder for {self.room_id}"
+
+
 class Message(models.Model):
     """A row of the outbox. It belongs to the club, so that removing a webhook can never fail a round."""
 
@@ -38,6 +58,7 @@ class Message(models.Model):
     trouble = models.CharField(
         max_length=200, blank=True, help_text="Why a try failed, even if a later one worked."
     )
+    reminder = models.ForeignKey(Reminder, models.CASCADE, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -9,7 +9,7 @@ from busting.system import BroncBusting
 from chat.services import delivery, outbox
 from clubs.services import accounts
 from homestretch.middleware import receipts
-from homestretch.services import deleting
+from homestretch.services import deleting, reminders
 from live.engine import events, systems
 from live.realtime import broadcast
 from live.services import clock, forecasts, guests, rooms
@@ -42,6 +42,7 @@ def connect() -> None:
     scheduler.every(0.5, opening.price_due_races)
     scheduler.every(0.5, automatic_cards.run_due_cards)
     scheduler.every(2, deleting.delete_closed_clubs)
+    scheduler.every(5, reminders.queue_due)
     scheduler.every(60, rooms.let_codes_lapse)
     scheduler.every(600, receipts.forget_old)
     scheduler.every(3600, delivery.prune)

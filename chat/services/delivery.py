@@ -40,6 +40,8 @@ def claim_due() -> Iterator[Webhook]:
 def deliver(hook: Webhook) -> None:
     """Send a claimed webhook's messages, oldest first, until there are none or Discord calls a halt."""
     while threading.main_thread().is_alive() and (message := _waiting().filter(club=hook.pk).first()):
+        if message.reminder_id and _too_late(message):
+            continue
         if not connection.in_atomic_block:
             connection.close()  # Races need the pool's connections more than a wait for Discord does.
         if not _settle(hook, message, discord.send(hook.discord_id, hook.token, message.text)):
@@ -52,6 +54,12 @@ def prune() -> None:
     Message.objects.filter(created_at__lt=timezone.now() - KEEP).exclude(
         state=WAITING, club__in=live
     ).delete()
+
+
+def _too_late(message: Message) -> bool:
+    """Give up a reminder that Discord has kept waiting until after the start."""
+    late = Message.objects.filter(pk=message.pk, reminder__starts_at__lte=timezone.now())
+    return bool(late.update(state=FAILED, trouble="Not sent, since the start time had passed."))
 
 
 def _work(hook: Webhook) -> None:

@@ -6,30 +6,30 @@ from django.conf import settings
 
 from chat import bulletins, markup
 from chat.bulletins import Bulletin
-from chat.models import Message, Webhook
+from chat.models import Message, Reminder, Webhook
 from live.engine import events
-from live.engine.systems import AnyPublicGame
 from live.models import Game
 
 
 def tell_field(event: events.Created) -> None:
     if club_id := _listening_club(event.game):
-        queue(club_id, bulletins.field(event.view), _link(event.view))
+        queue(club_id, bulletins.field(event.view), link_to(event.view.url))
 
 
 def tell_change(change: events.Changed) -> None:
     if change.events and (club_id := _listening_club(change.game)):
         for bulletin in _news(change):
-            queue(club_id, bulletin, _link(change.view) if change.view.over else "")
+            queue(club_id, bulletin, link_to(change.view.url) if change.view.over else "")
 
 
-def queue(club_id: int, bulletin: Bulletin, url: str = "") -> None:
-    texts = markup.discord(bulletin, url)
+def queue(club_id: int, bulletin: Bulletin, url: str = "", reminder: Reminder | None = None) -> None:
+    texts = markup.discord(bulletin, url, reminder.starts_at if reminder else None)
     Message.objects.bulk_create(
         Message(
             club_id=club_id,
             subject=bulletin.heading + (f" ({number} of {len(texts)})" if texts[1:] else ""),
             text=text,
+            reminder=reminder,
         )
         for number, text in enumerate(texts, 1)
     )
@@ -58,6 +58,7 @@ def _news(change: events.Changed) -> Iterator[Bulletin]:
                 yield bulletins.event(change.view, kind, post)
 
 
-def _link(view: AnyPublicGame) -> str:
+def link_to(path: str) -> str:
+    """Empty if the server does not know its own address."""
     site = settings.PUBLIC_URL or settings.NETWORK_URL
-    return site + view.url if site else ""
+    return site + path if site else ""
