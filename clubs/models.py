@@ -1,3 +1,4 @@
+import re
 import secrets
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
@@ -7,6 +8,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
+
+CREST_COLOURS = ("navy", "maroon", "purple", "forest", "brown", "black")
 
 
 class User(AbstractUser):
@@ -75,6 +78,18 @@ class Club(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("club", args=[self.slug])
+
+    @property
+    def initials(self) -> str:
+        """Up to three letters, for a crest."""
+        words = re.findall(r"[^\W_][\w'’]*", self.name)
+        main = [word for word in words if word.casefold() not in ("the", "of", "and", "a")] or words
+        return "".join(word[0].upper()[0] for word in main[:3]) or self.name[:1]
+
+    @property
+    def colour(self) -> str:
+        """The silk behind those initials. It goes by the club's id, so a new name keeps it."""
+        return CREST_COLOURS[self.pk % len(CREST_COLOURS)]
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(ZoneInfo(self.time_zone)).date()

@@ -3,6 +3,7 @@ from django.urls import include, path
 from api.urls import api
 from homestretch import admin
 from homestretch.views import deleting, health, homes, lobby, rules
+from races.views import horse_entries
 
 urlpatterns = [
     path("", homes.front, name="front"),
@@ -12,6 +13,10 @@ urlpatterns = [
     path("c/<slug>/", homes.club_home, name="club"),
     path("c/<slug>/settings/", homes.club_settings, name="club-settings"),
     path("c/<slug>/delete/", deleting.club, name="delete-club"),
+    path("c/<slug>/horses/<int:pk>/enter/<int:race_id>/", horse_entries.enter, name="enter-from-horse"),
+    path(
+        "c/<slug>/horses/<int:pk>/withdraw/<int:race_id>/", horse_entries.withdraw, name="withdraw-from-horse"
+    ),
     path("accounts/delete/", deleting.account, name="delete-account"),
     path("rules/", rules.index, name="rules"),
     path("rules/<slug:slug>/", rules.page, name="rules-page"),

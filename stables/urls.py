@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from stables.views import amending, exports, horses, imports, rankings, records
+from stables.views import amending, crests, exports, horses, imports, rankings, records
 
 club = [
     path("rankings/", rankings.rankings, name="rankings"),
@@ -11,6 +11,8 @@ club = [
     path("imports/<int:pk>/undo/", imports.undo, name="undo-batch"),
     path("templates/<slug:kind>.<slug:file_format>", exports.template, name="sheet-template"),
     path("export/<slug:kind>.<slug:file_format>", exports.export, name="export"),
+    path("crest/", crests.crest, name="crest"),
+    path("crest/edit/", crests.edit, name="edit-crest"),
     path("seasons/new/", horses.open_season, name="open-season"),
     path("stables/new/", horses.edit_stable, name="new-stable"),
     path("stables/<int:pk>/edit/", horses.edit_stable, name="edit-stable"),

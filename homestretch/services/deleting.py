@@ -20,6 +20,7 @@ from races.selectors.courses import user_keeper
 from stables.models import (
     Batch,
     Career,
+    Crest,
     EarlierRecord,
     Horse,
     ImportedRow,
@@ -70,7 +71,11 @@ def delete_closed_clubs() -> None:
         horses, riders = Horse._base_manager.filter(club=club), Rider._base_manager.filter(club=club)
         for foals in paced_chunks(list(horses.exclude(sire=None, dam=None).values_list("pk", flat=True))):
             Horse._base_manager.filter(pk__in=foals).update(sire=None, dam=None)
-        pictures: list[Any] = [horses.values("picture"), riders.values("picture")]
+        pictures: list[Any] = [
+            horses.values("picture"),
+            riders.values("picture"),
+            Crest.objects.filter(club=club).values("picture"),
+        ]
         # Each comes before whatever it protects.
         parts: list[QuerySet[Any]] = [
             *(Line.objects.filter(**{f"account__{owner}__club": club}) for owner in ("season", "room")),

@@ -34,6 +34,6 @@ def lobby(request: HttpRequest) -> HttpResponse:
     context = {
         "games": shown,
         "cards": cards.upcoming(open_to_viewer)[:MOST],
-        "clubs": clubs[:MOST],
+        "clubs": clubs.select_related("crest")[:MOST],
     }
     return render(request, "lobby.html", context)

@@ -158,9 +158,9 @@ def entered_by(user: User) -> QuerySet[Entry]:
     theirs = Entry.objects.filter(
         Q(race__game=None) | left_out, race__in=races_of_late.values("pk"), horse__stable__owner=user
     )
-    return theirs.select_related("horse__club", "rider", "race__club", "race__card").order_by(
-        "race__card__post_time", "race__number"
-    )
+    return theirs.select_related(
+        "horse__club", "horse__stable", "rider", "race__club", "race__card__club"
+    ).order_by("race__card__post_time", "race__card", "race__number")
 
 
 def due_at(card: Card) -> datetime | None:

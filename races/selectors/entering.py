@@ -1,15 +1,16 @@
-"""What a member could enter on a card."""
+"""What a member could enter on a card, and what a horse could be entered in."""
 
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Q
 
 from races.models import Card, Entry, Race
-from races.selectors import fields
+from races.selectors import fields, homes
 from races.systems import RACING_SYSTEMS
 from stables.models import Horse, Rider
 
 MOST_HORSES = 25
+MOST_RACES = 30
 
 
 class Opening(NamedTuple):
@@ -71,3 +72,44 @@ def openings(card: Card, owner_id: int) -> list[Opening]:
         return Opening(race, entered, candidates)
 
     return [opening(race) for race in card.races.filter(game=None)]
+
+
+class HorseOpening(NamedTuple):
+    race: Race
+    entry: Entry | None
+    riders: list[Rider]
+    """Those who could ride it, in a race that needs one."""
+    objection: str | None
+
+
+def openings_for(horse: Horse, injuries: int) -> list[HorseOpening]:
+    """The club's next races, soonest first, each with the horse's entry or whatever stands in the way of one."""
+    nights = homes.tonight_or_later(Q(club=horse.club_id)).values("pk")
+    races = list(
+        Race.objects.filter(card__in=nights, game=None)
+        .select_related("card", "club")
+        .order_by("card__post_time", "card", "number")[:MOST_RACES]
+    )
+    entries = list(Entry.objects.filter(race__in=races).select_related("rider"))
+    riders = list(
+        Rider.objects.filter(stable=horse.stable_id, retired=False).order_by("name_key")[:MOST_HORSES]
+    )
+
+    def opening(race: Race) -> HorseOpening:
+        system, field = RACING_SYSTEMS[race.system], [entry for entry in entries if entry.race_id == race.pk]
+        if own := next((entry for entry in field if entry.horse_id == horse.pk), None):
+            own.horse, own.race = horse, race
+            return HorseOpening(race, own, [], None)
+        riding = [entry.rider_id for entry in field if not entry.scratched]
+        if not race.card.entries_open:
+            return HorseOpening(race, None, [], "Entries are closed.")
+        if len(riding) >= system.field_size(race.options)[1]:
+            return HorseOpening(race, None, [], "This race is full.")
+        free: list[Rider | None] = [one for one in riders if system.rider_figures and one.pk not in riding]
+        causes = {
+            one: fields.objection(race, Entry(horse=horse, rider=one), injuries) for one in free or [None]
+        }
+        fit = [one for one, cause in causes.items() if one and not cause]
+        return HorseOpening(race, None, fit, next(iter(causes.values())) if all(causes.values()) else None)
+
+    return [opening(race) for race in races]

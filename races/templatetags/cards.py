@@ -1,10 +1,16 @@
-from django import template
-from django.db.models import QuerySet
+from typing import Any
 
-from races.models import Course, Race
+from django import template
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from clubs.models import Club
+from races.models import Card, Course, Race
+from races.selectors import entering, homes
 from races.selectors.courses import keeper_of, saved_by
 from races.systems import RACING_SYSTEMS
 from races.systems.base import AnyRacingSystem
+from stables.models import Horse, Injury
 
 register = template.Library()
 
@@ -20,3 +26,33 @@ def conditions_line(race: Race) -> str:
 @register.simple_tag(takes_context=True)
 def saved_courses(context: template.RequestContext, system: AnyRacingSystem) -> QuerySet[Course]:
     return saved_by(keeper_of(context.request), system)
+
+
+@register.filter
+def is_ahead(card: Card) -> bool:
+    return card.post_time > timezone.now()
+
+
+@register.filter
+def starts_soon(card: Card) -> bool:
+    return homes.starts_soon(card)
+
+
+@register.simple_tag(takes_context=True)
+def own_runners(context: template.RequestContext, club: Club | None = None) -> list[Any]:
+    """The viewer's entries in the races that are on: in one club, or in all of theirs."""
+    user = context.request.user
+    if not user.is_authenticated:
+        return []
+    return homes.running_for(user, Q(club=club) if club else Q(club__memberships__user=user))
+
+
+@register.simple_tag
+def coming_races(horse: Horse, injuries: list[Injury], keeper: bool) -> list[entering.HorseOpening]:
+    """Whoever does not keep the horse sees only the races that it is in."""
+    can_enter = keeper and not (horse.retired or horse.ancestor)
+    return [
+        opening
+        for opening in ([] if horse.ancestor else entering.openings_for(horse, len(injuries)))
+        if opening.entry or (can_enter and opening.race.card.entries_open)
+    ]

@@ -85,8 +85,8 @@ def edit(request: ClubRequest, pk: int | None = None) -> HttpResponse:
         form,
         save,
         editing=bool(shown),
-        title="Edit the card" if shown else "Put on a card",
-        button="Save the card",
+        title="Edit the race night" if shown else "Schedule a race night",
+        button="Save the race night",
     )
 
 

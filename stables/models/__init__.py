@@ -1,4 +1,5 @@
 from stables.models.careers import Career, EarlierRecord
+from stables.models.crests import Crest
 from stables.models.horses import Horse, HorseOrRider, Injury, Picture, Rider, Stable
 from stables.models.identity import Alias, Move
 from stables.models.imports import Batch, ImportedRow, Upload
@@ -8,6 +9,7 @@ __all__ = [
     "Alias",
     "Batch",
     "Career",
+    "Crest",
     "EarlierRecord",
     "Horse",
     "HorseOrRider",

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from clubs.pages import ClubRequest, club_page, page_of, whole_number
 from stables import access
-from stables.models import Horse, Result, Stable
+from stables.models import Horse, Picture, Result, Stable
 from stables.selectors import charts, identity, ledger, pedigree, records
 from stables.selectors.head_to_head import compare
 
@@ -131,6 +131,10 @@ def picture(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
     stored = records.subject_or_404(request.club, kind, pk).picture
     if stored is None:
         raise Http404
+    return picture_response(stored)
+
+
+def picture_response(stored: Picture) -> HttpResponse:
     response = HttpResponse(bytes(stored.webp), content_type="image/webp")
     patch_cache_control(response, private=True, max_age=86400)  # A new picture gets a new address.
     return response

@@ -25,8 +25,8 @@ def test_three_phones_bet_through_a_two_race_card(visitor, server, look, audit):
     host.goto(f"{club}settings/")
     fill(host, {"Name of the play money": "gold"})
     host.get_by_role("button", name="Save", exact=True).click()
-    host.get_by_role("link", name="Put on a card").click()
-    host.get_by_role("button", name="Save the card").click()
+    host.get_by_role("link", name="Schedule a race night").click()
+    host.get_by_role("button", name="Save the race night").click()
     card = host.url
     for name, system in {"The Opener": "Race Day", "The Mile": "Flat and jumps"}.items():
         add_race(host, name, system=system)

@@ -73,8 +73,8 @@ def test_thrown_rest_remount_broken_and_then_entered_in_a_race(visitor, look):
     referee.get_by_role("button", name="Fetch it back").click()
 
     referee.goto(club)
-    referee.get_by_role("link", name="Put on a card").click()
-    referee.get_by_role("button", name="Save the card").click()
+    referee.get_by_role("link", name="Schedule a race night").click()
+    referee.get_by_role("button", name="Save the race night").click()
     add_race(referee, "First Time Out")
     referee.get_by_role("link", name="First Time Out").click()
     referee.get_by_role("button", name="Enter Widowmaker").click()

@@ -58,9 +58,9 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
     host.goto(club)
     look(host, "club-new")
     host.get_by_role("button", name="Approve").click()
-    host.get_by_role("link", name="Put on a card").click()
+    host.get_by_role("link", name="Schedule a race night").click()
     host.get_by_label("Post time", exact=True).fill("2099-01-10T20:00")
-    host.get_by_role("button", name="Save the card").click()
+    host.get_by_role("button", name="Save the race night").click()
     card = host.url
     add_race(host, "The Maiden Mile", {"Class": "equine", "Purse": "1000"})
     add_race(host, "The Nightcap", {"Class": "equine"})
@@ -129,7 +129,7 @@ def test_entries_reach_the_hosts_open_card_but_never_move_the_keyboard(visitor, 
     look(host, "settings-approving")
     host.get_by_role("button", name="Save", exact=True).click()
     host.goto(f"{club}cards/new/")
-    host.get_by_role("button", name="Save the card").click()
+    host.get_by_role("button", name="Save the race night").click()
     add_race(host, "The Opener")
     card = host.url
     host.goto(f"{club}members/")

@@ -84,8 +84,8 @@ def test_an_announcer_starts_a_club_and_runs_six_races_with_a_stakes_final(visit
     owner.name_it("Ember Lane", "Save")
 
     host.follow(club)
-    host.follow("Put on a card")
-    host.press("Save the card")
+    host.follow("Schedule a race night")
+    host.press("Save the race night")
     host.follow("Add a race")
     for name in HEATS:
         host.name_it(

@@ -12,9 +12,9 @@ def test_a_three_race_card_runs_itself_through_a_restart_while_the_overlay_follo
     host = visitor("/accounts/signup/")
     sign_up(host, "clockwatcher")
     found_club(host, "Clockwork Downs", ["Flat and jumps"])
-    host.get_by_role("link", name="Put on a card").click()
+    host.get_by_role("link", name="Schedule a race night").click()
     fill(host, {"Post time": "2020-01-01T20:00", "Seconds to a round": 1, "Seconds between races": 2})
-    host.get_by_role("button", name="Save the card").click()
+    host.get_by_role("button", name="Save the race night").click()
     card = host.url
     races = {"The Opener": "Race Day", "The Middle Mile": "Flat and jumps", "The Closer": "Race Day"}
     for name, system in races.items():

@@ -87,7 +87,7 @@ def test_a_double_tap_on_save_makes_one_with_or_without_the_script(visitor):
     bare = visitor(java_script_enabled=False, storage_state=page.context.storage_state())
     for host, gap in ((page, 120), (page, 400), (bare, 120)):
         host.goto(f"{club}cards/new/")
-        double_tap(host, host.get_by_role("button", name="Save the card"), latency=400, gap=gap)
+        double_tap(host, host.get_by_role("button", name="Save the race night"), latency=400, gap=gap)
         expect(host.get_by_role("heading", level=1)).to_contain_text("Race night")
     page.goto(f"{club}cards/")
     expect(page.get_by_role("link", name="Race night")).to_have_count(3)
@@ -285,7 +285,7 @@ def test_pages_keep_up_without_disturbing_what_is_being_typed(visitor, server):
     host.get_by_role("link", name="Open your stable").click()
     add_horses(host, open_stable(host, "Watch Yard"), "Ash", "Elm", "Oak")
     host.goto(f"{club}cards/new/")
-    host.get_by_role("button", name="Save the card").click()
+    host.get_by_role("button", name="Save the race night").click()
     add_race(host, "The Opener")
     card, same = host.url, {"storage_state": host.context.storage_state()}
     waiting = visitor(host.get_by_label("The card's link").input_value())

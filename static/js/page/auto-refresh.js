@@ -9,11 +9,12 @@ const IDLE_SLOWDOWN = 4;
 
 const intervalOf = (page) => page.querySelector("[data-refresh-seconds]")?.dataset.refreshSeconds * 1000;
 const interval = intervalOf(document);
-const maySleep = interval > 2000; // A stream has no tab to be in front, so the quickest pages never sleep.
 const main = document.getElementById("main");
 const outage = document.getElementById("outage");
 let activeAt = Date.now(), timer, fetching = false;
 
+// A stream has no tab to be in front, so the quickest pages never sleep. Nor does one that expects a race to start.
+const maySleep = () => interval > 2000 && !main.querySelector("[data-stay-awake]");
 const sending = () => document.querySelector("form.sending");
 const buttonLayout = () => [...main.querySelectorAll("button")].map((button) => button.offsetTop + button.textContent).join();
 
@@ -26,6 +27,7 @@ function show(sent) {
   }
   for (const search of main.querySelectorAll("input[hx-trigger*=news]")) if (search.value) htmx.trigger(search, "news");
   if (buttonLayout() !== before) restButtons();
+  main.dispatchEvent(new Event("refreshed", { bubbles: true }));
 }
 
 async function refresh() {
@@ -33,7 +35,7 @@ async function refresh() {
   clearTimeout(timer);
   fetching = true;
   try {
-    if (sending() || (document.hidden && maySleep)) return;
+    if (sending() || (document.hidden && maySleep())) return;
     const address = location.href;
     const response = await request(address, { headers: { "X-Auto-Refresh": "1" }, cache: "no-store" });
     if (response.status >= 500) throw new Error(response.statusText);
@@ -48,7 +50,7 @@ async function refresh() {
     outage.hidden = false;
   } finally {
     fetching = false;
-    timer = setTimeout(refresh, maySleep && Date.now() - activeAt > IDLE ? interval * IDLE_SLOWDOWN : interval);
+    timer = setTimeout(refresh, maySleep() && Date.now() - activeAt > IDLE ? interval * IDLE_SLOWDOWN : interval);
   }
 }
 
