@@ -106,6 +106,8 @@ def openings_for(horse: Horse, injuries: int) -> list[HorseOpening]:
         if len(riding) >= system.field_size(race.options)[1]:
             return HorseOpening(race, None, [], "This race is full.")
         free: list[Rider | None] = [one for one in riders if system.rider_figures and one.pk not in riding]
+        if system.rider_figures and riders and not free:
+            return HorseOpening(race, None, [], "Every rider in the stable is already riding in this race.")
         causes = {
             one: fields.objection(race, Entry(horse=horse, rider=one), injuries) for one in free or [None]
         }

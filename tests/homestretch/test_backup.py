@@ -32,6 +32,7 @@ from clubs.models import Club
 from clubs.access import Actor
 from live.services import play
 from live.models import Event
+from stables.services.crests import present_club
 from stables.services.horses import set_picture
 from stables.models import Picture
 from tests.support.broncs import mount, new_bronc, new_buster
@@ -41,6 +42,7 @@ guild = Guild("Wiłłow \\\\N Downs 🐎")
 horses = guild.horses(3, notes="A tab\\t, a line\\n, a \\\\ and 100%s")
 guild.run(horses)
 set_picture(actor=Actor(guild.owner), horse_or_rider=horses[0], upload=picture())
+present_club(actor=Actor(guild.steward), club=guild.club, description="", upload=picture())
 Picture.objects.create(webp=b"").delete()
 guild.host.user_permissions.add(Permission.objects.last())
 client_of(guild.host)
@@ -192,11 +194,17 @@ def test_a_race_backed_up_in_the_middle_finishes_with_the_same_dice(original, cl
     there, here = empty.ask(FINISH), club.ask(FINISH)
     assert there == here
     assert 2 in there["record"]["choices"]
-    assert there["next picture"] == 3, "a deleted row's id is not given out again"
+    assert there["next picture"] == 4, "a deleted row's id is not given out again"
 
 
 def test_every_table_is_equal_there_and_back(original, empty, tmp_path):
-    for table in ("stables.Picture", "stables.Result", "busting.Bronc", "clubs.User_user_permissions"):
+    for table in (
+        "stables.Picture",
+        "stables.Crest",
+        "stables.Result",
+        "busting.Bronc",
+        "clubs.User_user_permissions",
+    ):
         assert original.everything[table]
     empty.does("restore", original.backup)
     assert empty.ask(EVERYTHING) == original.everything
@@ -422,7 +430,7 @@ def test_serve_keeps_a_copy_before_it_migrates(club):
     assert club.sql(applied) == [(1,)]
     club.file = copy
     assert club.sql(applied) == [(0,)]
-    assert club.sql("SELECT count(*) FROM stables_picture") == [(1,)]
+    assert club.sql("SELECT count(*) FROM stables_picture") == [(2,)]
 
 
 def test_no_copy_is_kept_of_a_new_or_current_database(club):

@@ -134,3 +134,11 @@ def test_a_horses_page_offers_its_free_riders_or_says_what_is_in_the_way(guild):
     assert re.findall(r"<option value=\"\d+\">(.*?)<", owner.get(horse.get_absolute_url()).text) == ["Free"]
     owner.post(guild.url("enter-from-horse", horse.pk, flat.pk), {"rider": free.pk})
     assert horse.entries.get().rider == free
+
+
+def test_a_horses_page_says_when_every_rider_is_taken(guild):
+    rider = guild.rider(strength=10, intelligence=10, agility=10)
+    guild.race([guild.horse()], riders=[rider], system="flat")
+    assert "Every rider in the stable is already riding" in words(
+        guild.owner, guild.horse().get_absolute_url()
+    )
