@@ -90,7 +90,7 @@ def test_a_double_tap_on_save_makes_one_with_or_without_the_script(visitor):
         double_tap(host, host.get_by_role("button", name="Save the race night"), latency=400, gap=gap)
         expect(host.get_by_role("heading", level=1)).to_contain_text("Race night")
     page.goto(f"{club}cards/")
-    expect(page.get_by_role("link", name="Race night")).to_have_count(3)
+    expect(page.get_by_role("link", name="Race night", exact=True)).to_have_count(3)
 
 
 def test_going_back_and_pressing_again_is_a_new_intent(visitor):
