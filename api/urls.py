@@ -17,6 +17,7 @@ from pydantic_core import from_json
 
 from api.bets import router as bets
 from api.cards import router as cards
+from api.championships import router as championships
 from api.clubs import router as clubs
 from api.games import router as races
 from api.rides import router as rides
@@ -73,6 +74,7 @@ api.add_router("/rooms", rooms)
 api.add_router("", bets)
 api.add_router("/clubs", clubs)
 api.add_router("/clubs", cards)
+api.add_router("/clubs", championships)
 
 
 def _about_clubs(request: HttpRequest) -> bool:

@@ -18,7 +18,7 @@ from races.models import Race
 from races.rules.purse import payouts
 from races.rules.race_day import bonus_change
 from stables import tallies
-from stables.limits import LOWEST_BONUS
+from stables.limits import STANDARD_FLOOR
 from stables.models import Horse, Result, Rider, Season, Stable, Tally
 from stables.services.stables import save_stable
 
@@ -79,9 +79,14 @@ def add_races(like: Race, count: int) -> None:
     keys = [race_key(club, number) for number in range(count)]
     times = [adapt(FIRST_RACE + timedelta(minutes=10 * number)) for number in range(count)]
     with transaction.atomic():
-        _insert(like.card, ("key", "post_time"), zip(keys[::CARD], times[::CARD], strict=True))
+        _insert(like.card.room, ("id", "code"), ((key, "") for key in keys[::CARD]))
+        _insert(like.card, ("room_id", "post_time"), zip(keys[::CARD], times[::CARD], strict=True))
         cards = list(club.cards.order_by("-pk").values_list("pk", flat=True)[: len(keys[::CARD])])[::-1]
-        _insert(game, ("id", "created_at"), zip(keys, times, strict=True))
+        _insert(
+            game,
+            ("id", "room_id", "sequence", "created_at"),
+            ((keys[at], keys[at - at % CARD], at % CARD + 1, times[at]) for at in range(count)),
+        )
         rows = (
             (cards[at // CARD], at % CARD + 1, f"Cup {at % 50}", f"cup {at % 50}", keys[at], times[at])
             for at in range(count)
@@ -125,7 +130,7 @@ def _race(club: Club, stables: Sequence[int], seasons: Sequence[int], races: int
             race = (season, race_key(club, number), f"Race {number + 1}", when, race_class)
             for (horse, stable), (position, earned, change) in zip(fields.pop(), finishes, strict=True):
                 rider, before = riders[stable][(number + position) % FIELD], bonuses[horse]
-                bonuses[horse] = after = max(before + change, LOWEST_BONUS)
+                bonuses[horse] = after = max(before + change, STANDARD_FLOOR)
                 for kind, subject in (("horse", horse), ("rider", rider), ("stable", stable)):
                     taken[kind, subject, season, race_class][position - 1] += 1
                 yield (horse, rider, stable, *race, position, earned, change, before, after)
@@ -158,7 +163,7 @@ def _race(club: Club, stables: Sequence[int], seasons: Sequence[int], races: int
 def _insert(like: models.Model, columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:
     """Rows that give these columns, and are otherwise like the instance."""
     shared = {
-        field.attname: field.get_db_prep_save(getattr(like, field.attname), connection)
+        str(field.column): field.get_db_prep_save(getattr(like, field.attname), connection)
         for field in like._meta.concrete_fields
         if not (field.primary_key or isinstance(field, models.GeneratedField) or field.attname in columns)
     }

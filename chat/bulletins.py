@@ -81,6 +81,10 @@ def correction(view: AnyPublicGame, made: Correction) -> Bulletin:
     return _about(view, "a correction", f"{said} {now.call if view.over else 'As it stands:'}", now.lines)
 
 
+def amendment(view: AnyPublicGame, said: str) -> Bulletin:
+    return _about(view, "from the stewards", said)
+
+
 def aside(view: AnyPublicGame) -> Bulletin:
     return _about(view, "from the host", view.aside)
 

@@ -117,7 +117,7 @@ class SettingsForm(ClubForm):
 class ClubAdmin(ReadOnlyAdmin):
     list_display = ("name", "slug", "is_public", "created_at")
     search_fields = ("name",)
-    editable = ("name", "systems", "public", "approves_entries", "bonus_ceiling", "currency", "time_zone")
+    editable = ("name", "systems", "public", "approves_entries", "currency", "time_zone")
     form = SettingsForm
 
     @admin.display(boolean=True, description="public", ordering="public")

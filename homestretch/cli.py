@@ -17,7 +17,7 @@ Homestretch: dice-driven horse races, live in the browser.
   homestretch replay [--json] FILE...        play race records, and check their seals
   homestretch import KIND FILE --club NAME --stable NAME
                                              import horses, riders or results
-  homestretch export KIND --club NAME        write horses, riders, results or rankings as CSV
+  homestretch export KIND --club NAME        write horses, riders, results, rankings or standings
   homestretch backup FILE                    copy everything into one file, even during a race
   homestretch restore FILE                   load a backup into an empty installation
   homestretch createsuperuser                make an operator's account for /admin/

@@ -34,7 +34,7 @@ class ClubForm(forms.ModelForm[Club]):
 
     class Meta:
         model = Club
-        fields = ["name", "systems", "public", "approves_entries", "bonus_ceiling", "currency", "time_zone"]
+        fields = ["name", "systems", "public", "approves_entries", "currency", "time_zone"]
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -49,7 +49,7 @@ class ClubForm(forms.ModelForm[Club]):
             zone.widget = forms.Select(choices=_zone_choices(self.instance.time_zone))
         else:
             zone.widget = forms.HiddenInput({"data-own-zone": True})
-            del self.fields["bonus_ceiling"], self.fields["approves_entries"], self.fields["currency"]
+            del self.fields["approves_entries"], self.fields["currency"]
             self.fields["name"].widget.attrs["autofocus"] = not self.is_bound
 
     def clean_time_zone(self) -> str:

@@ -9,14 +9,15 @@ from busting.system import BroncBusting
 from chat.services import delivery, outbox
 from clubs.services import accounts
 from homestretch.middleware import receipts
-from homestretch.services import deleting, reminders
+from homestretch.services import deleting, reminders, standings_news
 from live.engine import events, systems
 from live.realtime import broadcast
 from live.services import clock, forecasts, guests, rooms
-from races.services import automatic_cards, courses, joining
+from races.services import automatic_cards, courses, joining, standings
 from races.services import results as race_results
 from races.systems import RACING_SYSTEMS
 from stables import divisions
+from stables.services import merging
 
 
 def connect() -> None:
@@ -33,7 +34,16 @@ def connect() -> None:
     events.subscribe(events.Abandoned, race_results.forget_injuries, ride_results.record, settling.abandon)
     events.subscribe(events.Retracted, race_results.retract, ride_results.retract, settling.retract)
     events.subscribe(events.Voided, race_results.void, ride_results.retract, settling.void)
-    events.subscribe(events.Changed, outbox.tell_change, rooms.follow_endings, broadcast.after_commit)
+    events.subscribe(events.Amended, race_results.rewrite)
+    events.subscribe(
+        events.Changed,
+        outbox.tell_change,
+        standings.follow_result,
+        rooms.follow_endings,
+        broadcast.after_commit,
+    )
+    standings.moved.connect(standings_news.tell)
+    merging.horses_merged.connect(standings.follow_merge)
     user_logged_in.connect(courses.adopt)
 
     scheduler.always(forecasts.work_through_queue)

@@ -1,6 +1,18 @@
 from django.urls import include, path
 
-from races.views import cards, chart, designer, house_rules, joining, newcomer, quick, race
+from races.views import (
+    amending,
+    cards,
+    championships,
+    chart,
+    designer,
+    house_rules,
+    joining,
+    newcomer,
+    qualifying,
+    quick,
+    race,
+)
 from races.views.runner_picture import runner_picture
 
 club = [
@@ -31,6 +43,19 @@ club = [
     path("races/<int:pk>/start/", race.start, name="start-race"),
     path("races/<int:pk>/reopen/", race.reopen, name="reopen-race"),
     path("races/<int:pk>/void/", race.void, name="void-race"),
+    path("races/<int:pk>/amend/", amending.amend, name="amend-race"),
+    path("races/<int:pk>/amend/<int:amendment_id>/back/", amending.take_back, name="take-back-amendment"),
+    path("races/<int:pk>/qualifying/", qualifying.take_field, name="qualifying"),
+    path("races/<int:pk>/choose/", qualifying.choose, name="choose-qualifier"),
+    path("championships/", championships.hall, name="championships"),
+    path("championships/new/", championships.edit, name="new-championship"),
+    path("championships/<int:pk>/", championships.show, name="championship"),
+    path("championships/<int:pk>/edit/", championships.edit, name="edit-championship"),
+    path("championships/<int:pk>/crown/", championships.crown, name="crown-champion"),
+    path("championships/<int:pk>/heats/<slug:system>/", championships.heats, name="add-heats"),
+    path(
+        "championships/<int:pk>/standings.<slug:file_format>", championships.export, name="export-standings"
+    ),
 ]
 
 urlpatterns = [

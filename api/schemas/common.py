@@ -40,6 +40,11 @@ class Paging(Schema):
 
     def of(self, rows: QuerySet[Any], convert: Callable[[list[Any]], Sequence[Any]] = list) -> dict[str, Any]:
         """One page. It reads one row more to learn whether another follows, and counts nothing."""
-        found = list(rows[self.offset : self.offset + self.size + 1])
+        return self.first_of(list(rows[self.offset : self.offset + self.size + 1]), convert)
+
+    def first_of(
+        self, found: list[Any], convert: Callable[[list[Any]], Sequence[Any]] = list
+    ) -> dict[str, Any]:
+        """A page from the rows that start at its offset."""
         following = self.page + 1 if len(found) > self.size else None
         return {"items": convert(found[: self.size]), "page": self.page, "next_page": following}

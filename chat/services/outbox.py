@@ -35,10 +35,12 @@ def queue(club_id: int, bulletin: Bulletin, url: str = "", reminder: Reminder | 
     )
 
 
+def listens(club_id: int) -> bool:
+    return Webhook.objects.filter(club_id=club_id, stopped=False).exists()
+
+
 def _listening_club(game: Game) -> int | None:
-    if game.club_id and Webhook.objects.filter(club_id=game.club_id, stopped=False).exists():
-        return game.club_id
-    return None
+    return game.club_id if game.club_id and listens(game.club_id) else None
 
 
 def _news(change: events.Changed) -> Iterator[Bulletin]:
@@ -52,6 +54,8 @@ def _news(change: events.Changed) -> Iterator[Bulletin]:
                 yield bulletins.undo(change.view)
             case events.RoundPlayed() | events.Abandoned() | events.Voided():
                 yield bulletins.current(change.view)
+            case events.Amended(said=said):
+                yield bulletins.amendment(change.view, said)
             case events.Said():
                 yield bulletins.aside(change.view)
             case events.Intervened(kind=kind, post=post):

@@ -82,6 +82,7 @@ def delete_closed_clubs() -> None:
             Bet.objects.filter(game__club=club),
             Attempt.objects.filter(bronc__club=club),
             Entry.objects.filter(race__club=club),
+            club.championships.all(),
             club.cards.all(),
             Event.objects.filter(game__club=club),
             Game.objects.filter(club=club),

@@ -8,17 +8,19 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from betting.services import bets, opening
 from busting.models import Attempt
 from busting.services import rides
-from clubs.access import OPERATOR
+from clubs.access import OPERATOR, Actor
 from clubs.models import Club
 from clubs.selectors import find_club
 from clubs.services.clubs import found_club
 from dice.errors import Refused
 from live.models import Game
-from live.services import play
-from races.models import Card, Race
+from live.services import play, players
+from races.models import Card, Championship, Race, Title
 from races.services import entries, programme, running
+from races.services.championships import save_championship
 from stables.bookkeeping import results
 from stables.looks import HORSE_COATS
 from stables.models import Horse, Injury, Result, Rider, Stable
@@ -84,6 +86,10 @@ DAMS = {
 GRANDSIRES = {"Old Reveille": ("Bugler", "First Light"), "Highwayman": ("Black Jack", "Moonraker")}
 STAKES = (("Founders' Cup", "G1", 50_000), ("Lantern Stakes", "G2", 20_000))
 
+BETTORS = ("Wren", "Old Tam", "Marigold", "Lucky Finn")
+SERIES = {0: "Founders' Series", 4: "Lantern League"}
+"""By the week that it starts. The first is over, and the last ends with the race night to come."""
+
 type Conditions = tuple[str, dict[str, Any], Sequence[Horse]]
 
 
@@ -111,6 +117,7 @@ class Demo:
         self.horses: list[Horse] = []
         self.beasts: list[Horse] = []
         self.riders: list[Rider] = []
+        self.series: Championship | None = None
         for name, yard in YARDS.items():
             self._add_yard(name, *yard, year=founded.year)
         for name, (sire, dam) in (SIRES | DAMS | GRANDSIRES).items():
@@ -178,6 +185,8 @@ class Demo:
         self._heal(post_time - timedelta(days=5))
         values = {"name": f"Race night {week + 1}", "post_time": post_time, "entries_open": bool(room)}
         card = programme.save_card(actor=OPERATOR, club=self.club, values=values)
+        if week >= WEEKS - 1:
+            opening.switch(room_id=card.room_id, actor=OPERATOR, on=True)
         for system, conditions, field in self._conditions(week):
             race = Race(club=self.club, card=card, system=system)
             race = programme.save_race(actor=OPERATOR, race=race, values=conditions)
@@ -187,7 +196,26 @@ class Demo:
                 rider = next((rider for rider in free if rider.stable_id == horse.stable_id), free[0])
                 free.remove(rider)
                 entries.enter(actor=OPERATOR, race=race, horse=horse, rider=rider)
+        self._count(week, card)
         return card
+
+    def _count(self, week: int, card: Card) -> None:
+        """A week's first and last races count toward the championship of the day, and a stakes counts double."""
+        races = list(card.races.all())
+        self.series = save_championship(
+            actor=OPERATOR,
+            club=self.club,
+            championship=None if week in SERIES else self.series,
+            values=({"name": SERIES[week]} if week in SERIES else {})
+            | {"complete": week == WEEKS or week + 1 in SERIES},
+            legs={race: bool(race.grade) for race in (races[0], races[-1])},
+        )
+
+    def _bet_on(self, game: Game, bettors: Sequence[Actor]) -> None:
+        for bettor in bettors:
+            post, stake = self.lot.randint(1, len(game.entries)), self.lot.choice([50, 100, 150])
+            kind = self.lot.choice(["win", "place", "show"])
+            bets.place(game_id=game.id, actor=bettor, key=game.id, kind=kind, post=post, stake=stake)
 
     def _heal(self, when: datetime) -> None:
         for who in ("horse", "rider"):
@@ -196,13 +224,21 @@ class Demo:
                 Injury.objects.filter(pk=injury.pk).update(healed_at=when)
 
     def run_card(self, week: int, post_time: datetime) -> None:
-        for turn, race in enumerate(self.put_on(week, post_time).races.all()):
+        card = self.put_on(week, post_time)
+        bettors = [
+            Actor(tokens=[players.join(room_id=card.room_id, actor=Actor(), name=name).token])
+            for name in (BETTORS if week == WEEKS - 1 else ())
+        ]
+        for turn, race in enumerate(card.races.all()):
             game = running.start(actor=OPERATOR, race=race)
+            if game.betting and game.betting["prices"]:  # Simulated prices need a server at work.
+                self._bet_on(game, bettors)
             # Each race is dated before the next is run, and later than the last, so their order stays true.
             ended = _play_out(game, post_time + turn * BETWEEN_RACES)
             Race.objects.filter(pk=race.pk).update(finished_at=ended)
             Result.objects.filter(race_key=game.id).update(run_at=ended)
             Injury.objects.filter(game_id=game.id).update(at=ended)
+            Title.objects.filter(championship__legs__race=race).update(at=ended)
 
     def bust_broncs(self, when: datetime) -> None:
         """One bronc is ridden, and another is left for whoever comes."""

@@ -13,7 +13,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 
-SLUGS = ("racing", "race-day", "flat", "hazard", "horseplay", "busting", "betting")
+SLUGS = ("racing", "race-day", "flat", "hazard", "horseplay", "busting", "betting", "championships")
 RULING = re.compile(r"\*\*(Our ruling (\d+))\.\*\*")
 SIBLING = re.compile(r'href="([a-z-]+)\.md')
 

@@ -78,6 +78,14 @@ class Voided(GameEvent):
 
 
 @dataclass(frozen=True)
+class Amended(GameEvent):
+    """A steward has changed the order that the dice gave, or has taken such a change back."""
+
+    standing: Any
+    said: str
+
+
+@dataclass(frozen=True)
 class Created(GameEvent):
     view: AnyPublicGame
 

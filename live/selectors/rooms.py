@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from clubs.access import Actor
+from dice.points import points_for, points_shown
 from dice.rules import Stored
 from live import access
 from live.engine import systems
 from live.models import Game, HeldToken, Player, Room, Seat
 
-POINTS = (10, 6, 4, 3, 2, 1)
 GAMES_KEPT = 100
 RECENT_ROOMS = 6
 
@@ -124,15 +124,6 @@ def _riders(games: Sequence[Mapping[str, Any]]) -> Mapping[str, list[tuple[str, 
         typed = rows[game_id]["entries"][post - 1][systems.get(rows[game_id]["system"]).player_name]
         riders[game_id].append((f"player {player_id}", name) if player_id else (key, typed))
     return riders
-
-
-def points_for(position: int | None, level: int) -> Fraction:
-    """Level runners share the points of the places that they span."""
-    return Fraction(sum(POINTS[position - 1 : position - 1 + level]), level) if position else Fraction()
-
-
-def points_shown(points: Fraction) -> str:
-    return f"{float(round(points, 1)):g}"
 
 
 def _ranked(points: Mapping[str, Fraction], wins: Mapping[str, int], names: Mapping[str, str]) -> list[Score]:

@@ -11,6 +11,7 @@ from clubs.pages import whole_number
 from live.forms import DiceField
 from races.forms.quick import OptionsForm
 from races.models import Card, Entry, Race
+from races.rules.house import only
 from races.systems import RACING_SYSTEMS
 from races.systems.differences import listed
 
@@ -117,17 +118,14 @@ class RaceForm(OptionsForm):
         super().__init__(system, **kwargs)
         self.own = ["name", "grade", "purse", *(["counts"] if system.has_bonus else [])]
         own = forms.fields_for_model(Race, self.own)
-        own[
-            "purse"
-        ].help_text = (
-            f"Play money. From first place down, the shares are {listed(race.rewards.purse_shares)}%."
-        )
+        shares = listed(race.rewards.purse_shares)
+        own["purse"].help_text = f"Play money. From first place down, the shares are {shares}%."
         grade: Any = own["grade"]
         grade.choices = [("", "Ungraded"), *grade.choices[1:]]
         self.fields = {"name": own.pop("name")} | self.fields | own | {"dice": DiceField()}
         self.fields["name"].widget.attrs["autofocus"] = race.pk is None and not self.is_bound
         self.initial = (
-            race.options
+            (race.options or only(system.house_options, race.club.house_rules))
             | forms.model_to_dict(race, self.own)
             | {"dice": "sealed" if race.sealed else "typed"}
         )

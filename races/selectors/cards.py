@@ -80,6 +80,7 @@ def programme(card: Card) -> QuerySet[Any]:
     return (
         races()
         .filter(card=card)
+        .select_related("qualifying")
         .annotate(
             accepted=Count("entries", filter=running & Q(entries__approved__isnull=False)),
             requested=Count("entries", filter=running & Q(entries__approved__isnull=True)),
@@ -137,7 +138,7 @@ def short_fields(programme: Iterable[Any]) -> list[Race]:
     return [
         race
         for race in programme
-        if not (race.game_id or race.requested)
+        if not (race.game_id or race.requested or hasattr(race, "qualifying"))
         and race.accepted < RACING_SYSTEMS[race.system].field_size(race.options)[0]
     ]
 

@@ -22,7 +22,9 @@ class Opening(NamedTuple):
 
 def open_races(card: Card) -> list[Race]:
     """Those that take entries and have a stall left."""
-    races = card.races.filter(game=None).annotate(taken=Count("entries", filter=Q(entries__scratched=False)))
+    races = card.races.filter(game=None, qualifying=None).annotate(
+        taken=Count("entries", filter=Q(entries__scratched=False))
+    )
     return [
         race
         for race in (races.order_by("number") if card.entries_open else ())
@@ -87,7 +89,7 @@ def openings_for(horse: Horse, injuries: int) -> list[HorseOpening]:
     nights = homes.tonight_or_later(Q(club=horse.club_id)).values("pk")
     races = list(
         Race.objects.filter(card__in=nights, game=None)
-        .select_related("card", "club")
+        .select_related("card", "club", "qualifying")
         .order_by("card__post_time", "card", "number")[:MOST_RACES]
     )
     entries = list(Entry.objects.filter(race__in=races).select_related("rider"))
@@ -101,6 +103,8 @@ def openings_for(horse: Horse, injuries: int) -> list[HorseOpening]:
             own.horse, own.race = horse, race
             return HorseOpening(race, own, [], None)
         riding = [entry.rider_id for entry in field if not entry.scratched]
+        if hasattr(race, "qualifying"):
+            return HorseOpening(race, None, [], "A horse must qualify for this race.")
         if not race.card.entries_open:
             return HorseOpening(race, None, [], "Entries are closed.")
         if len(riding) >= system.field_size(race.options)[1]:

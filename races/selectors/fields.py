@@ -11,6 +11,7 @@ from live.models import Game
 from races.models import Entry, Race
 from races.selectors import cards
 from races.systems import RACING_SYSTEMS
+from stables.models import Horse, Rider
 
 
 def field_of(race: Race) -> list[Entry]:
@@ -43,6 +44,26 @@ def objection(race: Race, entry: Entry, injuries: int) -> str | None:
             labels = ", ".join(str(who._meta.get_field(name).verbose_name) for name in missing)  # type: ignore[union-attr]
             return f"{who} has no {labels} yet, which this race needs."
     return None
+
+
+def accepted_without_a_host(race: Race, entry: Entry) -> dict[str, Any] | None:
+    """The figures that need no host: the race reads none that an owner types, or a host has accepted these before."""
+    system, figures = RACING_SYSTEMS[race.system], entry.figures
+    if not (system.rider_figures or system.horse_figures.keys() - {"bonus"}):  # A bonus is a host's already.
+        return {"horse": {name: figures["horse"][name] for name in ("stable_id", "equine")}, "rider": {}}
+    earlier = Entry.objects.filter(
+        horse=entry.horse, rider=entry.rider, race__system=race.system, scratched=False
+    )
+    return figures if earlier.filter(approved=figures).exists() else None
+
+
+def fit_rider(race: Race, horse: Horse) -> Rider | None:
+    """The first of its stable's riders who is free and fit, if the race needs one."""
+    if not RACING_SYSTEMS[race.system].rider_figures:
+        return None
+    free = cards.free_riders(race, [horse])[horse.stable_id]
+    fit = (rider for rider in free if not objection(race, Entry(horse=horse, rider=rider), 0))
+    return next(fit, free[0] if free else None)
 
 
 def entry_figures(race: Race, entries: Sequence[Entry]) -> list[dict[str, Any]]:

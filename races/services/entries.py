@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import count
-from typing import Any
 
 from django.db import transaction
 
 from clubs.access import OPERATOR, Actor, lock, require, role_of
 from clubs.models import Role
 from dice.errors import Refused
-from races.models import Card, Entry, Race
+from races.models import Card, Entry, Qualifying, Race
 from races.names import LOT, horse_names, rider_name
 from races.selectors import cards
-from races.selectors.fields import field_of, objection, runners
+from races.selectors.fields import accepted_without_a_host, field_of, objection, runners
 from races.services.programme import not_started
+from races.services.qualifying import refill
 from races.systems import RACING_SYSTEMS
 from stables import access
 from stables.models import Horse, Rider, Stable
@@ -36,6 +36,8 @@ def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None)
     race = not_started(race)
     if not (hosting or race.card.entries_open):
         raise Refused("Entries for this card are closed.")
+    if not hosting and (qualifying := Qualifying.objects.filter(race=race).first()):
+        raise Refused(f"A horse must qualify for {race}, which takes {qualifying}.")
     if rider and rider.stable_id != horse.stable_id and not (hosting and rider.club_id == race.club_id):
         raise Refused(f"{rider} does not ride for {horse.stable}.")
     entry = race.entries.filter(horse=horse).first() or Entry(race=race)
@@ -53,22 +55,12 @@ def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None)
     if not hosting and race.entries.filter(scratched=False).count() >= stalls:
         raise Refused(f"{race} is full: all {stalls} stalls are taken.")
     if not (hosting or race.club.approves_entries):
-        entry.approved = _accepted_without_a_host(race, entry)
+        entry.approved = accepted_without_a_host(race, entry)
     entry.save()
     if hosting:
+        refill(race)  # One that comes back takes its place again.
         accept(actor=actor, race=race, seen={entry.pk: entry.fingerprint})
     return entry
-
-
-def _accepted_without_a_host(race: Race, entry: Entry) -> dict[str, Any] | None:
-    """The figures that need no host: the race reads none that an owner types, or a host has accepted these before."""
-    system, figures = RACING_SYSTEMS[race.system], entry.figures
-    if not (system.rider_figures or system.horse_figures.keys() - {"bonus"}):  # A bonus is a host's already.
-        return {"horse": {name: figures["horse"][name] for name in ("stable_id", "equine")}, "rider": {}}
-    earlier = Entry.objects.filter(
-        horse=entry.horse, rider=entry.rider, race__system=race.system, scratched=False
-    )
-    return figures if earlier.filter(approved=figures).exists() else None
 
 
 @transaction.atomic
@@ -83,6 +75,7 @@ def withdraw(*, actor: Actor, entry: Entry) -> None:
         if race.entries.filter(pk=entry.pk, scratched=True).exists():
             raise Refused(f"{entry.horse} has been scratched.")
     entry.delete()
+    refill(race)
 
 
 @transaction.atomic
@@ -116,7 +109,9 @@ def accept_on_card(*, actor: Actor, card: Card, seen: Mapping[int, str]) -> None
 @transaction.atomic
 def scratch(*, actor: Actor, entry: Entry) -> None:
     require(actor, entry.race.club_id, Role.HOST)
-    not_started(entry.race).entries.filter(pk=entry.pk).update(scratched=True, post=None)
+    race = not_started(entry.race)
+    race.entries.filter(pk=entry.pk).update(scratched=True, post=None)
+    refill(race)
 
 
 def in_post_order(entries: Sequence[Entry]) -> list[Entry]:

@@ -6,6 +6,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from clubs.access import Actor, lock, require
@@ -14,8 +15,9 @@ from dice.errors import Refused
 from dice.rules import name_key, parse
 from live.models import Room
 from live.services import rooms
-from races.models import Card, Race
+from races.models import Card, Championship, Race
 from races.rules.house import only
+from races.services import standings
 from races.systems import RACING_SYSTEMS
 
 MOST_RACES = 30
@@ -118,6 +120,7 @@ def save_race(*, actor: Actor, race: Race, values: Mapping[str, Any]) -> Race:
         raise Refused("A stakes race needs a name, under which its winners are remembered.", field="name")
     race.full_clean()
     race.save()
+    standings.refill_all(Q(pk=race.pk))  # It may now have room for a tie.
     return race
 
 
@@ -127,7 +130,11 @@ def delete_race(*, actor: Actor, race: Race) -> None:
     race = not_started(race)
     if race.abandoned.exists():
         raise Refused(f"{race} was started and abandoned, which stays on show.")
+    fed = list(race.feeds.values_list("race", flat=True))
+    counted_toward = list(Championship.objects.filter(legs__race=race))
     race.delete()
+    standings.refill_all(Q(pk__in=fed))
+    standings.settle_all(counted_toward)
     _renumber(list(race.card.races.all()))
 
 

@@ -1,12 +1,15 @@
 """What the end of a card's race does to the club's records, and taking that back."""
 
+from collections.abc import Sequence
+
 from django.utils import timezone
 
 from clubs.access import lock
 from clubs.models import Club
 from live.engine import events
 from live.models import Game
-from races.models import Race
+from races.models import Amendment, Entry, Race
+from races.rules.field import RaceStanding
 from races.systems import RACING_SYSTEMS
 from stables.bookkeeping import results
 from stables.models import Injury, Result
@@ -17,23 +20,17 @@ def _locked_club(game: Game) -> Club | None:
     return lock(game.club_id) if game.club_id and game.system in RACING_SYSTEMS else None
 
 
-def record(finish: events.Finished) -> None:
-    """Write a finished race's results, bonuses and injuries."""
-    game, standing = finish.game, finish.standing
-    if not (club := _locked_club(game)):
-        return
-    healed = list(Injury.objects.filter(game_id=game.id))
-    Injury.objects.filter(game_id=game.id).delete()
-    race = Race.objects.get(game=game)
-    if race.finished_at is None:
-        race.finished_at, race.season = timezone.now(), results.current_season(club)
-        race.save(update_fields=["finished_at", "season"])
+def _starters(race: Race) -> list[Entry]:
+    return list(race.entries.exclude(stable=None).order_by("post"))
+
+
+def _lines(race: Race, game: Game, starters: Sequence[Entry], standing: RaceStanding) -> list[Result]:
+    assert race.finished_at
     system = RACING_SYSTEMS[race.system]
-    starters = list(race.entries.exclude(stable=None).order_by("post"))
-    positions = standing.positions
-    lines = [
+    positions = Amendment.objects.positions(game.id, standing.positions)
+    return [
         Result(
-            club=club,
+            club_id=race.club_id,
             horse_id=entry.horse_id,
             rider_id=entry.rider_id,
             stable_id=entry.stable_id or 0,
@@ -47,7 +44,7 @@ def record(finish: events.Finished) -> None:
             field_size=len(starters),
             position=position,
             dead_heat=position is not None and positions.count(position) > 1,
-            out=why or "",
+            out="" if position else why or "disqualified",
             earnings=earned,
             bonus_change=change,
             bonus_floor=race.rewards.bonus_floor,
@@ -62,7 +59,22 @@ def record(finish: events.Finished) -> None:
             strict=True,
         )
     ]
-    results.add_race(club=club, results=lines)
+
+
+def record(finish: events.Finished) -> None:
+    """Write a finished race's results, bonuses and injuries."""
+    game, standing = finish.game, finish.standing
+    if not (club := _locked_club(game)):
+        return
+    healed = list(Injury.objects.filter(game_id=game.id))
+    Injury.objects.filter(game_id=game.id).delete()
+    race = Race.objects.get(game=game)
+    if race.finished_at is None:
+        race.finished_at, race.season = timezone.now(), results.current_season(club)
+        race.save(update_fields=["finished_at", "season"])
+    system = RACING_SYSTEMS[race.system]
+    starters = _starters(race)
+    results.add_race(club=club, results=_lines(race, game, starters, standing))
     injuries = [
         Injury(
             **{f"{who}_id": getattr(starters[post - 1], f"{who}_id")},
@@ -81,6 +93,13 @@ def record(finish: events.Finished) -> None:
         if again := next(same, None):
             again.healed_at = old.healed_at
     Injury.objects.bulk_create(injuries)
+
+
+def rewrite(event: events.Amended) -> None:
+    if club := _locked_club(game := event.game):
+        race = Race.objects.get(game=game)
+        results.remove_race(club=club, race_key=game.id)
+        results.add_race(club=club, results=_lines(race, game, _starters(race), event.standing))
 
 
 def forget_injuries(end: events.Abandoned) -> None:

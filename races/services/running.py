@@ -16,6 +16,7 @@ from live.services import rooms
 from live.services.games import create
 from races.models import Card, Entry, Race
 from races.selectors.fields import entry_figures, field_of, objection, runners
+from races.selectors.qualifying import field_for
 from races.services.entries import in_post_order
 from races.services.programme import not_started
 from races.systems import RACING_SYSTEMS
@@ -41,6 +42,8 @@ def start(*, actor: Actor, race: Race) -> Game:
 
 def _start(race: Race, earlier: Sequence[Game]) -> Game:
     """What the host has settled in the card's earlier races goes on in this one."""
+    if (qualified := field_for(race)) and qualified.hitch:
+        raise Refused(qualified.hitch)
     system, field = RACING_SYSTEMS[race.system], in_post_order(runners(field_of(race)))
     for entry in field:
         if entry.status == "changed":

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from django import forms
+from django.contrib.humanize.templatetags.humanize import ordinal
 
+from dice.points import points_for, points_shown
 from dice.rules import NUDGE, Entry, Setup, Stored, StrictModel, parse
 from live.engine.systems import CommentaryInput, Context, GameSystem, Picture, PublicGame
 from live.models import Game
-from live.selectors.rooms import points_for, points_shown
 from races.call import commentary
-from races.models import Race
+from races.models import Amendment, Race
 from races.rivals import DIFFICULTIES, TEMPERAMENTS
 from races.rules.field import RaceStanding
 from races.rules.purse import payouts
@@ -148,6 +149,7 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
             "headings": self.headings(view.setup),
             "scene": board.scene(view, self.stretch(view), self.round_shown(view)),
             "podium": self.podium(view),
+            "amendments": Amendment.objects.in_force(view.id) if view.club_id and view.over else (),
             **standings,
         }
 
@@ -156,14 +158,21 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
 
     def prizes(self, view: PublicGame[Options, Entrant, State]) -> list[str]:
         """What each post won: its share of a purse and its bonus, or else its points for the evening."""
-        positions, race = view.shown.positions, _on_card(view.id, view.club_id)
+        by_the_dice, race = view.shown.positions, _on_card(view.id, view.club_id)
+        positions = Amendment.objects.positions(view.id, by_the_dice) if race else by_the_dice
         nothing = [0] * len(positions)
         purse = self.earnings(race, positions) if race else nothing
         bonuses = self.bonus_changes(race, positions) if race else nothing
+        moves = [
+            "" if position == was else f"placed {ordinal(position)}" if position else "disqualified"
+            for position, was in zip(positions, by_the_dice, strict=True)
+        ]
         return [
-            ", ".join(filter(None, [f"wins {paid:,}" if paid else "", f"bonus {bonus:+}" if bonus else ""]))
+            ", ".join(
+                filter(None, [moved, f"wins {paid:,}" if paid else "", f"bonus {bonus:+}" if bonus else ""])
+            )
             or f"{points_shown(points_for(position, positions.count(position)))} points"
-            for position, paid, bonus in zip(positions, purse, bonuses, strict=True)
+            for position, moved, paid, bonus in zip(positions, moves, purse, bonuses, strict=True)
         ]
 
     def controls(self, game: Game, view: PublicGame[Options, Entrant, State], *, host: bool) -> Context:

@@ -12,12 +12,13 @@ from clubs import stale_forms
 from clubs.models import Role
 from clubs.pages import PAGE_SIZE, ClubRequest, club_page, form_page, page_of, sent, whole_number
 from dice.errors import Refused
+from live.engine.public import view_of
 from live.views.hosting import moved
 from live.views.void import void_page
 from races.forms.cards import PostsForm, RaceForm, seen_entries
 from races.models import Entry, Race
-from races.rules.house import only
 from races.selectors import cards, fields
+from races.selectors.qualifying import field_for
 from races.services import entries, programme, running
 from races.systems import RACING_SYSTEMS
 from stables.models import Horse, Rider
@@ -43,6 +44,7 @@ def show(request: ClubRequest, pk: int) -> HttpResponse:
         "size": system.field_size(race.options),
         "abandoned": race.abandoned.only("id"),
         "following_race": cards.following(race),
+        "legs": race.legs.select_related("championship__club"),
         "left_out": [entry.horse for entry in field if entry.status == "requested"],
     }
     if race.name:
@@ -50,9 +52,18 @@ def show(request: ClubRequest, pk: int) -> HttpResponse:
         context["winners"] = cards.with_winners(context["roll"].rows)
     if race.game_id:
         context["starters"] = cards.starters(race, field)
+        context |= _amendments(race)
     else:
-        context |= _field_context(race, field) | _candidates(request, race)
+        context |= _field_context(race, field) | _candidates(request, race) | {"qualified": field_for(race)}
     return render(request, "races/race.html", context)
+
+
+def _amendments(race: Race) -> dict[str, Any]:
+    if not (race.game and race.game.over and (made := list(race.game.amendments.all()))):
+        return {}
+    view = view_of(race.game)
+    by_the_dice = zip(view.standing.positions, (runner.name for runner in view.runners), strict=True)
+    return {"amendments": made, "by_the_dice": sorted(row for row in by_the_dice if row[0])}
 
 
 def _field_context(race: Race, field: list[Entry]) -> dict[str, Any]:
@@ -83,7 +94,7 @@ def _field_context(race: Race, field: list[Entry]) -> dict[str, Any]:
 
 def _candidates(request: ClubRequest, race: Race) -> dict[str, Any]:
     hosting, words = request.role >= Role.HOST, request.GET.get("q", "").strip()
-    if not (hosting or (request.role and race.card.entries_open)):
+    if not (hosting or (request.role and race.card.entries_open and not hasattr(race, "qualifying"))):
         return {}
     found = cards.candidates(race, owner_id=request.user.pk, hosting=hosting, words=words, most=PAGE_SIZE + 1)
     riders = cards.free_riders(race, found[:PAGE_SIZE])
@@ -111,7 +122,6 @@ def add(request: ClubRequest, pk: int, system: str) -> HttpResponse:
         raise Http404
     card = get_object_or_404(request.club.cards, pk=pk)
     kept = cards.conditions_like(card, whole_number(request.GET.get("like")), system)
-    kept.setdefault("options", only(RACING_SYSTEMS[system].house_options, request.club.house_rules))
     return _race_form(request, Race(club=request.club, card=card, system=system, **kept))
 
 

@@ -126,6 +126,14 @@ class Result(models.Model):
                 fields=["club", "first_id"], name="result_revised", condition=models.Q(first_id__isnull=False)
             ),
             models.Index(fields=["race_key"], name="result_of_race"),
+            *(
+                models.Index(
+                    fields=[whose, "run_at", "id"],
+                    name=f"stakes_won_by_{whose}",
+                    condition=models.Q(race_class="stakes", position=1),
+                )
+                for whose in ("club", "stable")
+            ),
         ]
 
     def __str__(self) -> str:

@@ -7,6 +7,7 @@ from datetime import date
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
+from django.dispatch import Signal
 
 from clubs.access import Actor, lock, require
 from clubs.models import Club, Role
@@ -18,6 +19,9 @@ from stables.names import spelling
 from stables.selectors import identity, pedigree
 from stables.selectors.records import with_records
 from stables.services.importing import require_no_import
+
+horses_merged = Signal()
+"""Sent with the `horse` that stays, for whatever other apps derive from its results."""
 
 DETAILS = (
     "species",
@@ -89,6 +93,7 @@ def merge(*, actor: Actor, keep: Horse, twin: Horse, undated: bool = True) -> Me
     _take_over(club, keep, twin)
     bonuses.recompute(club, [keep.pk])
     keep.refresh_from_db()
+    horses_merged.send(Horse, horse=keep)
     return Merged(keep, with_records([keep])[0][1], [stays for stays, _ in pairs], clashes)
 
 

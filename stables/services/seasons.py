@@ -1,4 +1,4 @@
-"""A club's seasons and settings, which its totals and bonuses follow."""
+"""A club's seasons, which its totals and bonuses follow, and its settings."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from django.db import transaction
 from clubs.access import Actor, lock, require
 from clubs.models import Club, Role
 from dice.errors import Refused
-from stables.bookkeeping import bonuses, imported
+from stables.bookkeeping import imported
 from stables.bookkeeping.results import current_season
 from stables.models import Horse, Result, Season
 
@@ -44,22 +44,15 @@ def change_settings(
     name: str,
     public: bool,
     systems: Sequence[str],
-    bonus_ceiling: int | None,
     time_zone: str = "",
     currency: str = "",
     approves_entries: bool | None = None,
 ) -> Club:
     require(actor, club.pk, Role.STEWARD)
     club = lock(club.pk)
-    ceilings = {club.bonus_ceiling, bonus_ceiling}
-    club.name, club.public, club.systems, club.bonus_ceiling = name, public, list(systems), bonus_ceiling
+    club.name, club.public, club.systems = name, public, list(systems)
     club.time_zone, club.currency = time_zone or club.time_zone, currency or club.currency
     club.approves_entries = club.approves_entries if approves_entries is None else approves_entries
     club.full_clean(exclude=["systems"])
     club.save()
-    if len(ceilings) > 1:
-        lower = min(ceiling for ceiling in ceilings if ceiling is not None)
-        bonuses.recompute(
-            club, list(Horse.objects.filter(club=club, bonus__gte=lower).values_list("pk", flat=True))
-        )
     return club

@@ -204,7 +204,7 @@ def as_csv(rows: Iterable[Sequence[Any]], *, for_excel: bool) -> Iterator[bytes]
 
 def _write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
     """Text is always written as text, so that nothing is taken for a formula or a link."""
-    if isinstance(cell, int):
+    if isinstance(cell, int | float):
         sheet.write_number(row, column, cell)
     elif isinstance(cell, date) and cell.year > 1900:  # Excel has no earlier dates.
         sheet.write_datetime(row, column, cell)

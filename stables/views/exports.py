@@ -26,7 +26,7 @@ TYPES = {
 }
 
 
-def _download(content: Any, name: str, file_format: str) -> HttpResponseBase:
+def download(content: Any, name: str, file_format: str) -> HttpResponseBase:
     respond = HttpResponse if isinstance(content, bytes) else StreamingHttpResponse
     disposition = content_disposition_header(True, f"{name}.{file_format}") or ""
     return respond(content, content_type=TYPES[file_format], headers={"Content-Disposition": disposition})
@@ -37,7 +37,7 @@ def _download(content: Any, name: str, file_format: str) -> HttpResponseBase:
 def template(request: ClubRequest, kind: str, file_format: str) -> HttpResponseBase:
     if kind not in COLUMNS or file_format not in TYPES:
         raise Http404
-    return _download(
+    return download(
         b"".join(exporting.as_file(exporting.template(kind), kind, file_format)),
         f"{kind}-template",
         file_format,
@@ -73,6 +73,6 @@ def export(request: ClubRequest, kind: str, file_format: str) -> HttpResponseBas
             f"--scope={scope}",
             *([f"--stable={stable.name}"] if stable else []),
         ]
-        return _download(worker.command_output("export", kind, *arguments), name, file_format)
+        return download(worker.command_output("export", kind, *arguments), name, file_format)
     rows = exporting.rows_of(kind, club, stable, ranked=ranked, scope=scope)
-    return _download(b"".join(exporting.as_file(rows, kind, file_format)), name, file_format)
+    return download(b"".join(exporting.as_file(rows, kind, file_format)), name, file_format)

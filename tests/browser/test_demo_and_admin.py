@@ -29,6 +29,8 @@ def test_the_sample_club_fits_the_window(server, visitor, look, size):
     pages = {
         "club": "/c/sample-downs/",
         "rankings": "/c/sample-downs/rankings/",
+        "hall": "/c/sample-downs/championships/",
+        "championship": server.http.get(f"{club}/championships").json()["items"][-1]["url"],
         "horse": horse["url"],
         "stable": stable["url"],
     }
@@ -47,7 +49,7 @@ def test_the_operator_changes_a_club_and_makes_a_token(server, visitor, look):
     page.press("[name=password]", "Enter")
     page.get_by_role("link", name="Clubs", exact=True).last.click()
     page.get_by_role("link", name="Sample Downs").click()
-    page.fill("[name=bonus_ceiling]", "30")
+    page.fill("[name=currency]", "gold")
     look(page, "admin-club")
     page.click("[name=_save]")
     expect(page.locator(".messagelist")).to_contain_text("changed successfully")

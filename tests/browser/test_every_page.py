@@ -56,6 +56,10 @@ TOURS = {
         *under("{club}/races/{over_race-day}/", "", "void/"),
         *under("/follow/{next_key}/", "", "overlay/", "screen/"),
     ]),
+    "championships": ("steward", [
+        *under("{club}/championships/", "", "new/", "{series}/", "{series}/edit/", "{series}/heats/flat/"),
+        *under("{club}/", "house-rules/", "races/{over_race-day}/amend/", "races/{next_flat}/qualifying/"),
+    ]),
     "owner": ("owner", ["/home/", "{club}/races/{short}/"]),
     "hosting": ("steward", [
         *(f"/watch/{{live_{system}_game}}/" for system in SYSTEMS),

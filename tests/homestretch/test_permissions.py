@@ -23,6 +23,7 @@ from stables.services import horses
 from tests.support import discord
 from tests.support.betting import bet, guest, with_betting
 from tests.support.broncs import LIGHT_FALL, mount, new_bronc, new_buster, ride_entry
+from tests.support.championships import amend, championship, feed
 from tests.support.clubs import Guild, client_of, new_user, picture
 from tests.support.games import Hosted, named
 from tests.support.sheets import bring, draft
@@ -62,6 +63,14 @@ def patch(path, allowed, data):
     return [Row("PATCH", path, allowed, data, None)]
 
 
+def put(path, allowed, data):
+    return [Row("PUT", path, allowed, data, None)]
+
+
+def delete(path, allowed):
+    return [Row("DELETE", path, allowed, {}, None)]
+
+
 def form(path, allowed, data):
     return get(path, allowed) + post(path, allowed, data)
 
@@ -88,6 +97,7 @@ ADMIN = [f"/admin/{model._meta.app_label}/{model._meta.model_name}/" for model i
 SILKS = {"name": "New Yard", "silk": "red", "pattern": "sash", "trim": "white", "cap": "red"}
 CARD = {"name": "Friday", "post_time": "2100-01-01T20:00", "time_zone": "UTC"}
 RACE = {"class": "open", "ties": "dead-heat", "dice": "sealed"}
+HEATS = {"heats": 1, "first": 2, "card": "{card}", "final_card": "{card}"}
 RIDE = {"name": "Dynamite", "rider": "Slim", "riding": 12, "rider_strength": 10, "dice": "sealed"}
 BET = {"key": "another", "kind": "win", "post": 1, "stake": 5}
 SCREENS = ("", "board/", "share/", "overlay/", "screen/", "frame/")
@@ -185,6 +195,14 @@ TABLE = [
     post(C + "/horses/{spare}/bonus/", HOSTS, {"seen": 4, "approve": ""}),
 
     get(C + "/cards/", READERS),
+    get(C + "/crest/", READERS, status=404),
+    form(C + "/crest/edit/", STEWARD, {"description": "We ride on Fridays."}),
+    post(C + "/horses/{spare}/enter/{race}/", KEEPERS | HOSTS),
+    post(C + "/horses/{horse}/withdraw/{race}/", KEEPERS | HOSTS),
+    post(CLUB_API + "/cards", HOSTS, {"name": "Friday", "post_time": "2100-01-01T20:00Z"}),
+    post(CLUB_API + "/cards/{card}/races", HOSTS, {"system": "race-day"}),
+    *(patch(CLUB_API + path, HOSTS, {"name": "Renamed"}) for path in ("/cards/{card}", "/races/{race}")),
+    [Row("DELETE", CLUB_API + path, HOSTS, {}, None) for path in ("/cards/{card}", "/races/{race}")],
     get(C + "/cards/{card}/", READERS),
     *(get("/follow/{card_key}/" + page, ANYONE) for page in ("", "overlay/", "screen/")),
     post(C + "/cards/{card}/clock/", HOSTS, {"on": ""}),
@@ -211,6 +229,16 @@ TABLE = [
     post(C + "/races/{race}/start/", HOSTS),
     post(C + "/races/{abandoned}/reopen/", HOSTS),
     form(C + "/races/{finished}/void/", STEWARD, {"reason": "A ringer"}),
+    form(C + "/house-rules/", STEWARD, {"faces": "20"}),
+    form(C + "/races/{finished}/amend/", STEWARD, {"post": 1, "reason": "Barging"}),
+    post(C + "/races/{finished}/amend/{amendment}/back/", STEWARD),
+    form(C + "/races/{final}/qualifying/", HOSTS, {"first": 1, "heats": "{finished}"}),
+    post(C + "/races/{final}/choose/", HOSTS, {"horse": "{tied}"}),
+    *(get(C + "/championships/" + page, READERS) for page in ("", "{series}/", "{series}/standings.csv")),
+    *(form(C + f"/championships/{page}/", HOSTS, {"name": "Cup", "points": "3 1"}) for page in ("new", "{series}/edit")),
+    post(C + "/championships/{series}/edit/", HOSTS, {"delete": ""}),
+    post(C + "/championships/{series}/crown/", HOSTS),
+    form(C + "/championships/{series}/heats/race-day/", HOSTS, RACE | HEATS | {"names": "{two_names}"}),
 
     form("/quick/", ANYONE, {"system": "race-day", "names": "Ash, Elm", "dice": "sealed"}),
     post("/quick/sample/", ANYONE),
@@ -350,6 +378,14 @@ TABLE = [
     post(CLUB_API + "/races/{race}/entries/{entry}/accept", HOSTS, {"fingerprint": "{fingerprint}"}),
     post(CLUB_API + "/races/{race}/entries/{entry}/scratch", HOSTS),
     post(CLUB_API + "/races/{race}/start", HOSTS),
+    *(get(CLUB_API + "/championships" + path, READERS) for path in ("", "/{series}", "/{series}/standings")),
+    post(CLUB_API + "/championships", HOSTS, {"name": "Cup"}),
+    patch(CLUB_API + "/championships/{series}", HOSTS, {"best_of": 2}),
+    *(delete(CLUB_API + "/championships/{series}" + path, HOSTS) for path in ("", "/races/{finished}")),
+    put(CLUB_API + "/championships/{series}/races/{race}", HOSTS, {"double": True}),
+    post(CLUB_API + "/championships/{series}/heats", HOSTS, HEATS | {"horses": "{two_horses}", "final": {"system": "race-day"}}),
+    get(CLUB_API + "/races/{final}/qualifying", READERS),
+    put(CLUB_API + "/races/{final}/qualifying", HOSTS, {"races": []}),
 
     # The admin is the operator's alone: see test_admin.
     *(get("/admin/" + page, set()) for page in ("", "login/", "logout/", "password_change/", "password_change/done/")),
@@ -422,12 +458,26 @@ def scene(public):
         "host's link": [access.host_token(hosted.game) for hosted in (quick, gate, over)],
     }
     names |= busting_scene(guild, quick, links)
+    names |= championship_scene(guild, finished)
     names |= rooms_scene(quick, links) | {"finished_game": finished.game_id}
     for name, keys in links.items():
         clients[name].cookies[COOKIE] = ".".join(keys)
     personal = {name: accounts.issue_token(user=user, name="Bot") for name, user in users.items()}
     names["token"] = guild.owner.tokens.get().pk
     return names, clients, personal | {name: keys[0] for name, keys in links.items()}
+
+
+def championship_scene(guild, finished):
+    """Two horses tie for the last place in a final."""
+    heat = guild.run(field := guild.horses(7), [1, 2, 3, 4, 5, 6, 6])
+    return {
+        "series": championship(guild, [finished, heat]).pk,
+        "final": feed(guild, guild.race(race_class="equine"), [heat], first=6).pk,
+        "tied": field[-1].pk,
+        "amendment": amend(guild, finished, 2).pk,
+        "two_horses": [horse.pk for horse in field[:2]],
+        "two_names": f"{field[0]}\n{field[1]}",
+    }
 
 
 def rooms_scene(quick, links):

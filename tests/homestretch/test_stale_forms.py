@@ -66,7 +66,6 @@ def test_the_forms_of_a_club_a_stable_a_race_its_posts_and_a_load(guild):
         name="Downs",
         public=True,
         systems=["flat"],
-        bonus_ceiling=None,
     )
     stables.save_stable(
         actor=Actor(guild.steward), club=guild.club, stable=guild.stable, values={"owner": guild.rival}
@@ -77,13 +76,13 @@ def test_the_forms_of_a_club_a_stable_a_race_its_posts_and_a_load(guild):
     entries.set_posts(actor=Actor(guild.host), race=race, posts={first.pk: 2, second.pk: 1}, modifiers={})
     load.send(client, do="load", load__cargo=3)
 
-    settings.send(client, bonus_ceiling=7)
+    settings.send(client, currency="gold")
     stable.send(client, name="New Yard")
     conditions.send(client, purse=50)
     posts.send(client, **{f"modifier-{first.pk}": 4})
     load.send(client, do="load", load__road_hours=2)
     club, race = fresh(guild.club), fresh(race)
-    assert (club.name, club.public, club.systems, club.bonus_ceiling) == ("Downs", True, ["flat"], 7)
+    assert (club.name, club.public, club.systems, club.currency) == ("Downs", True, ["flat"], "gold")
     assert (fresh(guild.stable).name, fresh(guild.stable).owner) == ("New Yard", guild.rival)
     assert (race.options["jumps"], race.sealed, race.purse) == ([5, None], True, 50)
     assert (fresh(first).post, fresh(first).modifier) == (2, 4)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from benchmarks.club import build
 from clubs.access import Actor
 from live.services import play
-from races.services import running
+from races.services import house_rules, running
 from stables.bookkeeping import bonuses
 from stables.models import Horse, Result, Tally
 from stables.selectors import ledger
@@ -128,14 +128,7 @@ class Story:
 
     def ceiling(self, limit):
         self.limit, guild = limit, self.guild
-        seasons.change_settings(
-            actor=Actor(guild.steward),
-            club=guild.club,
-            name="Club",
-            public=False,
-            systems=[],
-            bonus_ceiling=limit,
-        )
+        house_rules.change(actor=Actor(guild.steward), club=guild.club, values={"bonus_ceiling": limit})
 
     def expected(self, horse, bonus):
         """The horse's bonus, and the position and stable of each of its starts."""

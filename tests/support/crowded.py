@@ -13,12 +13,14 @@ from clubs.services import accounts, clubs
 from live import access
 from live.services import games as games_services
 from live.services.games import create
+from races.models import Race
 from races.services import entries
 from stables.models import Batch, Injury
 from stables.services import importing
 from stables.services.horses import offer
 from tests.support import discord
 from tests.support.broncs import KNOCK_OUT, mount, new_bronc, ride_entry
+from tests.support.championships import amend, championship
 from tests.support.clubs import Guild, client_of
 from tests.support.games import Hosted
 from tests.support.sheets import bring, draft
@@ -155,7 +157,10 @@ def main():
     Injury.objects.create(horse=asking, severity="lesser", cause=solid(200))
     accounts.issue_token(user=guild.steward, name=solid(60))
     webhooks.connect(actor=Actor(guild.steward), club=guild.club, address=discord.new_address())
+    run = list(guild.club.races.exclude(finished_at=None))
+    amend(guild, Race.objects.get(pk=names["over_race-day"]), 1, reason=solid(300))
     names |= {
+        "series": championship(guild, run, name=solid(80), best_of=2, complete=True).pk,
         "club": f"/c/{guild.club.slug}",
         "new_club": f"/c/{other.slug}",
         "invitation": clubs.invite(actor=Actor(guild.steward), club=guild.club, role=Role.OWNER).token,

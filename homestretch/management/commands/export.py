@@ -5,19 +5,31 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from clubs.models import Club
 from homestretch.management.base import InstallationCommand
+from races.models import Championship
+from races.selectors import championships
 from stables import tallies
+from stables.names import search_key
 from stables.selectors import identity, records
 from stables.sheets import exporting
+
+
+def _championship(club: Club, name: str | None) -> Championship:
+    for one in championships.of_club(club):
+        if name is None or search_key(one.name) == search_key(name):
+            return one
+    raise CommandError(f"{club} has no championship{f' called “{name}”' if name else ''}.")
 
 
 class Command(InstallationCommand):
     help = "Write a club's or a stable's records to standard output."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("kind", choices=exporting.KINDS)
+        parser.add_argument("kind", choices=[*exporting.KINDS, "standings"])
         parser.add_argument("--club", required=True, metavar="NAME")
         parser.add_argument("--stable", metavar="NAME", help="only this stable's")
+        parser.add_argument("--championship", metavar="NAME", help="whose standings; by default the newest's")
         parser.add_argument(
             "--format",
             choices=["csv", "xlsx"],
@@ -25,7 +37,7 @@ class Command(InstallationCommand):
             help="a file for Excel; the default is plain CSV, with no byte-order mark",
         )
         parser.add_argument(
-            "--of", choices=list(records.MODELS), default="horse", help="what the rankings rank"
+            "--of", choices=list(records.MODELS), default="horse", help="what the rankings or standings rank"
         )
         parser.add_argument("--scope", default=tallies.scope(), help=SUPPRESS)
 
@@ -35,6 +47,7 @@ class Command(InstallationCommand):
         kind: str,
         club: str,
         stable: str | None,
+        championship: str | None,
         file_format: str | None,
         of: str,
         scope: str,
@@ -44,7 +57,12 @@ class Command(InstallationCommand):
         only = identity.stable_called(found, stable) if stable else None
         if stable and not only:
             raise CommandError(f"{found} has no stable called “{stable}”.")
-        rows = exporting.rows_of(kind, found, only, ranked=of, scope=scope)
+        if kind != "standings":
+            rows = exporting.rows_of(kind, found, only, ranked=of, scope=scope)
+        elif only or of == "rider":
+            raise CommandError("Standings rank all of a championship's horses, or its stables.")
+        else:
+            rows = championships.Table(_championship(found, championship)).sheet(of)
         try:
             sys.stdout.buffer.writelines(
                 exporting.as_file(rows, kind, file_format)

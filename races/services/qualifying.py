@@ -1,0 +1,102 @@
+"""Keeping the field of a final in step with the races that feed it, until it starts."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from clubs.access import Actor, lock, require
+from clubs.models import Role
+from dice.errors import Refused
+from live.services import rooms
+from races.models import Championship, Entry, Qualifying, Race
+from races.selectors import cards, fields
+from races.selectors.qualifying import field_for, is_before
+from races.systems import RACING_SYSTEMS
+from stables.models import Horse
+
+
+def refill(race: Race) -> None:
+    """Enter those that now qualify, and take out those that no longer do. The caller holds the club's lock."""
+    if race.game_id or not (field := field_for(race)):
+        return
+    qualifiers = field.qualifying.qualifiers
+    gone = list(
+        qualifiers.exclude(horse__in=[*field.through, *field.withdrawn]).values_list("horse", flat=True)
+    )
+    race.entries.filter(horse__in=gone).delete()
+    qualifiers.filter(horse__in=gone).delete()
+    new = set(field.through) - set(race.entries.values_list("horse", flat=True))
+    for horse in Horse.objects.filter(pk__in=new).order_by("pk"):
+        _send_through(field.qualifying, race, horse, field.sources)
+    rooms.changed(race.card.room_id)
+
+
+def _send_through(
+    qualifying: Qualifying, race: Race, horse: Horse, sources: Sequence[Race], *, chosen: bool = False
+) -> None:
+    """With the rider of its last race, if free. Stats that a host accepted for that race stay accepted."""
+    last = (
+        Entry.objects.filter(race__in=sources, horse=horse)
+        .exclude(stable=None)
+        .order_by("race__finished_at")
+        .last()
+    )
+    entry = Entry(race=race, horse=horse, rider=last.rider if last else None)
+    if race.entries.filter(rider=entry.rider, scratched=False).exists() or not entry.rider:
+        entry.rider = fields.fit_rider(race, horse)
+    if last and (last.race.system, last.rider) == (race.system, entry.rider):
+        entry.approved = last.approved
+    else:
+        entry.approved = fields.accepted_without_a_host(race, entry)
+    entry.save()
+    qualifying.qualifiers.create(horse=horse, chosen=chosen)
+
+
+def _still_to_run(actor: Actor, race: Race) -> Race:
+    require(actor, race.club_id, Role.HOST)
+    lock(race.club_id)
+    race = cards.races().get(pk=race.pk)
+    if race.game_id:
+        raise Refused(f"{race} has started, so its field is fixed.")
+    return race
+
+
+@transaction.atomic
+def take_field(
+    *, actor: Actor, race: Race, first: int, heats: Sequence[Race] = (), standings: Championship | None = None
+) -> None:
+    """With neither `heats` nor `standings`, the race takes entries again. Those who had qualified stay in it."""
+    race = _still_to_run(actor, race)
+    if not (heats or standings):
+        Qualifying.objects.filter(race=race).delete()
+        rooms.changed(race.card.room_id)
+        return
+    if heats and standings:
+        raise Refused("Take the field from races or from the standings, not from both.", field="standings")
+    for heat in cards.races().filter(pk__in=[heat.pk for heat in heats]):
+        if not is_before(heat, race):
+            raise Refused(
+                f"{heat} ({heat.card}) is not run before {race}, so it cannot feed it.", field="heats"
+            )
+    room, wanted = RACING_SYSTEMS[race.system].field_size(race.options)[1], first * (len(set(heats)) or 1)
+    if wanted > room:
+        raise Refused(
+            f"That would send {wanted} horses through, and {race} has room for {room}.", field="first"
+        )
+    qualifying = Qualifying.objects.filter(race=race).first() or Qualifying(race=race)
+    qualifying.first, qualifying.standings = first, standings
+    qualifying.full_clean()
+    qualifying.save()
+    qualifying.heats.set(heats)
+    refill(race)
+
+
+@transaction.atomic
+def choose(*, actor: Actor, race: Race, horse: Horse) -> None:
+    """Send through one of the horses that are level at the cut."""
+    race = _still_to_run(actor, race)
+    field = field_for(race)
+    if not (field and any(horse in choice.horses for choice in field.choices)):
+        raise Refused(f"{horse} is not waiting for a place in {race}. Look at its field again.")
+    _send_through(field.qualifying, race, horse, field.sources, chosen=True)
+    refill(race)

@@ -1,0 +1,70 @@
+"""What follows from a change to a race's result: the fields of finals, and who is champion."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Q
+from django.dispatch import Signal
+
+from clubs.access import lock
+from live.engine import events
+from live.services import rooms
+from races.models import Championship, Race, Title
+from races.selectors import cards
+from races.selectors.championships import Table
+from races.services.qualifying import refill
+from stables.models import Horse
+
+moved = Signal()
+"""Sent with the `table` when a result has moved the standings, or a champion has been crowned."""
+
+ENDINGS = (events.Finished, events.Retracted, events.Voided, events.Amended)
+
+
+def follow_result(change: events.Changed) -> None:
+    game = change.game
+    if not (game.club_id and any(isinstance(event, ENDINGS) for event in change.events)):
+        return
+    lock(game.club_id)
+    refill_all(Q(qualifying__heats__game=game))
+    for championship in Championship.objects.filter(legs__race__game=game):
+        settle(championship, tell=game.over)
+
+
+def follow_merge(*, horse: Horse, **_: Any) -> None:
+    """Two records are now one horse, which has the points of both."""
+    refill_all(Q(qualifying__heats__entries__horse=horse))
+    settle_all(Championship.objects.filter(legs__race__entries__horse=horse).distinct())
+
+
+def refill_all(finals: Q) -> None:
+    for race in cards.races().filter(finals, game=None).distinct():
+        refill(race)
+
+
+def settle_all(championships: Iterable[Championship]) -> None:
+    for championship in championships:
+        settle(championship)
+
+
+def settle(championship: Championship, *, tell: bool = False) -> None:
+    """The caller holds the club's lock."""
+    table = Table(championship)
+    before = set(championship.titles.values_list("horse", flat=True))
+    championship.titles.all().delete()
+    titles = Title.objects.bulk_create(
+        Title(
+            club_id=championship.club_id,
+            championship=championship,
+            horse_id=champion.subject,
+            stable_id=champion.runs[-1].stable,
+            at=max(race.finished_at for race in table.races if race.finished_at),
+        )
+        for champion in table.champions
+    )
+    refill_all(Q(qualifying__standings=championship))
+    latest: list[Race] = [race for race in table.races if race.game_id][-1:]
+    for room_id in sorted({race.card.room_id for race in [*latest, *table.to_run[:1]]}):
+        rooms.changed(room_id)  # Their screens show the standings.
+    if tell or (titles and before != {title.horse_id for title in titles}):
+        moved.send(Championship, table=table)

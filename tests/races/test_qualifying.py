@@ -1,0 +1,216 @@
+"""Heats that feed a final."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from clubs.access import Actor
+from clubs.services import accounts
+from dice.errors import Refused
+from races.rules.championship import balanced
+from races.services import entries, programme, qualifying
+from races.services.heats import add_heats
+from tests.support.championships import amend, champions, championship, feed, field, take_back
+from tests.support.clubs import Guild, client_of, fresh
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def guild():
+    return Guild()
+
+
+def heats_and_final(guild, *, size=4, first=2, **final):
+    card, fields = guild.card(), [guild.horses(size), guild.horses(size)]
+    heats = [guild.race(horses, card=card) for horses in fields]
+    return *fields, heats, feed(guild, guild.race(card=card, **final), heats, first=first)
+
+
+def test_a_final_fills_as_each_heat_ends_and_cannot_start_sooner(guild):
+    one, two, heats, final = heats_and_final(guild)
+    guild.finish(heats[0])
+    assert field(final) == set(one[:2])
+    with pytest.raises(Refused, match="not known until Race 2"):
+        guild.start(final)
+    guild.finish(heats[1], [4, 3, 2, 1])
+    assert {entry["name"] for entry in guild.start(final).game.entries} == {
+        h.name for h in [*one[:2], *two[2:]]
+    }
+
+
+def test_the_field_follows_an_undo_an_amendment_and_a_void_until_it_starts(guild):
+    one, two, heats, final = heats_and_final(guild)
+    guild.finish(heats[0])
+    guild.hosted(heats[0]).undo()
+    assert not field(final)
+    guild.finish(heats[0], [4, 3, 2, 1])
+    made = amend(guild, heats[0], 4)
+    assert field(final) == set(one[1:3])
+    guild.void(guild.finish(heats[1]))
+    assert not field(final) & set(two)
+    guild.start(final)
+    take_back(guild, heats[0], made)
+    assert field(final) == set(one[1:3])
+
+
+def test_a_tie_at_the_cut_all_goes_through_where_there_is_room(guild):
+    one, _, heats, final = heats_and_final(guild)
+    guild.finish(heats[0], [1, 2, 2, 4])
+    assert field(final) == set(one[:3])
+
+
+def test_with_no_room_the_host_chooses_and_a_withdrawal_lets_the_other_in(guild):
+    one, two, heats, final = heats_and_final(guild, first=3, race_class="equine")
+    guild.finish(heats[0], [1, 2, 3, 3])
+    guild.finish(heats[1])
+    assert field(final) == {*one[:2], *two[:3]}
+    with pytest.raises(Refused, match="A host must choose"):
+        guild.start(final)
+    qualifying.choose(actor=Actor(guild.host), race=final, horse=one[3])
+    with pytest.raises(Refused, match="not waiting for a place"):
+        qualifying.choose(actor=Actor(guild.host), race=final, horse=one[2])
+    assert field(final) == {*one[:2], one[3], *two[:3]}
+    entries.withdraw(actor=Actor(guild.owner), entry=final.entries.get(horse=one[0]))
+    assert field(final) == {*one[1:], *two[:3]}
+
+
+def test_a_scratched_horse_gives_way_and_takes_its_place_back_if_the_host_enters_it_again(guild):
+    one, two, heats, final = heats_and_final(guild, first=3, race_class="equine")
+    for heat in heats:
+        guild.finish(heat)
+    entries.scratch(actor=Actor(guild.host), entry=final.entries.get(horse=two[0]))
+    assert field(final) == {*one[:3], *two[1:]}
+    entries.enter(actor=Actor(guild.host), race=final, horse=two[0])
+    assert field(final) == {*one[:3], *two[:3]}
+
+
+def test_an_owner_cannot_enter_a_final_and_is_not_offered_it(guild):
+    one, _, _, final = heats_and_final(guild)
+    with pytest.raises(Refused, match=r"must qualify .* the first 2 of each of Race 1 and Race 2"):
+        entries.enter(actor=Actor(guild.owner), race=final, horse=one[0])
+    for page in (final.get_absolute_url(), final.card.follow_url, one[0].get_absolute_url()):
+        assert guild.url("enter-horse", final.pk) not in client_of(guild.owner).get(page).text
+
+
+def test_a_final_takes_the_top_of_the_standings_once_the_earlier_races_are_run(guild):
+    a, b, c = guild.horses(3)
+    card = guild.card()
+    first, second, final = (
+        guild.race([a, b, c], card=card),
+        guild.race([c, a, b], card=card),
+        guild.race(card=card),
+    )
+    series = championship(guild, [first, second], double=[final], complete=True)
+    feed(guild, final, standings=series)
+    guild.finish(first)
+    assert not field(final)
+    guild.finish(second)
+    assert field(final) == {a, c}
+    guild.finish(final)
+    assert champions(series) == {final.entries.get(post=1).horse}
+
+
+def test_deleting_the_heat_that_was_awaited_frees_its_room(guild):
+    one, _, heats, final = heats_and_final(guild, first=3, race_class="equine")
+    guild.finish(heats[0], [1, 2, 3, 3])
+    programme.delete_race(actor=Actor(guild.host), race=heats[1])
+    assert field(final) == set(one)
+
+
+def test_a_race_cannot_be_fed_by_a_later_one_or_overfilled(guild):
+    _, _, heats, final = heats_and_final(guild, race_class="equine")
+    with pytest.raises(Refused, match="is not run before"):
+        feed(guild, heats[0], [final])
+    with pytest.raises(Refused, match=r"send 8 horses through.* room for 6"):
+        feed(guild, final, heats, first=4)
+
+
+def test_heats_are_dealt_to_and_fro():
+    assert balanced(range(1, 9), 3) == [[1, 6, 7], [2, 5, 8], [3, 4]]
+
+
+def draw(guild, horses, **more):
+    card = guild.card()
+    return add_heats(
+        actor=Actor(guild.host),
+        championship=championship(guild),
+        horses=horses,
+        **{"system": "race-day", "heats": 3, "first": 2, "card": card, "final_card": card, "values": {}}
+        | more,
+    )
+
+
+def test_one_action_makes_balanced_heats_and_a_final_that_counts_double(guild):
+    horses = [guild.horse(opening_bonus=bonus, by=guild.steward) for bonus in range(12)]
+    final = draw(guild, horses, values={"purse": 900})
+    *heats, last = final.card.races.all()
+    assert [sum(horse.bonus for horse in field(heat)) for heat in heats] == [22, 22, 22]
+    assert [(race.purse, race.legs.get().double) for race in [*heats, last]] == [(0, False)] * 3 + [
+        (900, True)
+    ]
+    assert last.legs.get().championship.complete
+
+
+@pytest.mark.parametrize(
+    ("count", "more", "cause"),
+    [
+        (5, {}, "5 horses in 3 heats makes a heat of 1"),
+        (6, {"first": 3}, "only 2 horses"),
+        (15, {"first": 1, "values": {"options": {"class": "equine"}}}, "needs at least 5"),
+        (6, {"system": "flat"}, "needs a rider"),
+    ],
+)
+def test_a_draw_that_cannot_work_makes_nothing(guild, count, more, cause):
+    with pytest.raises(Refused, match=cause):
+        draw(guild, guild.horses(count), **more)
+    assert not guild.club.races.exists()
+
+
+def test_the_form_takes_ticked_and_pasted_horses_together(guild):
+    ticked, _ = guild.horses(2), [guild.horse("Émber Lane"), guild.horse("Moth")]
+    card, url = guild.card(), guild.url("add-heats", championship(guild).pk, "race-day")
+    form = {
+        "horses": [horse.pk for horse in ticked],
+        "heats": 2,
+        "first": 1,
+        "card": card.pk,
+        "final_card": card.pk,
+    }
+    form |= {"class": "open", "ties": "dead-heat", "dice": "sealed"}
+    assert "no horse called “Mothh”" in client_of(guild.host).post(url, form | {"names": "Mothh"}).text
+    client_of(guild.host).post(url, form | {"names": f"ember lane\r\n\r\n MOTH \n{ticked[0]}"})
+    assert [len(field(race)) for race in card.races.all()] == [2, 2, 0]
+
+
+def test_a_program_makes_a_card_a_championship_and_heats_and_reads_who_won(guild):
+    token = accounts.issue_token(user=guild.host, name="bot")
+
+    def call(method, path, **body):
+        send = getattr(client_of(None), method)
+        extra = {"data": body, "content_type": "application/json"} if body else {}
+        reply = send(
+            f"/api/v1/clubs/{guild.club.slug}{path}", headers={"Authorization": f"Bearer {token}"}, **extra
+        )
+        assert reply.status_code < 300, reply.text
+        return reply.json()
+
+    horses = guild.horses(4)
+    card = call("post", "/cards", name="Finals", post_time=(timezone.now() + timedelta(days=1)).isoformat())
+    series = f"/championships/{call('post', '/championships', name='Cup', points=[3, 1])['id']}"
+    final = call(
+        "post",
+        f"{series}/heats",
+        horses=[horse.pk for horse in horses],
+        heats=2,
+        first=1,
+        card=card["id"],
+        final={"system": "race-day", "sealed": False},
+    )
+    assert len(call("get", f"/races/{final['id']}/qualifying")["awaited"]) == 2
+    for race in guild.club.races.all():
+        winner = guild.finish(fresh(race)).entries.get(post=1).horse
+    assert call("get", series)["champions"] == [{"id": winner.pk, "name": winner.name}]
+    assert [row["points"] for row in call("get", f"{series}/standings")["items"]] == [9, 5, 1, 1]
+    assert call("delete", f"{series}/races/{final['id']}")["champions"][1:]
