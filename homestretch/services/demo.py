@@ -28,6 +28,7 @@ from stables.services import stables
 from stables.services.horses import heal, save_horse, save_rider
 
 NAME = "Sample Downs"
+ABOUT = "Six stables race here every week, on horses and on stranger things. Look around: it is all a sample."
 WEEKS = 7
 BETWEEN_RACES = timedelta(minutes=20)
 BETWEEN_ROUNDS = timedelta(seconds=25)
@@ -112,7 +113,7 @@ class Demo:
         self.lot = random.Random(NAME)  # The cast is always the same. The dice are not.
         self.club = found_club(actor=OPERATOR, name=NAME, public=True)
         results.current_season(self.club)
-        Club.objects.filter(pk=self.club.pk).update(created_at=founded)
+        Club.objects.filter(pk=self.club.pk).update(created_at=founded, description=ABOUT)
         self.club.seasons.update(opened_at=founded)
         self.horses: list[Horse] = []
         self.beasts: list[Horse] = []

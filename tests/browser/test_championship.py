@@ -24,7 +24,7 @@ def schedule(host, club, name, day):
 def run(host, card, race, dice):
     """Type the same dice at both calls. Gives the runners, by lane."""
     host.goto(card)
-    host.get_by_role("button", name=f"Start Winter Crown, {race}").click()
+    host.get_by_role("button", name=f"Start Winter Crown {race}").click()
     game = host.locator("#game").get_attribute("data-url").split("/")[2]
     for _ in range(2):
         settle(host)
@@ -66,7 +66,7 @@ def test_eighteen_horses_run_three_heats_and_a_final_and_a_champion_is_crowned(v
     look(host, "championship-heats")
     host.get_by_role("button", name="Draw the heats").click()
     expect(host.locator("#legs li")).to_have_count(4)
-    final = host.get_by_role("link", name="Winter Crown, final").get_attribute("href")
+    final = host.get_by_role("link", name="Winter Crown final").get_attribute("href")
 
     one = run(host, heats_night, "heat 1", "20 17 14 11 8 5")
     room = host.locator("#game").get_attribute("data-address")
@@ -79,7 +79,7 @@ def test_eighteen_horses_run_three_heats_and_a_final_and_a_champion_is_crowned(v
     look(phone, "championship-room-phone")
 
     host.goto(finals_night)
-    host.get_by_role("button", name="Start Winter Crown, final").click()
+    host.get_by_role("button", name="Start Winter Crown final").click()
     expect(host.get_by_role("alert").first).to_contain_text("A host must choose")
     look(host, "championship-tie")
     host.get_by_role("button", name=f"Send {two[2]} through").click()

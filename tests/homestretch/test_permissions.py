@@ -98,6 +98,7 @@ SILKS = {"name": "New Yard", "silk": "red", "pattern": "sash", "trim": "white", 
 CARD = {"name": "Friday", "post_time": "2100-01-01T20:00", "time_zone": "UTC"}
 RACE = {"class": "open", "ties": "dead-heat", "dice": "sealed"}
 HEATS = {"heats": 1, "first": 2, "card": "{card}", "final_card": "{card}"}
+FINAL = {"system": "race-day"}
 RIDE = {"name": "Dynamite", "rider": "Slim", "riding": 12, "rider_strength": 10, "dice": "sealed"}
 BET = {"key": "another", "kind": "win", "post": 1, "stake": 5}
 SCREENS = ("", "board/", "share/", "overlay/", "screen/", "frame/")
@@ -383,7 +384,7 @@ TABLE = [
     patch(CLUB_API + "/championships/{series}", HOSTS, {"best_of": 2}),
     *(delete(CLUB_API + "/championships/{series}" + path, HOSTS) for path in ("", "/races/{finished}")),
     put(CLUB_API + "/championships/{series}/races/{race}", HOSTS, {"double": True}),
-    post(CLUB_API + "/championships/{series}/heats", HOSTS, HEATS | {"horses": "{two_horses}", "final": {"system": "race-day"}}),
+    post(CLUB_API + "/championships/{series}/heats", HOSTS, HEATS | {"horses": "{two_horses}", "final": FINAL}),
     get(CLUB_API + "/races/{final}/qualifying", READERS),
     put(CLUB_API + "/races/{final}/qualifying", HOSTS, {"races": []}),
 
