@@ -8,13 +8,16 @@ import select
 import socket
 import struct
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from benchmarks.machine import HOST
 
 TEXT, CLOSE, PING, PONG = 0x1, 0x8, 0x9, 0xA
+DEFLATED = 0x40
 SO_TIMESTAMPNS = 35
 TIMESPEC = struct.Struct("ll")
 RESET = struct.pack("ii", 1, 0)
@@ -40,13 +43,22 @@ class Arrival:
     """When the whole frame had reached the first socket, and the last."""
     read: float
     """When this process had read the last copy."""
+    wire: int
+    """The frame's size as it was sent."""
+
+
+@lru_cache(64)
+def _inflated(payload: bytes, previous: bytes) -> bytes:
+    """The product refers no further back than the message before. All get the same, so it is inflated once."""
+    return zlib.decompressobj(-15, zdict=previous).decompress(payload + b"\0\0\xff\xff")
 
 
 class Spectator:
-    __slots__ = ("arrived", "open", "path", "rest", "socket")
+    __slots__ = ("arrived", "open", "path", "rest", "socket", "window", "wire")
 
     def __init__(self, port: int, path: str) -> None:
         self.path, self.rest, self.open, self.arrived = path, b"", False, 0.0
+        self.window, self.wire = b"", 0
         self.socket = socket.socket(type=socket.SOCK_STREAM | socket.SOCK_NONBLOCK)
         self.socket.setsockopt(socket.SOL_SOCKET, SO_TIMESTAMPNS, 1)
         self.socket.connect_ex((HOST, port))
@@ -81,6 +93,9 @@ class Spectator:
             if start + size > len(data):
                 break
             opcode, payload = data[at] & 0xF, data[start : start + size]
+            self.wire = start + size - at
+            if data[at] & DEFLATED:
+                self.window = payload = _inflated(payload, self.window)
             if opcode == PING:
                 self.say(PONG, payload)
             elif opcode == CLOSE:
@@ -172,17 +187,17 @@ class Crowd:
 
     def wait_for(self, wanted: Callable[[bytes], bool]) -> Arrival:
         """Read until every spectator has had the first frame that is wanted, byte for byte."""
-        frame, times = b"", dict[Spectator, float]()
+        frame, wire, times = b"", 0, dict[Spectator, float]()
         deadline = time.time() + PATIENCE_SECONDS
         while len(times) < len(self.spectators):
             if time.time() > deadline:
                 raise TimeoutError(f"{len(self.spectators) - len(times):,} spectators never got the frame.")
             for spectator, text in self.hear(1):
                 if not frame and wanted(text):
-                    frame = text
+                    frame, wire = text, spectator.wire
                 if text == frame:
                     times[spectator] = spectator.arrived
             # In batches: a reader asleep in epoll makes the sender pay to wake it, which a network would not.
             time.sleep(0.001)
         read = time.time()
-        return Arrival(frame, min(times.values()), max(times.values()), read)
+        return Arrival(frame, min(times.values()), max(times.values()), read, wire)

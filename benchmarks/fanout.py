@@ -23,8 +23,10 @@ def _deliveries(spectators: int, rounds: int) -> dict[str, list[Delivery]]:
         crowd.idle(SETTLE_SECONDS)
         found = {OURS: [race.play(crowd, REST_SECONDS) for _ in range(WARM_UP_ROUNDS + rounds)]}
     frames = [delivery.arrival.frame for delivery in found[OURS]]
+    # The loop sends as many bytes as the product does. The others are left with their defaults, which do not compress.
+    as_small = [each.arrival.frame[: each.arrival.wire - 4] for each in found[OURS]]
     for name, start, share in (
-        (FLOOR, rivals.floor, frames),
+        (FLOOR, rivals.floor, as_small),
         (SOCKET_IO, rivals.socket_io, frames),
         (CHANNELS, rivals.channels_groups, frames[: WARM_UP_ROUNDS + max(1, rounds // 6)]),
     ):
@@ -43,10 +45,14 @@ def _compare(spectators: int, rounds: int, *, judged: bool) -> int:
         timings[f"{name}, until read"] = [each.arrival.read - each.rendered for each in deliveries]
     ours, floor, socket_io, channels = (median(timings[name]) for name in (OURS, FLOOR, SOCKET_IO, CHANNELS))
     size = median(len(delivery.arrival.frame) for delivery in found[OURS])
+    whole = median(delivery.whole for delivery in found[OURS])
+    wire = max(delivery.arrival.wire for delivery in found[OURS])
     targets = [
         Target(f"Faster than {SOCKET_IO}", socket_io / ours, at_least=2),
         Target(f"Faster than {CHANNELS}", channels / ours, at_least=40),
         Target(f"Against {FLOOR}", ours / floor, at_most=1.3),
+        Target("The same, from the host's request", whole / floor, at_most=1.25),
+        Target("The largest round on the wire", wire, at_most=700, unit="bytes"),
     ]
     title = f"To the last of {spectators:,} spectators: {rounds} rounds, a frame of {size:,.0f} bytes"
     return report(title, timings, targets if judged else [])

@@ -64,7 +64,7 @@ def socket_io(machine: Machine) -> Iterator[Peer]:
         )
 
     folder, port = PEERS / "socketio", free_port()
-    if not (folder / "node_modules" / "socket.io").is_dir():
+    if not (folder / "node_modules" / "compression").is_dir():
         _prepare("npm", "install", "--no-package-lock", "--no-audit", "--no-fund", folder=folder)
     with started(machine, port, ["node", str(folder / "server.js"), str(port)]) as server:
         yield Peer(server, "/socket.io/?EIO=4&transport=websocket", b'40{"sid"', event)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -39,6 +40,11 @@ class Server:
         return self.answer()
 
     def ask(self, method: str, path: str, body: bytes, headers: Mapping[str, str] | None = None) -> None:
+        waiting = select.poll()
+        if self.http.sock:
+            waiting.register(self.http.sock, select.POLLIN)
+        if waiting.poll(0):
+            self.http.close()  # The server has closed it for being idle.
         self.http.request(method, path, body, {"Content-Type": "application/json", **(headers or {})})
 
     def answer(self) -> Any:

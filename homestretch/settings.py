@@ -70,7 +70,6 @@ MIDDLEWARE = [
     "homestretch.middleware.caching.private_by_default",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "homestretch.server.static_files.static_files",
     "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "homestretch.middleware.receipts.ActOnceMiddleware",
@@ -149,7 +148,7 @@ FORM_RENDERER = "homestretch.forms.Renderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
-SERVESTATIC_USE_FINDERS = True
+STORAGES = {"staticfiles": {"BACKEND": "homestretch.assets.files.Fingerprinted"}}
 
 SECURE_CSP = {
     "default-src": [CSP.SELF],

@@ -3,16 +3,25 @@ from typing import IO
 
 from PIL import Image, ImageOps
 
+from background.worker import Worker
 from dice.errors import Refused
 
 LARGEST_SIDE = 720
 MOST_PIXELS = 60_000_000
 
 
+_worker = Worker()
+
+
 def shrink(upload: IO[bytes]) -> bytes:
+    """In another process, since a small file can unpack to a gigabyte. Call it outside any transaction."""
+    return _worker.call(_redrawn, upload.read())
+
+
+def _redrawn(upload: bytes) -> bytes:
     """Redraw an upload as a small WebP, which also drops its metadata, such as where it was taken."""
     try:
-        with Image.open(upload, formats=["JPEG", "PNG", "WEBP", "GIF"]) as image:
+        with Image.open(BytesIO(upload), formats=["JPEG", "PNG", "WEBP", "GIF"]) as image:
             if image.width * image.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
             image.thumbnail((LARGEST_SIDE, LARGEST_SIDE))

@@ -1,7 +1,9 @@
+from collections.abc import Callable
+
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
 
-from homestretch.server.static_files import Respond
+type Respond = Callable[[HttpRequest], HttpResponseBase]
 
 
 def private_by_default(get_response: Respond) -> Respond:

@@ -7,20 +7,28 @@ enough objects have grown old, even if they have been freed since, so a steady c
 import gc
 import sys
 
+from live.realtime.hub import hub
+
 GROWTH = 1.25
 NEVER = 2**31 - 1
+BLOCKS_EACH = 200
+"""About what a spectator holds. A crowd that grows is no sign of garbage."""
 
 
 class Collector:
     def __init__(self) -> None:
         gc.collect()
-        self.least = sys.getallocatedblocks()
-        if self.least:  # An allocator other than Python's own keeps no count.
+        gc.freeze()  # What has been loaded stays for good, and need never be walked again.
+        self.least = self._blocks()
+        if sys.getallocatedblocks():  # An allocator other than Python's own keeps no count.
             gc.set_threshold(*gc.get_threshold()[:2], NEVER)
 
+    def _blocks(self) -> int:
+        return sys.getallocatedblocks() - BLOCKS_EACH * hub.listeners
+
     async def collect_if_grown(self) -> None:
-        if (blocks := sys.getallocatedblocks()) > self.least * GROWTH:
+        if (blocks := self._blocks()) - self.least > sys.getallocatedblocks() * (GROWTH - 1):
             gc.collect()
-            self.least = sys.getallocatedblocks()
+            self.least = self._blocks()
         else:
             self.least = min(self.least, blocks)

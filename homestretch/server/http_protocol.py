@@ -2,12 +2,20 @@
 
 import asyncio
 import json
+import time
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
+from twisted.web.http import HTTPChannel
+
+from homestretch.server import shortcuts
 
 LARGEST_BODY = 1_000_000
 LARGEST_UPLOAD = 52_000_000
+PATIENCE_SECONDS = 20
+"""For a request to arrive, and for the next on a connection. The reader of a download may rest three times as long."""
+SLOWEST_UPLOAD = 5_000
+"""Bytes a second. A body gets more time as it comes."""
 
 
 class LimitedRequest(WebRequest):  # type: ignore[misc]
@@ -15,10 +23,12 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
 
     received = 0
     refused = False
+    whole = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         # Django parses forms, off the event loop.
         super().__init__(*args, **kwargs, parsePOSTFormSubmission=False)
+        self.moved_at, self.written = time.monotonic(), 0
 
     def __repr__(self) -> str:
         """Daphne logs this of a request that overstays. Twisted's would show the query, where a link's token is."""
@@ -35,12 +45,23 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             super().handleContentChunk(data)
 
     def requestReceived(self, *request_line: bytes) -> None:
+        self.whole = True
         if self.refused or self.server.stopping:
             self.channel.loseConnection()
         else:
             super().requestReceived(*request_line)
             if self.transport is None and self.channel:
                 self.release_channel()
+
+    def check_timeouts(self) -> None:
+        """The server calls this every few seconds."""
+        now = time.monotonic()
+        if self.whole and (self.sentLength != self.written or not self.transport.producerPaused):
+            self.moved_at, self.written = now, self.sentLength
+        elif (
+            now - self.moved_at > PATIENCE_SECONDS * (3 if self.whole else 1) + self.received / SLOWEST_UPLOAD
+        ):
+            self.transport.abortConnection()
 
     def release_channel(self) -> None:
         """Once upgraded to a socket, this and its channel would keep each other until a full collection."""
@@ -61,7 +82,17 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             asyncio.get_running_loop().call_later(3, self.transport.abortConnection)
 
 
+class Channel(HTTPChannel):  # type: ignore[misc]
+    def dataReceived(self, data: bytes) -> None:
+        if not (self.requests or self._buffer) and (answer := shortcuts.answer_to(data)):
+            self.resetTimeout()
+            self.transport.write(answer)
+        else:
+            super().dataReceived(data)
+
+
 def limited_channel(factory: HTTPFactory, address: Any) -> Any:
+    factory.protocol = Channel
     channel = HTTPFactory.buildProtocol(factory, address)
-    channel.requestFactory = LimitedRequest
+    channel.requestFactory, channel.timeOut = LimitedRequest, PATIENCE_SECONDS
     return channel

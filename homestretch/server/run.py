@@ -15,8 +15,8 @@ from django.conf import settings
 
 from background import scheduler
 from homestretch.server import insides, startup
+from homestretch.server.asgi import Application
 from homestretch.server.garbage import Collector
-from homestretch.server.startup import Application
 
 BACKLOG = 4096
 HANDSHAKE_SECONDS = 20

@@ -1,11 +1,23 @@
 """Daphne's WebSocket protocol, made lean for a large crowd that only listens."""
 
 import time
+from collections.abc import Sequence
 from typing import Any
 
+from autobahn.websocket.compress import PerMessageDeflateOffer, PerMessageDeflateOfferAccept
 from daphne.ws_protocol import WebSocketProtocol
 
 FLOOD_BYTES, FLOOD_SECONDS = 2048, 10
+
+
+def _accept_deflate(offers: Sequence[Any]) -> Any:
+    """What browsers offer. `live.realtime.fast_send` compresses once for all, so it cannot oblige any other wish."""
+    for offer in offers:
+        if isinstance(offer, PerMessageDeflateOffer) and not (
+            offer.request_no_context_takeover or offer.request_max_window_bits
+        ):
+            return PerMessageDeflateOfferAccept(offer)
+    return None
 
 
 class ListenerProtocol(WebSocketProtocol):  # type: ignore[misc]
@@ -17,6 +29,7 @@ class ListenerProtocol(WebSocketProtocol):  # type: ignore[misc]
     @classmethod
     def serve_for(cls, factory: Any) -> None:
         """Take the factory's options once. Autobahn would copy them to each socket, and pretty-print them."""
+        factory.perMessageCompressionAccept = _accept_deflate
         for name in WebSocketProtocol.CONFIG_ATTRS:
             option = getattr(factory, name)
             setattr(cls, name, staticmethod(option) if callable(option) else option)

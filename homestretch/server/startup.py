@@ -1,16 +1,16 @@
 """Starts the work beside requests under any ASGI server, so that a timed race does not wait for a visitor."""
 
 import sys
-from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
 from background import scheduler
+from homestretch.server import database
+from homestretch.server.asgi import Application
 from live.realtime.hub import hub
-
-type Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 
 def start() -> None:
+    database.limit_waits()
     hub.start()
     scheduler.start()
 

@@ -6,13 +6,13 @@ from typing import Any
 from asgiref.sync import ThreadSensitiveContext
 from django.db import connections
 
-from homestretch.server.startup import Application
+from homestretch.server.asgi import Application
 
-MOST_IDLE_THREADS = 8
+MOST_IDLE_THREADS = 12
 
 
 class KeptThreads:
-    """ASGI middleware. A request has a thread to itself, so none waits for another."""
+    """ASGI middleware. A request that has had its turn in `queues` has a thread to itself."""
 
     def __init__(self, application: Application) -> None:
         self.application = application

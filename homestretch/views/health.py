@@ -3,7 +3,7 @@ import logging
 
 from asgiref.sync import sync_to_async
 from channels.layers import get_channel_layer
-from django.db import connection
+from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 logger = logging.getLogger(__name__)
@@ -11,7 +11,8 @@ logger = logging.getLogger(__name__)
 
 @sync_to_async
 def _ask_database() -> None:
-    with connection.cursor() as cursor:
+    # On SQLite a transaction takes the lock for writing, which another program may be holding.
+    with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SELECT 1")
 
 

@@ -1,8 +1,5 @@
 """The picture that a shared link unfurls with: the system's scene above a caption."""
 
-from typing import cast
-
-from django.core.cache import cache as store
 from django.template.loader import render_to_string
 
 from background.worker import Worker
@@ -12,15 +9,14 @@ from live.picture.raster import to_png
 
 WIDTH, HEIGHT = 1200, 630
 CLOTH_WIDTH = 58
-KEPT_SECONDS = 24 * 60 * 60
 CAPTION = range(36, WIDTH - 24)
 
 _worker = Worker()
 
 
 def png(view: AnyPublicGame) -> bytes:
-    key = f"picture:{view.id}:{view.version}"
-    return cast(bytes, store.get_or_set(key, lambda: _worker.call(to_png, svg(view)), KEPT_SECONDS))
+    """The server keeps it: see `homestretch.server.shared_pages`."""
+    return _worker.call(to_png, svg(view))
 
 
 def svg(view: AnyPublicGame) -> str:

@@ -9,69 +9,120 @@ bytes never interleave, and a reader that stalls holds the rest of one write and
 import asyncio
 import socket
 import struct
+import zlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 
-from live.realtime.frames import Frame
+from live.realtime.frames import ROOM, SNAPSHOT, Frame
 
 PROTOCOL = "homestretch.protocol"
 """The scope extension under which `homestretch serve` passes daphne's protocol object. It does so only if the
 insides of Twisted and autobahn that a `DirectSender` uses have passed its start-up check."""
 
 
-def websocket_frame(text: str) -> bytes:
+TEXT, DEFLATED_TEXT = 0x81, 0xC1
+AT_A_TIME = 1000
+"""Sockets written to on one turn of the event loop, so that a crowd holds up neither its host nor another race."""
+DEFLATED = (ROOM, SNAPSHOT)
+
+
+def websocket_frame(payload: bytes, first_byte: int = TEXT) -> bytes:
     """One final, unmasked text frame (RFC 6455, section 5.2)."""
-    payload = text.encode()
     size = len(payload)
     if size < 126:
-        return struct.pack("!BB", 0x81, size) + payload
-    return (
-        struct.pack("!BBH", 0x81, 126, size) if size < 65536 else struct.pack("!BBQ", 0x81, 127, size)
-    ) + payload
+        return struct.pack("!BB", first_byte, size) + payload
+    if size < 65536:
+        return struct.pack("!BBH", first_byte, 126, size) + payload
+    return struct.pack("!BBQ", first_byte, 127, size) + payload
+
+
+def deflated_frame(payload: bytes, after: bytes = b"") -> bytes:
+    """A compressed message (RFC 7692), which may refer back to `after` if that was the reader's last such message."""
+    deflater = zlib.compressobj(9, wbits=-15, zdict=after)
+    return websocket_frame(
+        (deflater.compress(payload) + deflater.flush(zlib.Z_SYNC_FLUSH))[:-4], DEFLATED_TEXT
+    )
 
 
 class Audience:
-    """The sockets that get the same frames, and the newest frame of each kind."""
+    """The sockets that get the same frames, and the newest frame of each kind.
+
+    A snapshot is much like the one before it, so it is compressed against that, once for all. That needs every ready
+    socket's last compressed message to be the same. Small frames go uncompressed, which leaves a reader's window alone.
+    """
 
     def __init__(self) -> None:
         self.latest: dict[str, Frame] = {}
         self.senders: set[DirectSender | AsgiSender] = set()
-        self.ready: dict[Callable[[bytes], int], DirectSender] = {}
+        self.ready: dict[bool, dict[Callable[[bytes], int], DirectSender]] = {True: {}, False: {}}
+        """By whether they take compression."""
         self.asgi: set[AsgiSender] = set()
-        self._encoded: dict[str, bytes] = {}
+        self._alone: dict[tuple[str, bool], bytes] = {}
+        self._in_every_window = b""
+        self._data: dict[bool, bytes] = {}
+        self._owed: dict[bool, dict[Callable[[bytes], int], DirectSender]] = {True: {}, False: {}}
+        """The ready sockets that have yet to be sent `_data`."""
 
     def send(self, frames: Sequence[Frame]) -> None:
-        fresh = [
-            frame
-            for frame in frames
-            if frame.kind not in self.latest or frame.version > self.latest[frame.kind].version
-        ]
-        if not fresh:
-            return
-        for frame in fresh:
-            self.latest[frame.kind] = frame
-            self._encoded[frame.kind] = websocket_frame(frame.text)
-        data = b"".join(self._encoded[frame.kind] for frame in fresh)
-        size = len(data)
-        short = []
-        for send in self.ready:
-            try:
-                if (sent := send(data)) != size:
-                    short.append((send, sent))
-            except OSError:  # Full or closed. Twisted knows what to do about either.
-                short.append((send, 0))
-        for send, sent in short:
-            self.ready[send].transport.write(data[sent:])
-        for sender in self.asgi:
-            sender.wake.set()
+        self._write_owed(None)
+        plain = small = b""
+        for frame in frames:
+            if frame.kind not in self.latest or frame.version > self.latest[frame.kind].version:
+                self.latest[frame.kind], payload = frame, frame.text.encode()
+                self._alone.pop((frame.kind, True), None)
+                self._alone[frame.kind, False] = websocket_frame(payload)
+                plain += self._alone[frame.kind, False]
+                small += self._next_deflated(frame.kind, payload)
+        if plain:
+            self._data = {True: small, False: plain}
+            self._owed = {deflates: dict(ready) for deflates, ready in self.ready.items()}
+            self._go_on()
+            for sender in self.asgi:
+                sender.wake.set()
+
+    def _next_deflated(self, kind: str, payload: bytes) -> bytes:
+        if kind not in DEFLATED:
+            return self._alone[kind, False]
+        after, self._in_every_window = self._in_every_window, payload if kind == SNAPSHOT else b""
+        return deflated_frame(payload, after) if self.ready[True] else b""
+
+    def _go_on(self) -> None:
+        self._write_owed(AT_A_TIME)
+        if any(self._owed.values()):
+            asyncio.get_running_loop().call_soon(self._go_on)
+
+    def _write_owed(self, most: int | None) -> None:
+        for deflates, owed in self._owed.items():
+            data, short = self._data.get(deflates, b""), []
+            size = len(data)
+            for _ in range(min(len(owed), most or len(owed))):
+                send, sender = owed.popitem()
+                try:
+                    if (sent := send(data)) != size:
+                        short.append((sender, sent))
+                except OSError:  # Full or closed. Twisted knows what to do about either.
+                    short.append((sender, 0))
+            for sender, sent in short:
+                sender.transport.write(data[sent:])
+
+    def take_owed(self, sender: "DirectSender") -> bytes:
+        """For a socket that leaves the ready ones before its turn."""
+        return self._data[sender.deflates] if self._owed[sender.deflates].pop(sender.send, None) else b""
 
     def unseen(self, seen: Mapping[str, Frame]) -> list[Frame]:
         return [frame for kind, frame in self.latest.items() if seen.get(kind) is not frame]
 
-    def encoded(self, frames: Sequence[Frame]) -> bytes:
-        return b"".join(self._encoded[frame.kind] for frame in frames)
+    def catching_up(self, frames: Sequence[Frame], *, deflates: bool) -> bytes:
+        """These refer to nothing earlier, and the snapshot is the last to be compressed."""
+        for frame in frames:
+            if (frame.kind, deflates) not in self._alone:
+                payload = frame.text.encode()
+                encode = deflated_frame if frame.kind in DEFLATED else websocket_frame
+                self._alone[frame.kind, deflates] = encode(payload)
+        in_order = sorted(frames, key=lambda frame: (frame.kind != ROOM, frame.kind != SNAPSHOT))
+        return b"".join(self._alone[frame.kind, deflates] for frame in in_order)
 
 
 def _always() -> bool:
@@ -79,12 +130,13 @@ def _always() -> bool:
 
 
 class DirectSender:
-    __slots__ = ("audience", "protocol", "seen", "send", "transport")
+    __slots__ = ("audience", "deflates", "protocol", "seen", "send", "transport")
 
     def __init__(self, audience: Audience, protocol: Any) -> None:
         self.audience = audience
         self.protocol = protocol
         self.transport = protocol.transport
+        self.deflates = protocol._perMessageCompress is not None
         self.send = self.transport.getHandle().send
         self.seen: Mapping[str, Frame] = {}
         audience.senders.add(self)
@@ -94,20 +146,22 @@ class DirectSender:
         self.resumeProducing()
 
     def pauseProducing(self) -> None:
-        if self.audience.ready.pop(self.send, None):
+        if self.audience.ready[self.deflates].pop(self.send, None):
             self.seen = dict(self.audience.latest)
+            self.transport.write(self.audience.take_owed(self))
 
     def resumeProducing(self) -> None:
         if self.protocol.state != self.protocol.STATE_OPEN or self.transport.disconnecting:
             self.close()
         elif missed := self.audience.unseen(self.seen):
             self.seen = dict(self.audience.latest)
-            self.transport.write(self.audience.encoded(missed))
+            self.transport.write(self.audience.catching_up(missed, deflates=self.deflates))
         else:
-            self.audience.ready[self.send] = self
+            self.audience.ready[self.deflates][self.send] = self
 
     def stopProducing(self) -> None:
-        self.audience.ready.pop(self.send, None)
+        self.audience.ready[self.deflates].pop(self.send, None)
+        self.audience.take_owed(self)
         self.audience.senders.discard(self)
 
     def close(self) -> None:

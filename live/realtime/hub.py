@@ -69,6 +69,12 @@ class Hub:
     def running(self) -> bool:
         return self.loop is not None and self.loop.is_running()
 
+    @property
+    def listeners(self) -> int:
+        return sum(
+            len(one.senders) for watchers in self.watched.values() for one in watchers.audiences.values()
+        )
+
     def start(self) -> None:
         if self.loop is not (loop := asyncio.get_running_loop()):
             self.loop, self.watched = loop, {}

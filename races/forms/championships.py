@@ -93,6 +93,8 @@ class DrawForm(forms.Form):
         if not self.listed:
             fields["names"].label, fields["names"].widget.attrs["rows"] = "Their names", 8
         fields["card"].queryset = fields["final_card"].queryset = nights = cards.upcoming(Q(club=club))
+        for name in ("card", "final_card"):
+            fields[name].label_from_instance = lambda card: f"{card} ({club.day_of(card.post_time):%d %b})"
         self.nights = list(nights[:2])
         self.initial["final_card"] = self.nights[-1] if self.nights else None
 
@@ -140,14 +142,15 @@ class QualifyingForm(forms.Form):
     def __init__(self, race: Race, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         fields = cast(dict[str, Any], self.fields)
+        now = Qualifying.objects.filter(race=race).first()
+        heats = list(now.heats.values_list("pk", flat=True)) if now else []
         offered = championships.lately(race.club, Q(feeds__race=race))
-        self.races = {other.pk: other for other in offered if is_before(other, race)}
+        self.races = {other.pk: other for other in offered if is_before(other, race) or other.pk in heats}
         latest = sorted(self.races.values(), key=lambda other: other.card.post_time, reverse=True)
         fields["heats"].choices = [(other.pk, f"{other} ({other.card})") for other in latest]
         fields["standings"].queryset = championships.of_club(race.club)
         self.initial = {"first": 2}
-        if now := Qualifying.objects.filter(race=race).first():
-            heats = list(now.heats.values_list("pk", flat=True))
+        if now:
             self.initial = {"first": now.first, "heats": heats, "standings": now.standings_id}
 
     @property

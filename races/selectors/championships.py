@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from clubs.models import Club
 from dice.points import points_for, points_shown
@@ -145,8 +146,13 @@ def on_card(card: Card) -> Championship | None:
 
 
 def lately(club: Club, *kept: Q) -> QuerySet[Race]:
-    """The races that a form offers: those of the club's latest cards, and any that are chosen already."""
-    recent = club.cards.order_by("-post_time").values_list("pk", flat=True)[:12]
+    """The races that a form offers: those of the club's last few cards and its next, and any that are chosen already."""
+    now, nights = timezone.now(), club.cards.filter(Exists(Race.objects.filter(card=OuterRef("pk"))))
+    past = nights.filter(post_time__lte=now).order_by("-post_time").values_list("pk", flat=True)[:12]
+    recent = [
+        *past,
+        *nights.filter(post_time__gt=now).order_by("post_time").values_list("pk", flat=True)[:26],
+    ]
     ids = {
         pk
         for wanted in (Q(card__in=list(recent)), *kept)

@@ -1,7 +1,7 @@
 """Reads of a race's field."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -57,11 +57,13 @@ def accepted_without_a_host(race: Race, entry: Entry) -> dict[str, Any] | None:
     return figures if earlier.filter(approved=figures).exists() else None
 
 
-def fit_rider(race: Race, horse: Horse) -> Rider | None:
-    """The first of its stable's riders who is free and fit, if the race needs one."""
+def fit_rider(race: Race, horse: Horse, *, rides: Mapping[Rider | None, int] | None = None) -> Rider | None:
+    """One of its stable's riders who is free and fit, if the race needs one: whoever has had fewest `rides`."""
     if not RACING_SYSTEMS[race.system].rider_figures:
         return None
-    free = cards.free_riders(race, [horse])[horse.stable_id]
+    free = sorted(
+        cards.free_riders(race, [horse])[horse.stable_id], key=lambda one: (rides or {}).get(one, 0)
+    )
     fit = (rider for rider in free if not objection(race, Entry(horse=horse, rider=rider), 0))
     return next(fit, free[0] if free else None)
 
@@ -82,7 +84,7 @@ def entry_figures(race: Race, entries: Sequence[Entry]) -> list[dict[str, Any]]:
         {
             "name": name if keys.index(name_key(name)) == at else f"{name} {at + 1}",
             **{key: getattr(entry.horse, field) for key, field in system.horse_figures.items()},
-            **{key: getattr(entry.rider, field) for key, field in system.rider_figures.items()},
+            **{key: getattr(entry.rider, field, None) for key, field in system.rider_figures.items()},
             **{key: getattr(entry, key) for key in ("modifier", "injuries") if key in known},
         }
         for at, (name, entry) in enumerate(zip(names, entries, strict=True))

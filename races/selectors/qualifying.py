@@ -23,6 +23,7 @@ class Field(NamedTuple):
     through: Sequence[int]
     withdrawn: set[int]
     choices: Sequence[Choice]
+    unaccepted: Sequence[Horse]
 
     @property
     def awaited(self) -> list[Race]:
@@ -31,11 +32,16 @@ class Field(NamedTuple):
     @property
     def hitch(self) -> str:
         """Why the race cannot start yet, if it cannot."""
+        for race in self.awaited:
+            if race.status == "abandoned":
+                return f"{race} was abandoned. Run it again, or take it out under “Who qualifies”."
         if awaited := self.awaited:
             return f"Its field is not known until {awaited[0]} ({awaited[0].card}) has been run."
         for source, horses, _ in self.choices:
             names = " and ".join(map(str, horses))
             return f"{names} tied in {source}, and there is no room for all. A host must choose on the race's page."
+        for horse in self.unaccepted:
+            return f"{horse} has qualified, but with stats that no host has accepted. Accept it or remove it."
         return ""
 
 
@@ -78,7 +84,8 @@ def field_for(race: Race) -> Field | None:
         )
         for tie in ties
     ]
-    return Field(qualifying, sources, through, withdrawn, choices)
+    waiting = Entry.objects.filter(race=race, horse__in=through, approved__isnull=True, scratched=False)
+    return Field(qualifying, sources, through, withdrawn, choices, [entry.horse for entry in waiting])
 
 
 def _finish(race: Race) -> list[tuple[int, int]]:

@@ -13,6 +13,7 @@ from live.engine import events
 from live.engine.changes import changing
 from live.engine.session import GameSession
 from live.models import Game
+from live.services import rooms
 from races.models import Amendment, Race
 
 
@@ -29,6 +30,7 @@ def _amending(actor: Actor, race: Race) -> Iterator[GameSession]:
     with changing(require_result(race)) as session:
         require_result(race, session.game)
         yield session
+        rooms.changed(session.game.room_id)
 
 
 def amend(*, actor: Actor, race: Race, post: int, behind: int | None, reason: str) -> Amendment:

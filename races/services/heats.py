@@ -1,5 +1,6 @@
 """Heats and a final, made in one step from a list of horses."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,7 +15,7 @@ from races.selectors import fields
 from races.services import entries, programme, qualifying
 from races.services.championships import save_championship
 from races.systems import RACING_SYSTEMS
-from stables.models import Horse
+from stables.models import Horse, Rider
 from stables.selectors import records
 
 
@@ -39,6 +40,12 @@ def add_heats(
         raise Refused(
             f"{final_card} is before {card}, and the final must follow the heats.", field="final_card"
         )
+    if waiting := Race.objects.filter(
+        legs__championship=championship, game=None, qualifying__heats__isnull=False
+    ).first():
+        raise Refused(
+            f"{championship} has heats already, and {waiting} is still to run. Run or delete that first."
+        )
     if not 1 <= heats <= MOST_HEATS:
         raise Refused(f"There can be 1 to {MOST_HEATS} heats.", field="heats")
 
@@ -52,15 +59,17 @@ def add_heats(
     final = add(final_card, **{**values, "name": values.get("name") or f"{championship.name[:70]} final"})
     drawn = balanced(_best_first(list(dict.fromkeys(horses)), system), heats)
     _check_sizes(rounds[0], final, [len(field) for field in drawn], first)
+    rides: Counter[Rider | None] = Counter()  # Shared out, so that stablemates can meet in the final.
     for race, field in zip(rounds, drawn, strict=True):
         for horse in field:
-            entries.enter(actor=actor, race=race, horse=horse, rider=fields.fit_rider(race, horse))
+            rides[rider := fields.fit_rider(race, horse, rides=rides)] += 1
+            entries.enter(actor=actor, race=race, horse=horse, rider=rider)
     qualifying.take_field(actor=actor, race=final, first=first, heats=rounds)
     save_championship(
         actor=actor,
         club=club,
         championship=championship,
-        values={"complete": True},
+        values={} if championship.legs.exists() else {"complete": True},
         legs={**dict.fromkeys(rounds, False), final: True},
     )
     return final

@@ -15,9 +15,9 @@ from dice.errors import Refused
 from dice.rules import name_key, parse
 from live.models import Room
 from live.services import rooms
-from races.models import Card, Championship, Race
+from races.models import Card, Championship, Qualifying, Race
 from races.rules.house import only
-from races.services import standings
+from races.services import qualifying, standings
 from races.systems import RACING_SYSTEMS
 
 MOST_RACES = 30
@@ -46,6 +46,7 @@ def save_card(*, actor: Actor, club: Club, card: Card | None = None, values: Map
         setattr(card, name, value)
     card.full_clean()
     card.save()
+    qualifying.require_heats_first(card)
     return card
 
 
@@ -74,6 +75,11 @@ def copy_card(*, actor: Actor, card: Card) -> Card:
     Race.objects.bulk_create(
         Race(club=card.club, card=copy, **race) for race in card.races.values(*CONDITIONS)
     )
+    copies = {race.number: race for race in copy.races.all()}
+    for final in Qualifying.objects.filter(race__card=card, standings=None):
+        if all(heat.card_id == card.pk for heat in final.heats.all()):
+            heats = [copies[heat.number] for heat in final.heats.all()]
+            Qualifying.objects.create(race=copies[final.race.number], first=final.first).heats.set(heats)
     return copy
 
 
@@ -134,7 +140,9 @@ def delete_race(*, actor: Actor, race: Race) -> None:
     counted_toward = list(Championship.objects.filter(legs__race=race))
     race.delete()
     standings.refill_all(Q(pk__in=fed))
-    standings.settle_all(counted_toward)
+    Qualifying.objects.filter(race__in=fed, heats=None).delete()
+    for championship in counted_toward:
+        standings.settle_short_of_a_race(championship)
     _renumber(list(race.card.races.all()))
 
 
@@ -148,6 +156,7 @@ def move_race_up(*, actor: Actor, race: Race) -> None:
         raise Refused(f"{race} is already the first race still to run.")
     races[at - 1 : at + 1] = races[at], races[at - 1]
     _renumber(races)
+    qualifying.require_heats_first(race.card)
 
 
 def _renumber(races: list[Race]) -> None:

@@ -1,14 +1,16 @@
 """Keeping the field of a final in step with the races that feed it, until it starts."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from clubs.access import Actor, lock, require
 from clubs.models import Role
 from dice.errors import Refused
 from live.services import rooms
-from races.models import Championship, Entry, Qualifying, Race
+from races.models import Card, Championship, Entry, Qualifying, Race
 from races.selectors import cards, fields
 from races.selectors.qualifying import field_for, is_before
 from races.systems import RACING_SYSTEMS
@@ -25,6 +27,11 @@ def refill(race: Race) -> None:
     )
     race.entries.filter(horse__in=gone).delete()
     qualifiers.filter(horse__in=gone).delete()
+    if RACING_SYSTEMS[race.system].rider_figures:  # One may have come free, or joined the stable.
+        for entry in race.entries.filter(rider=None, scratched=False, horse__in=qualifiers.values("horse")):
+            entry.rider = fields.fit_rider(race, entry.horse)
+            entry.approved = _accepted_before(entry, field.sources)
+            entry.save()
     new = set(field.through) - set(race.entries.values_list("horse", flat=True))
     for horse in Horse.objects.filter(pk__in=new).order_by("pk"):
         _send_through(field.qualifying, race, horse, field.sources)
@@ -34,7 +41,7 @@ def refill(race: Race) -> None:
 def _send_through(
     qualifying: Qualifying, race: Race, horse: Horse, sources: Sequence[Race], *, chosen: bool = False
 ) -> None:
-    """With the rider of its last race, if free. Stats that a host accepted for that race stay accepted."""
+    """With the rider of its last race, if free. Stats that a host accepted for a heat stay accepted."""
     last = (
         Entry.objects.filter(race__in=sources, horse=horse)
         .exclude(stable=None)
@@ -44,12 +51,32 @@ def _send_through(
     entry = Entry(race=race, horse=horse, rider=last.rider if last else None)
     if race.entries.filter(rider=entry.rider, scratched=False).exists() or not entry.rider:
         entry.rider = fields.fit_rider(race, horse)
-    if last and (last.race.system, last.rider) == (race.system, entry.rider):
-        entry.approved = last.approved
-    else:
-        entry.approved = fields.accepted_without_a_host(race, entry)
+    entry.approved = _accepted_before(entry, sources)
     entry.save()
     qualifying.qualifiers.create(horse=horse, chosen=chosen)
+
+
+def _accepted_before(entry: Entry, sources: Sequence[Race]) -> dict[str, Any] | None:
+    """The horse and the rider may have been accepted in different races, if those read the same stats as this."""
+    ran = Entry.objects.filter(race__in=sources, race__system=entry.race.system).exclude(stable=None)
+    accepted = ran.order_by("race__finished_at").values_list("approved", flat=True)
+    horse = accepted.filter(horse=entry.horse).last()
+    rider = accepted.filter(rider=entry.rider).last() if entry.rider else {"rider": {}}
+    if horse and rider:
+        return {"horse": horse["horse"], "rider": rider["rider"]}
+    return fields.accepted_without_a_host(entry.race, entry)
+
+
+def require_heats_first(card: Card) -> None:
+    """After a change to the card's time, or to the order of its races."""
+    links = Qualifying.heats.through.objects.filter(
+        Q(race__card=card) | Q(qualifying__race__card=card), race__game=None, qualifying__race__game=None
+    )
+    for link in links.select_related("race__card", "qualifying__race__card"):
+        if not is_before(link.race, final := link.qualifying.race):
+            raise Refused(
+                f"{final} takes its field from {link.race}, so it must come after that.", field="post_time"
+            )
 
 
 def _still_to_run(actor: Actor, race: Race) -> Race:
@@ -74,7 +101,7 @@ def take_field(
     if heats and standings:
         raise Refused("Take the field from races or from the standings, not from both.", field="standings")
     for heat in cards.races().filter(pk__in=[heat.pk for heat in heats]):
-        if not is_before(heat, race):
+        if not (is_before(heat, race) or heat.game_id):
             raise Refused(
                 f"{heat} ({heat.card}) is not run before {race}, so it cannot feed it.", field="heats"
             )

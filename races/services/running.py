@@ -19,6 +19,7 @@ from races.selectors.fields import entry_figures, field_of, objection, runners
 from races.selectors.qualifying import field_for
 from races.services.entries import in_post_order
 from races.services.programme import not_started
+from races.services.qualifying import refill
 from races.systems import RACING_SYSTEMS
 from stables.selectors.records import form_and_streaks
 
@@ -42,6 +43,7 @@ def start(*, actor: Actor, race: Race) -> Game:
 
 def _start(race: Race, earlier: Sequence[Game]) -> Game:
     """What the host has settled in the card's earlier races goes on in this one."""
+    refill(race)
     if (qualified := field_for(race)) and qualified.hitch:
         raise Refused(qualified.hitch)
     system, field = RACING_SYSTEMS[race.system], in_post_order(runners(field_of(race)))
@@ -110,4 +112,5 @@ def reopen(*, actor: Actor, race: Race) -> None:
     race.game = race.finished_at = race.season = race.bonus_ceiling = None
     race.save(update_fields=["game", "finished_at", "season", "bonus_ceiling"])
     race.entries.update(stable=None)
+    refill(race)
     rooms.changed(race.card.room_id)

@@ -1,6 +1,5 @@
 """What follows from a change to a race's result: the fields of finals, and who is champion."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Q
@@ -9,7 +8,7 @@ from django.dispatch import Signal
 from clubs.access import lock
 from live.engine import events
 from live.services import rooms
-from races.models import Championship, Race, Title
+from races.models import Championship, Qualifying, Race, Title
 from races.selectors import cards
 from races.selectors.championships import Table
 from races.services.qualifying import refill
@@ -28,13 +27,17 @@ def follow_result(change: events.Changed) -> None:
     lock(game.club_id)
     refill_all(Q(qualifying__heats__game=game))
     for championship in Championship.objects.filter(legs__race__game=game):
-        settle(championship, tell=game.over)
+        if game.void_reason and Qualifying.objects.filter(race__game=game).exists():
+            settle_short_of_a_race(championship)
+        else:
+            settle(championship, tell=game.over)
 
 
 def follow_merge(*, horse: Horse, **_: Any) -> None:
     """Two records are now one horse, which has the points of both."""
     refill_all(Q(qualifying__heats__entries__horse=horse))
-    settle_all(Championship.objects.filter(legs__race__entries__horse=horse).distinct())
+    for championship in Championship.objects.filter(legs__race__entries__horse=horse).distinct():
+        settle(championship)
 
 
 def refill_all(finals: Q) -> None:
@@ -42,9 +45,12 @@ def refill_all(finals: Q) -> None:
         refill(race)
 
 
-def settle_all(championships: Iterable[Championship]) -> None:
-    for championship in championships:
-        settle(championship)
+def settle_short_of_a_race(championship: Championship) -> None:
+    """Losing a race crowns nobody, since the host may mean to put on another."""
+    if championship.complete and not Table(championship).to_run:
+        championship.complete = False
+        championship.save(update_fields=["complete"])
+    settle(championship)
 
 
 def settle(championship: Championship, *, tell: bool = False) -> None:

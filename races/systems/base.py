@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from django import forms
-from django.contrib.humanize.templatetags.humanize import ordinal
 
 from dice.points import points_for, points_shown
 from dice.rules import NUDGE, Entry, Setup, Stored, StrictModel, parse
@@ -154,25 +153,21 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
         }
 
     def podium(self, view: PublicGame[Options, Entrant, State]) -> list[Step]:
-        return steps(view, self.prizes(view)) if view.status == "finished" and not view.void_reason else []
+        if view.status != "finished" or view.void_reason:
+            return []
+        race, positions = _on_card(view.id, view.club_id), view.shown.positions
+        positions = Amendment.objects.positions(view.id, positions) if race else positions
+        return steps(view, positions, self.prizes(race, positions))
 
-    def prizes(self, view: PublicGame[Options, Entrant, State]) -> list[str]:
+    def prizes(self, race: Race | None, positions: Sequence[int | None]) -> list[str]:
         """What each post won: its share of a purse and its bonus, or else its points for the evening."""
-        by_the_dice, race = view.shown.positions, _on_card(view.id, view.club_id)
-        positions = Amendment.objects.positions(view.id, by_the_dice) if race else by_the_dice
         nothing = [0] * len(positions)
         purse = self.earnings(race, positions) if race else nothing
         bonuses = self.bonus_changes(race, positions) if race else nothing
-        moves = [
-            "" if position == was else f"placed {ordinal(position)}" if position else "disqualified"
-            for position, was in zip(positions, by_the_dice, strict=True)
-        ]
         return [
-            ", ".join(
-                filter(None, [moved, f"wins {paid:,}" if paid else "", f"bonus {bonus:+}" if bonus else ""])
-            )
+            ", ".join(filter(None, [f"wins {paid:,}" if paid else "", f"bonus {bonus:+}" if bonus else ""]))
             or f"{points_shown(points_for(position, positions.count(position)))} points"
-            for position, moved, paid, bonus in zip(positions, moves, purse, bonuses, strict=True)
+            for position, paid, bonus in zip(positions, purse, bonuses, strict=True)
         ]
 
     def controls(self, game: Game, view: PublicGame[Options, Entrant, State], *, host: bool) -> Context:

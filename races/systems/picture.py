@@ -73,7 +73,7 @@ def picture(view: AnyPublicGame, podium: Sequence[Step]) -> Picture:
         for runner, nose, ground, pose in places
     ]
     context = {"mounts": mounts, "width": width, "height": height, "crowd": _crowd(), "podium": podium}
-    return Picture("races/picture.svg", context, _heading(view, now), _captions(view, now))
+    return Picture("races/picture.svg", context, _heading(view, now), _captions(view, now, podium))
 
 
 def _field(view: AnyPublicGame, width: int) -> list[tuple[Runner, int, int, str]]:
@@ -140,17 +140,20 @@ def _heading(view: AnyPublicGame, now: RaceStanding) -> str:
     return view.round_name(now.round) if now.round else "Going to post"
 
 
-def _captions(view: AnyPublicGame, now: RaceStanding) -> list[Caption]:
+def _captions(view: AnyPublicGame, now: RaceStanding, podium: Sequence[Step]) -> list[Caption]:
+    if placed := {step.runner.post: step.position for step in podium}:  # The stewards may have changed these.
+        positions = [placed.get(runner.post) for runner in view.runners]
+        return [Caption(view.setup.name(post), _place(positions, post), post) for post in placed]
     if now.round and now.running and view.status != "abandoned" and not view.void_reason:
         first = [post for post in finishing_order(now) if post in now.running][:3]
-        return [Caption(view.setup.name(post), _place(now, post), post) for post in first]
+        return [Caption(view.setup.name(post), _place(now.positions, post), post) for post in first]
     return [Caption(view.title, counted(len(view.runners), "runner"))]
 
 
-def _place(now: RaceStanding, post: int) -> str:
-    position = now.positions[post - 1] or 0
+def _place(positions: Sequence[int | None], post: int) -> str:
+    position = positions[post - 1] or 0
     place = ("first", "second", "third")[position - 1]
-    return (f"joint {place}" if now.positions.count(position) > 1 else place).capitalize()
+    return (f"joint {place}" if positions.count(position) > 1 else place).capitalize()
 
 
 def _crowd() -> list[dict[str, Any]]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from live.engine.systems import AnyPublicGame, Runner
-from races.systems.board import finishing_order
 
 MIDDLES = (600, 300, 900)
 TOPS = {1: 320, 2: 365, 3: 400}
@@ -21,10 +20,9 @@ class Step(NamedTuple):
     metal: str
 
 
-def steps(view: AnyPublicGame, prizes: Sequence[str]) -> list[Step]:
-    now = view.shown
-    placed = [(post, now.positions[post - 1]) for post in finishing_order(now) if post in now.running]
+def steps(view: AnyPublicGame, positions: Sequence[int | None], prizes: Sequence[str]) -> list[Step]:
+    placed = sorted((position, post) for post, position in enumerate(positions, 1) if position)
     return [
         Step(view.runners[post - 1], position, prizes[post - 1], middle, TOPS[position], METALS[position])
-        for (post, position), middle in zip(placed, MIDDLES, strict=False)
+        for (position, post), middle in zip(placed, MIDDLES, strict=False)
     ]

@@ -5,7 +5,7 @@ from typing import Any
 from django import template
 
 from clubs.models import Club
-from races.models import Card
+from races.models import Amendment, Card
 from races.selectors import championships, honours
 from stables.models import Horse, Stable
 
@@ -23,8 +23,10 @@ def club_standings(club: Club) -> dict[str, Any]:
 
 @register.inclusion_tag("races/standings.html#room")
 def card_standings(card: Card) -> dict[str, Any]:
+    last = card.races.exclude(game=None).values_list("game", flat=True).last()
     table = championships.Table(found) if (found := championships.on_card(card)) else None
     return {
+        "amendments": Amendment.objects.in_force(last or ""),
         "table": table,
         "rows": table.rows(part=slice(6)) if table else (),
     }

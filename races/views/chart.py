@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 from clubs.links import link_to
 from live.engine.public import view_of
 from live.models import Game
+from races.models import Amendment
 from races.selectors.chart import chart
 from races.systems import RACING_SYSTEMS
 
@@ -15,4 +16,5 @@ def result_chart(request: HttpRequest, game_id: str) -> HttpResponse:
     if view.system.rules.key not in RACING_SYSTEMS:
         raise Http404
     context = {"view": view, "link": link_to(request, view.url), **view.system.stage(view), **chart(view)}
+    context["amendments"] = Amendment.objects.in_force(view.id)
     return render(request, "races/chart.html", context)

@@ -62,7 +62,7 @@ class HorseOrRiderForm(forms.Form):
         if horse_or_rider.picture_id:
             self.fields["no_picture"] = forms.BooleanField(label="Remove the picture", required=False)
 
-    def clean_upload(self) -> BytesIO | None:
+    def clean_upload(self) -> bytes | None:
         """A browser forgets its file when the form comes back with an error, so the form carries the picture."""
         if (upload := self.cleaned_data["upload"]) and upload.size > LARGEST_PICTURE:
             raise forms.ValidationError(f"A picture is at most {LARGEST_PICTURE // 10**6} MB.")
@@ -72,11 +72,11 @@ class HorseOrRiderForm(forms.Form):
         if not upload:
             return None
         try:
-            self.chosen_picture = b64encode(pictures.shrink(upload)).decode()
+            webp = pictures.shrink(upload)
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
-        upload.seek(0)
-        return BytesIO(upload.read())
+        self.chosen_picture = b64encode(webp).decode()
+        return webp
 
     @property
     def horseplay(self) -> list[forms.BoundField]:

@@ -1,7 +1,7 @@
 """What owners and hosts do to a horse or a rider."""
 
 from collections.abc import Mapping
-from typing import IO, Any, cast
+from typing import Any, cast
 
 from django.db import transaction
 from django.db.models import ProtectedError
@@ -10,7 +10,7 @@ from django.utils import timezone
 from clubs.access import Actor, lock, require, role_of
 from clubs.models import Role
 from dice.errors import Refused
-from stables import looks, pictures
+from stables import looks
 from stables.access import require_keeper
 from stables.bookkeeping import bonuses, results
 from stables.bookkeeping.identity import move, set_fields
@@ -75,8 +75,8 @@ def save_horse(*, actor: Actor, horse: Horse, values: Mapping[str, Any]) -> Hors
 
 
 @transaction.atomic
-def set_picture(*, actor: Actor, horse_or_rider: HorseOrRider, upload: IO[bytes] | None) -> None:
-    webp = pictures.shrink(upload) if upload else None
+def set_picture(*, actor: Actor, horse_or_rider: HorseOrRider, webp: bytes | None) -> None:
+    """`webp` comes from `stables.pictures.shrink`."""
     horse_or_rider = _held(actor, horse_or_rider)
     Picture.objects.filter(pk=horse_or_rider.picture_id or 0).delete()
     horse_or_rider.picture = Picture.objects.create(webp=webp) if webp else None
@@ -89,7 +89,7 @@ def save_with_picture(
     actor: Actor,
     horse_or_rider: Horse | Rider,
     values: Mapping[str, Any],
-    upload: IO[bytes] | None,
+    webp: bytes | None,
     no_picture: bool,
 ) -> Horse | Rider:
     saved = (
@@ -97,8 +97,8 @@ def save_with_picture(
         if isinstance(horse_or_rider, Horse)
         else save_rider(actor=actor, rider=horse_or_rider, values=values)
     )
-    if upload or no_picture:
-        set_picture(actor=actor, horse_or_rider=saved, upload=upload)
+    if webp or no_picture:
+        set_picture(actor=actor, horse_or_rider=saved, webp=webp)
     return saved
 
 

@@ -66,7 +66,7 @@ def _horse_or_rider_form(request: ClubRequest, horse_or_rider: Horse | Rider) ->
             actor=request.actor,
             horse_or_rider=horse_or_rider,
             values=form.values,
-            upload=form.cleaned_data["upload"],
+            webp=form.cleaned_data["upload"],
             no_picture=form.cleaned_data.get("no_picture", False),
         )
         if "another" in request.POST:

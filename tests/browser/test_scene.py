@@ -12,11 +12,11 @@ from tests.support.games import named
 HORSE = {"body": 12, "agility": 12, "control": 12, "rider_control": 20, "threat": 3}
 LONG = "The Extraordinary Adventures of Sir {}"
 LOOK = """async () => {
-  const { player } = await import("/static/js/game/track.js"), { race } = player, { front } = race.layout;
+  const { player } = useModule("game/track"), { race } = player, { front } = race.layout;
   const labels = race.labels.map(({ picture, ...box }) => box), props = race.props.map(({ kind }) => kind);
   return { bodies: race.bodies, labels, props, front, frames: player.frames, photo: Boolean(race.print), own: race.own };
 }"""
-ARRIVED = """async (version) => (await import("/static/js/game/scene.js")).latestVersion() >= version"""
+ARRIVED = """async (version) => useModule("game/scene").latestVersion() >= version"""
 
 
 class Screen:

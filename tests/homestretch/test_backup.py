@@ -32,6 +32,7 @@ from clubs.models import Club
 from clubs.access import Actor
 from live.services import play
 from live.models import Event
+from stables.pictures import shrink
 from stables.services.crests import present_club
 from stables.services.horses import set_picture
 from stables.models import Picture
@@ -41,7 +42,7 @@ from tests.support.clubs import Guild, client_of, picture
 guild = Guild("Wiłłow \\\\N Downs 🐎")
 horses = guild.horses(3, notes="A tab\\t, a line\\n, a \\\\ and 100%s")
 guild.run(horses)
-set_picture(actor=Actor(guild.owner), horse_or_rider=horses[0], upload=picture())
+set_picture(actor=Actor(guild.owner), horse_or_rider=horses[0], webp=shrink(picture()))
 present_club(actor=Actor(guild.steward), club=guild.club, description="", upload=picture())
 Picture.objects.create(webp=b"").delete()
 guild.host.user_permissions.add(Permission.objects.last())

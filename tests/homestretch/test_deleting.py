@@ -11,6 +11,7 @@ from clubs.services import clubs
 from dice.errors import Refused
 from homestretch.services import deleting
 from stables import access
+from stables.pictures import shrink
 from stables.services.crests import present_club
 from stables.services.horses import offer, set_picture
 from tests.support import discord
@@ -29,7 +30,7 @@ def everything():
 def fill(guild):
     webhooks.connect(actor=Actor(guild.steward), club=guild.club, address=discord.new_address())
     horses = [guild.horse(sire="Thunder"), guild.horse(stable=guild.rival_stable)]
-    set_picture(actor=Actor(guild.owner), horse_or_rider=horses[0], upload=picture())
+    set_picture(actor=Actor(guild.owner), horse_or_rider=horses[0], webp=shrink(picture()))
     present_club(actor=Actor(guild.steward), club=guild.club, description="", upload=picture())
     guild.run(horses, riders=[guild.rider()])
     guild.start(guild.race(horses))

@@ -19,6 +19,7 @@ from live.services import play, players, rooms
 from live.services.games import create, run_again
 from races.selectors import fields
 from stables.models import Injury
+from stables.pictures import shrink
 from stables.services import horses
 from tests.support import discord
 from tests.support.betting import bet, guest, with_betting
@@ -403,7 +404,7 @@ def scene(public):
     webhooks.connect(actor=Actor(guild.steward), club=guild.club, address=discord.new_address())
     horse, spare, rider = guild.horse(races_as_picture=True), guild.horse(opening_bonus=4), guild.rider()
     field = [horse, guild.horse(stable=guild.rival_stable), guild.horse()]
-    horses.set_picture(actor=Actor(guild.owner), horse_or_rider=horse, upload=picture())
+    horses.set_picture(actor=Actor(guild.owner), horse_or_rider=horse, webp=shrink(picture()))
     horses.offer(actor=Actor(guild.owner), horse_or_rider=spare, to=guild.rival_stable)
     finished, abandoned, card = guild.run(field), guild.race(field), guild.card()
     guild.start(abandoned).do(play.abandon)

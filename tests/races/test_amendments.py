@@ -64,8 +64,14 @@ def test_the_reason_and_the_order_of_the_dice_stay_on_show(guild):
     race = guild.run([guild.horse("Ember"), guild.horse("Moth")])
     amend(guild, race, 1, 2, "<i>Barging")
     owner = client_of(guild.owner)
-    for page in (race.get_absolute_url(), race.game.get_absolute_url(), f"{race.card.follow_url}screen/"):
+    for page in (
+        race.get_absolute_url(),
+        race.game.get_absolute_url(),
+        f"{race.card.follow_url}screen/",
+        f"/watch/{race.game_id}/chart/",
+    ):
         assert "Ember is placed behind Moth: &lt;i&gt;Barging" in owner.get(page).text
+    assert "<b>Moth</b> 1st" in owner.get(race.game.get_absolute_url()).text
     assert "The dice gave: 1st Ember, 2nd Moth" in owner.get(race.get_absolute_url()).text
 
 

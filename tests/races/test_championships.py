@@ -2,6 +2,7 @@
 
 import csv
 import io
+from datetime import timedelta
 from fractions import Fraction
 
 import pytest
@@ -70,18 +71,27 @@ def test_a_series_has_no_champion_until_the_host_says_that_it_is_over(guild):
     assert champions(series) == {a}
 
 
-def test_the_last_race_crowns_and_an_undo_a_void_or_a_deleted_race_moves_the_title(guild):
+def test_the_last_race_crowns_and_an_undo_or_a_void_moves_the_title(guild):
     a, b = guild.horses(2)
     last, spare = guild.race([b, a]), guild.race([a, b])
     series = championship(guild, [guild.run([a, b]), spare], double=[last], complete=True)
     guild.finish(last)
     assert not champions(series)
     programme.delete_race(actor=Actor(guild.host), race=spare)
+    assert not champions(series), "deleting a race crowns nobody"
+    championship(guild, of=series, complete=True)
     assert champions(series) == {b}
     guild.hosted(last).undo()
     assert not champions(series)
     guild.void(guild.finish(last))
     assert champions(series) == {a}
+
+
+def test_the_form_offers_the_next_race_night_however_many_follow_it(guild):
+    race = guild.race()
+    for week in range(1, 30):
+        guild.race(card=guild.card(post_time=race.card.post_time + timedelta(weeks=week)))
+    assert f'name="race-{race.pk}"' in client_of(guild.host).get(guild.url("new-championship")).text
 
 
 def test_merging_two_records_adds_their_points(guild):

@@ -8,8 +8,9 @@ from django.utils import timezone
 from clubs.access import Actor
 from clubs.services import accounts
 from dice.errors import Refused
+from live.services import play
 from races.rules.championship import balanced
-from races.services import entries, programme, qualifying
+from races.services import entries, programme, qualifying, running
 from races.services.heats import add_heats
 from tests.support.championships import amend, champions, championship, feed, field, take_back
 from tests.support.clubs import Guild, client_of, fresh
@@ -127,6 +128,63 @@ def test_a_race_cannot_be_fed_by_a_later_one_or_overfilled(guild):
         feed(guild, final, heats, first=4)
 
 
+def test_a_final_cannot_be_moved_ahead_of_its_heats(guild):
+    heat, final = guild.race(), guild.race()
+    feed(guild, final, [heat])
+    with pytest.raises(Refused, match="must come after"):
+        programme.save_card(
+            actor=Actor(guild.host),
+            club=guild.club,
+            card=heat.card,
+            values={"post_time": final.card.post_time + timedelta(days=1)},
+        )
+    with pytest.raises(Refused, match="must come after"):
+        programme.move_race_up(actor=Actor(guild.host), race=heats_and_final(guild)[-1])
+
+
+def test_a_final_that_is_started_afresh_takes_the_results_as_they_now_stand(guild):
+    one, two, heats, final = heats_and_final(guild)
+    for heat in heats:
+        guild.finish(heat)
+    hosted = guild.start(final)
+    amend(guild, heats[0], 1)
+    hosted.do(play.abandon)
+    running.reopen(actor=Actor(guild.host), race=final)
+    assert field(final) == {*one[1:3], *two[:2]}
+
+
+def test_a_void_final_crowns_nobody(guild):
+    _, _, heats, final = heats_and_final(guild)
+    series = championship(guild, heats, double=[final], complete=True)
+    guild.void([guild.finish(race) for race in (*heats, final)][-1])
+    assert not champions(series)
+
+
+def test_a_copied_card_keeps_its_final_fed(guild):
+    *_, final = heats_and_final(guild)
+    *heats, copied = programme.copy_card(actor=Actor(guild.host), card=final.card).races.all()
+    assert list(copied.qualifying.heats.all()) == heats
+
+
+def test_a_qualifier_with_no_rider_or_new_stats_holds_the_final_up_and_is_never_left_out(guild):
+    stats = {"strength": 10, "intelligence": 10, "agility": 10}
+    card, own, rivals = guild.card(), guild.rider(**stats), guild.rider(stable=guild.rival_stable, **stats)
+    fields = [[guild.horse(), guild.horse(stable=guild.rival_stable)] for _ in range(2)]
+    heats = [
+        guild.race(horses, riders=[own, rivals], card=card, system="flat", sealed=True) for horses in fields
+    ]
+    final = feed(guild, guild.race(card=card, system="flat"), heats, first=1)
+    for heat in heats:
+        guild.start(heat).pull_up(2).finish()
+    for page in (final, card):
+        assert client_of(guild.host).get(page.get_absolute_url()).status_code == 200
+    with pytest.raises(Refused, match="needs a rider"):
+        guild.start(final)
+    guild.rider(**stats)
+    with pytest.raises(Refused, match="has qualified, but"):
+        guild.start(final)
+
+
 def test_heats_are_dealt_to_and_fro():
     assert balanced(range(1, 9), 3) == [[1, 6, 7], [2, 5, 8], [3, 4]]
 
@@ -181,6 +239,7 @@ def test_the_form_takes_ticked_and_pasted_horses_together(guild):
     form |= {"class": "open", "ties": "dead-heat", "dice": "sealed"}
     assert "no horse called “Mothh”" in client_of(guild.host).post(url, form | {"names": "Mothh"}).text
     client_of(guild.host).post(url, form | {"names": f"ember lane\r\n\r\n MOTH \n{ticked[0]}"})
+    assert "has heats already" in client_of(guild.host).post(url, form | {"names": "Moth\nEmber Lane"}).text
     assert [len(field(race)) for race in card.races.all()] == [2, 2, 0]
 
 

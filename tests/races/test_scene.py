@@ -10,6 +10,7 @@ from live.picture.drawing import png, svg
 from live.realtime.frames import board_html
 from live.selectors.history import record_of
 from races.systems import hazards
+from stables.pictures import shrink
 from stables.services import horses
 from tests.support.clubs import picture
 from tests.support.games import Hosted, named
@@ -71,7 +72,7 @@ def test_the_podium_says_what_each_won_on_the_page_and_in_the_links_picture(guil
 def test_a_private_picture_reaches_a_race_only_if_its_owner_races_as_it(guild, client):
     field = [guild.horse(races_as_picture=True), guild.horse()]
     for horse in field:
-        horses.set_picture(actor=Actor(guild.owner), horse_or_rider=horse, upload=picture())
+        horses.set_picture(actor=Actor(guild.owner), horse_or_rider=horse, webp=shrink(picture()))
     view = guild.hosted(guild.run(field)).view
     assert [client.get(f"{view.url}runner/{post}/picture/").status_code for post in (1, 2, 3)] == [
         200,
@@ -80,7 +81,7 @@ def test_a_private_picture_reaches_a_race_only_if_its_owner_races_as_it(guild, c
     ]
     assert client.get(view.url).text.count("/picture/") == 1
     assert svg(view).count("data:image/webp") == 1
-    horses.set_picture(actor=Actor(guild.owner), horse_or_rider=field[0], upload=None)
+    horses.set_picture(actor=Actor(guild.owner), horse_or_rider=field[0], webp=None)
     assert client.get(f"{view.url}runner/1/picture/").status_code == 404
     assert png(view).startswith(b"\x89PNG")
 

@@ -12,6 +12,7 @@ from stables import pictures
 from stables.forms import horses as forms
 from stables.looks import SHAPES
 from stables.models import Horse, Picture
+from stables.pictures import shrink
 from stables.selectors import pedigree
 from stables.services import horses
 from tests.support.clubs import Guild, client_of, fresh, picture, record_of
@@ -115,7 +116,9 @@ def test_a_picture_is_shrunk_and_loses_its_metadata(guild):
     exif[0x010F] = "A camera"
     for _ in range(2):
         horses.set_picture(
-            actor=Actor(guild.owner), horse_or_rider=horse, upload=picture((1440, 720), "JPEG", exif=exif)
+            actor=Actor(guild.owner),
+            horse_or_rider=horse,
+            webp=shrink(picture((1440, 720), "JPEG", exif=exif)),
         )
     served = Image.open(BytesIO(client_of(guild.owner).get(guild.url("picture", "horse", horse.pk)).content))
     assert (served.format, served.size, dict(served.getexif())) == ("WEBP", (720, 360), {})

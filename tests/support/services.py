@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from tests.support.discord import until
@@ -15,6 +17,17 @@ from tests.support.server import free_port
 def answers(port):
     with socket.socket() as trial:
         return trial.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def frozen(*pids):
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        for pid in pids:
+            os.kill(pid, signal.SIGCONT)
 
 
 class Redis:
@@ -65,6 +78,11 @@ class Postgres:
         """As if its machine had lost power."""
         if (self.folder / "data/postmaster.pid").exists():
             self._run("pg_ctl", "stop", "--wait", "-m", "immediate")
+
+    @property
+    def pids(self):
+        first = (self.folder / "data/postmaster.pid").read_text().split()[0]
+        return [int(first), *map(int, subprocess.check_output(["pgrep", "--parent", first]).split())]
 
     def _run(self, program, *arguments):
         command = [self.programs / program, "-D", "data", *arguments]

@@ -41,7 +41,9 @@ function moveTo(page) {
   history.replaceState(null, "", pageAddress + location.search);
   showHeld();
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
-  for (const { id } of document.querySelectorAll("[data-of-game]")) swap(page, id);
+  // A guest is sent the page that strangers get, and their slip brings itself up to date.
+  const kept = document.querySelector("#slip[data-account]") && !page.querySelector("#slip[data-account]") ? ["betting", "share"] : [];
+  for (const { id } of document.querySelectorAll("[data-of-game]")) if (!kept.includes(id)) swap(page, id);
   swap(page, "stage");
   leaveAt = 0;
   showSnapshot(frameOf(page, [...SNAPSHOT, ...OF_BETS]), { force: true });
@@ -63,7 +65,7 @@ function show(page) {
   if (byId("stage") !== stage) document.dispatchEvent(new CustomEvent("fresh:stage"));
   if (own) patchTo(page.getElementById("own")).forEach((added) => htmx.process(added));
   // Someone who had no part in the last game may have one in this.
-  for (const script of page.querySelectorAll("script[type=module]")) import(script.getAttribute("src"));
+  startModules(page);
   for (const frame of ahead.splice(0)) receive(frame);
   checkStage();
 }

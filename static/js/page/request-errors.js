@@ -22,6 +22,11 @@ function askAndResend(question, { elt, triggeringEvent }) {
   htmx.trigger(elt, triggeringEvent.type);
 }
 
+// Just as it was pressed, unless the page has moved on from it.
+function sendAgain({ verb, path, elt, target, formData, triggeringEvent }) {
+  if (elt.isConnected) htmx.ajax(verb, path, { source: elt, target, values: formData, event: triggeringEvent });
+}
+
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb === "post" && confirmed.delete(detail.elt)) detail.parameters.confirmed = "yes";
 });
@@ -35,6 +40,11 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   if (GATEWAY_ERRORS.includes(xhr.status)) {
     detail.isError = false;
     return reportNoAnswer(event);
+  }
+  if (xhr.getResponseHeader("X-Busy") && byUser(requestConfig)) {
+    detail.shouldSwap = detail.isError = false;
+    toast("The server is busy. Trying again…");
+    return setTimeout(sendAgain, xhr.getResponseHeader("Retry-After") * 1000, requestConfig);
   }
   // A refusal comes as plain text. It is shown, never swapped into the page.
   if (xhr.status < 400 || !xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return;

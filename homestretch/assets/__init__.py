@@ -1,0 +1,1 @@
+"""Styles, scripts and drawings, as the server hands them out."""
