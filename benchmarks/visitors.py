@@ -98,19 +98,15 @@ class Site:
     listening: list[Connection] = field(default_factory=list)
     turned_away: int = 0
 
-    @property
-    def host(self) -> str:
-        return "localhost" if self.tls else HOST
-
     async def connect(self) -> Connection:
-        named = {"ssl": self.tls, "server_hostname": self.host} if self.tls else {}
+        named = {"ssl": self.tls, "server_hostname": HOST} if self.tls else {}
         return (await asyncio.get_running_loop().create_connection(Connection, HOST, self.port, **named))[1]  # type: ignore[call-overload,no-any-return]
 
     def request(
         self, path: str, body: bytes | None = None, headers: Mapping[str, str] | None = None
     ) -> bytes:
         length = {} if body is None else {"Content-Length": len(body), "Content-Type": "application/json"}
-        lines = {"Host": f"{self.host}:{self.port}", **BROWSER, **length, **(headers or {})}
+        lines = {"Host": f"{HOST}:{self.port}", **BROWSER, **length, **(headers or {})}
         head = "".join(f"{name}: {value}\r\n" for name, value in lines.items())
         return f"{'GET' if body is None else 'POST'} {path} HTTP/1.1\r\n{head}\r\n".encode() + (body or b"")
 
@@ -139,7 +135,7 @@ class Site:
                 return False
         connection.close()
         connection = await self.connect()
-        reply = await connection.ask(HANDSHAKE.format(path=path, host=self.host, port=self.port).encode())
+        reply = await connection.ask(HANDSHAKE.format(path=path, host=HOST, port=self.port).encode())
         if reply.status != 101:
             raise RuntimeError(f"A socket was answered {reply.status}.")
         if is_socket_io := "socket.io" in path:

@@ -1,19 +1,16 @@
-"""Where the apps are joined: the game systems, who handles the engine's events, and the work that falls due."""
+"""Where the apps are joined: the game systems, and who handles the engine's events."""
 
 from django.contrib.auth.signals import user_logged_in
 
-from background import scheduler
 from betting.services import opening, settling
 from busting.services import results as ride_results
 from busting.system import BroncBusting
-from chat.services import delivery, outbox
-from clubs.services import accounts
-from homestretch.middleware import receipts
-from homestretch.services import deleting, reminders, standings_news
+from chat.services import outbox
+from homestretch.services import standings_news
 from live.engine import events, systems
 from live.realtime import broadcast
-from live.services import clock, forecasts, guests, rooms
-from races.services import automatic_cards, courses, joining, standings
+from live.services import rooms
+from races.services import courses, joining, standings
 from races.services import results as race_results
 from races.systems import RACING_SYSTEMS
 from stables import divisions
@@ -45,16 +42,3 @@ def connect() -> None:
     standings.moved.connect(standings_news.tell)
     merging.horses_merged.connect(standings.follow_merge)
     user_logged_in.connect(courses.adopt)
-
-    scheduler.always(forecasts.work_through_queue)
-    scheduler.every(0.25, clock.play_due_games)
-    scheduler.every(0.25, delivery.dispatch)
-    scheduler.every(0.5, opening.price_due_races)
-    scheduler.every(0.5, automatic_cards.run_due_cards)
-    scheduler.every(2, deleting.delete_closed_clubs)
-    scheduler.every(5, reminders.queue_due)
-    scheduler.every(60, rooms.let_codes_lapse)
-    scheduler.every(600, receipts.forget_old)
-    scheduler.every(3600, delivery.prune)
-    scheduler.every(3600, guests.forget_past_hours)
-    scheduler.every(3600, accounts.forget_old_sessions)

@@ -1,6 +1,5 @@
 """How long the server waits for its database. Commands, whose statements may be long, keep the usual waits."""
 
-from functools import cache
 from typing import Any
 
 from django.db import connection, connections
@@ -8,7 +7,6 @@ from django.db import connection, connections
 WAIT_SECONDS = 5
 
 
-@cache
 def limit_waits() -> None:
     options = connections.settings["default"]["OPTIONS"]
     if connection.vendor == "sqlite":

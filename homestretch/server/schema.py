@@ -1,8 +1,10 @@
 """Which migrations a database has had, and the tables that those make. Django documents none of this."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.core.management import call_command
 from django.core.management.commands import migrate
 from django.db import connection
@@ -18,6 +20,16 @@ type Step = tuple[str, str]
 
 def applied() -> list[Step]:
     return sorted(MigrationRecorder(connection).applied_migrations())
+
+
+def is_current() -> bool:
+    """Whether it has had just the migrations that are on disk. It goes by their names, since loading them is slow."""
+    on_disk = {
+        (app.label, file.stem)
+        for app in apps.get_app_configs()
+        for file in Path(app.path, "migrations").glob("[!_]*.py")
+    }
+    return set(applied()) == on_disk
 
 
 def unknown(steps: Iterable[Step]) -> list[str]:

@@ -1,16 +1,24 @@
 """Starts the work beside requests under any ASGI server, so that a timed race does not wait for a visitor."""
 
 import sys
+from functools import cache
 from typing import Any, cast
 
 from background import scheduler
+from homestretch import schedule
 from homestretch.server import database
 from homestretch.server.asgi import Application
 from live.realtime.hub import hub
 
 
-def start() -> None:
+@cache
+def _prepare() -> None:
     database.limit_waits()
+    schedule.register()
+
+
+def start() -> None:
+    _prepare()
     hub.start()
     scheduler.start()
 

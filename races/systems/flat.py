@@ -22,7 +22,6 @@ from races.rules.flat import (
     handicaps,
     jump_chance,
 )
-from races.rules.odds import match_chances
 from races.rules.scale import scale_of
 from races.systems.base import RacingSystem
 from races.systems.board import Lane, Stretch, behind, lengths_behind, with_minus
@@ -197,6 +196,8 @@ class Flat(RacingSystem[Options, Rider, Scores]):
         return ("no aids", "one aid", "crop and spurs")[int(pick)]
 
     def exact_chances(self, race: Race, now: Scores) -> tuple[float, ...] | None:
+        from races.rules.odds import match_chances  # NumPy is slow to load.
+
         return match_chances(race, now)
 
     def roll_up(self, lot: random.Random) -> Stored:

@@ -6,7 +6,6 @@ from dice.rules import Stored
 from live.engine.state import Prompt
 from live.engine.systems import PublicGame
 from races import models
-from races.rules.odds import race_day_chances, race_day_placings
 from races.rules.race_day import (
     CALLS,
     CLASS_NAMES,
@@ -140,9 +139,13 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
         return [*map(str, nudges), sums, *map(str, since)]
 
     def exact_chances(self, race: Race, now: Totals) -> tuple[float, ...]:
+        from races.rules.odds import race_day_chances  # NumPy is slow to load.
+
         return race_day_chances(race, now)
 
     def exact_placings(self, race: Race, places: int) -> list[float]:
+        from races.rules.odds import race_day_placings  # NumPy is slow to load.
+
         return race_day_placings(race, places)
 
     def roll_up(self, lot: random.Random) -> Stored:

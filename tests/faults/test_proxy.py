@@ -2,10 +2,6 @@
 
 import secrets
 import shutil
-import ssl
-import subprocess
-from contextlib import contextmanager
-from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -14,41 +10,13 @@ from websockets.sync.client import connect
 
 from tests.faults.conftest import started_together
 from tests.faults.spectators import hear, reaches
+from tests.support.caddy import caddy
 from tests.support.discord import until
 from tests.support.needs import need
 from tests.support.server import Server, free_port, scratch_database
-from tests.support.services import Redis, answers
+from tests.support.services import Redis
 
-CADDYFILE = Path(__file__).parents[2] / "deploy/Caddyfile"
-ON_LOOPBACK_ONLY = """{
-    admin off
-    local_certs
-    skip_install_trust
-    auto_https disable_redirects
-    default_bind 127.0.0.1
-}
-"""
 RACE = {"system": "race-day", "entries": [{"name": "Ember Lane"}, {"name": "Salt Marsh"}]}
-
-
-@contextmanager
-def caddy(folder, port, servers):
-    """Yields a TLS context that trusts only this Caddy."""
-    (folder / "Caddyfile").write_text(ON_LOOPBACK_ONLY + CADDYFILE.read_text())
-    env = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(folder)) | {
-        "HOMESTRETCH_DOMAIN": f"127.0.0.1:{port}",
-        "HOMESTRETCH_UPSTREAMS": " ".join(f"127.0.0.1:{server.port}" for server in servers),
-    }
-    log = folder / "caddy.log"
-    with log.open("w") as errors:
-        process = subprocess.Popen([shutil.which("caddy"), "run"], cwd=folder, env=env, stderr=errors)
-    try:
-        until(lambda: process.poll() is not None or "certificate obtained" in log.read_text())
-        assert answers(port), log.read_text()
-        yield ssl.create_default_context(cafile=folder / "caddy/pki/authorities/local/root.crt")
-    finally:
-        process.kill()
-        process.wait()
 
 
 @pytest.fixture(scope="module")

@@ -27,7 +27,8 @@ class Connection:
         self.reader = ClientProtocol(None, state=State.OPEN)
         self.reader.extensions = [PerMessageDeflate(False, False, 15, 15)] * deflates
         DirectSender(
-            audience, SimpleNamespace(transport=self, state=1, STATE_OPEN=1, _perMessageCompress=deflates or None)
+            audience,
+            SimpleNamespace(transport=self, state=1, STATE_OPEN=1, _perMessageCompress=deflates or None),
         )
 
     def getHandle(self):
@@ -59,7 +60,9 @@ class Connection:
     def deliver(self, data):
         self.reader.receive_data(data)
         assert self.reader.parser_exc is None
-        self.heard += [frame.data.decode() for frame in self.reader.events_received() if frame.opcode is Opcode.TEXT]
+        self.heard += [
+            frame.data.decode() for frame in self.reader.events_received() if frame.opcode is Opcode.TEXT
+        ]
 
 
 @pytest.mark.parametrize("seed", range(5))

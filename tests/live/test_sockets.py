@@ -153,7 +153,8 @@ def test_a_socket_that_sends_is_closed(server, message):
 
 @pytest.mark.parametrize("text", ["", "a" * 125, "a" * 126, "a" * 65535, "a" * 65536, "馬" * 42], ids=len)
 def test_a_prebuilt_frame_is_what_a_library_would_send(text):
-    assert websocket_frame(text.encode()) == WebSocketFrame(Opcode.TEXT, text.encode()).serialize(mask=False)
+    payload = text.encode()
+    assert websocket_frame(payload) == WebSocketFrame(Opcode.TEXT, payload).serialize(mask=False)
 
 
 class Listener:
