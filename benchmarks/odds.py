@@ -6,10 +6,11 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
 from statistics import median
 from typing import Any
 
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 
 from benchmarks import servers
 from benchmarks.crowd import PATIENCE_SECONDS
@@ -19,6 +20,7 @@ from benchmarks.report import Target, report
 type Timings = dict[str, list[float]]
 
 MARGIN = 0.02
+RACES, ROUNDS, PACE = 10, 6, 3.0
 RIDER = {"str": 10, "int": 10, "agi": 10}
 HORSE = {"body": 12, "agility": 12, "control": 12, "rider_control": 14, "threat": 2}
 STAR = {"body": 17, "agility": 18, "control": 17, "rider_control": 19, "threat": 7}
@@ -55,9 +57,12 @@ class Race:
         self.state = self.server.call("POST", f"/api/v1/races/{self.state['id']}/advance", body, self.headers)
         return time.perf_counter() - start
 
+    def listen(self) -> ClientConnection:
+        return connect(f"ws://{HOST}:{self.server.port}{self.state['json_socket']}", proxy=None)
+
     def await_odds(self) -> float:
         """Listen until the odds come, and give their margin of error."""
-        with connect(f"ws://{HOST}:{self.server.port}{self.state['json_socket']}", proxy=None) as socket:
+        with self.listen() as socket:
             while not (frame := json.loads(socket.recv(PATIENCE_SECONDS)))["chances"]:
                 pass
         return float(frame["chances_margin"])
@@ -111,17 +116,64 @@ def bystander(server: servers.Server, samples: int, timings: Timings) -> list[Ta
     return [Target(f"{busy}, against at rest", paired(timings, busy, idle), at_most=1.1)]
 
 
+def crowded(server: servers.Server, *, together: bool) -> list[Target]:
+    """Ten large hazard races, each with a round every 3 seconds: all at one moment, or evenly spread."""
+    name = f"{RACES} hazard races {'in step' if together else 'out of step'}"
+    margins: dict[tuple[int, int], float] = {}
+    waits = []
+    with ExitStack() as sockets:
+
+        def begin() -> tuple[Race, ClientConnection]:
+            race = Race(server, "hazard", [HORSE] * 20, {})
+            return race, sockets.enter_context(race.listen())
+
+        races = [begin() for _ in range(RACES)]
+        played, since, start = [0] * RACES, [0.0] * RACES, time.perf_counter()
+        while min(played) <= ROUNDS:
+            time.sleep(0.01)
+            for at, (race, socket) in enumerate(races):
+                with suppress(TimeoutError):
+                    while 0 < played[at] <= ROUNDS:
+                        frame = json.loads(socket.recv(0))
+                        if frame.get("chances") and frame["version"] == race.state["version"]:
+                            waits.append(time.perf_counter() - since[at])
+                            margins[at, played[at]] = 100 * frame["chances_margin"]
+                if time.perf_counter() - start < PACE * (played[at] + (0 if together else at / RACES)):
+                    continue
+                played[at] += 1
+                if played[at] <= ROUNDS:
+                    race.advance()
+                    if race.state["finished"]:  # It needs no more odds, so another takes its place.
+                        races[at] = begin()
+                    since[at] = time.perf_counter()
+    if margins:
+        print(
+            f"{name}: odds after a median of {median(waits):.2f} s, with a margin of "
+            f"{median(margins.values()):.1f} points at the median and {max(margins.values()):.1f} at worst"
+        )
+    return [
+        Target(f"{name}, odds before the next round", len(margins), at_least=RACES * ROUNDS, unit="rounds")
+    ]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.odds", description=__doc__)
     parser.add_argument("--samples", type=int, default=7)
-    samples = parser.parse_args().samples
-    if samples < 1:
+    parser.add_argument("--crowded", action="store_true", help="only the ten races at once")
+    options = parser.parse_args()
+    if (samples := options.samples) < 1:
         parser.error("--samples must be at least 1")
     machine = Machine.claim(sockets=2)
     timings: Timings = defaultdict(list)
-    with servers.homestretch(machine) as server:
-        targets = exact(machine, server, samples, timings)
-        targets += simulated(server, samples, timings) + bystander(server, samples, timings)
+    targets = []
+    if not options.crowded:
+        with servers.homestretch(machine) as server:
+            targets += exact(machine, server, samples, timings)
+            targets += simulated(server, samples, timings) + bystander(server, samples, timings)
+    for together in (False, True):
+        with servers.homestretch(machine) as server:
+            Race(server, "hazard", [HORSE] * 2, {}).await_odds()  # The worker has started.
+            targets += crowded(server, together=together)
     return report(f"Live odds, {samples} samples", timings, targets)
 
 

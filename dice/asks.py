@@ -1,6 +1,7 @@
 """The things that a round of any game may ask for. A round is a generator that yields them."""
 
 from collections.abc import Callable, Generator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 type Pick = int | str
@@ -63,6 +64,12 @@ type Ask = Roll | Choose | Watch
 type Play[Result] = Generator[Ask, Sequence[Any], Result]
 
 
+@lru_cache(4096)
+def one_die(faces: int, post: int, purpose: str) -> Roll:
+    """Kept, since a simulation asks for the same few again and again."""
+    return Roll((Die(faces, post, purpose),))
+
+
 def roll(faces: int, post: int, purpose: str) -> Play[int]:
-    (face,) = yield Roll((Die(faces, post, purpose),))
+    (face,) = yield one_die(faces, post, purpose)
     return int(face)

@@ -1,8 +1,9 @@
 """The d20 save: it succeeds above the difficulty (DV) and not above the score."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from dice.asks import Die, Play, Roll, Target
+from dice.asks import Die, Roll, Target
 
 DIFFICULTIES = {0: "easy", 4: "difficult", 8: "near impossible"}
 
@@ -23,9 +24,16 @@ class Save(NamedTuple):
         )
 
 
-def save(post: int, purpose: str, ability: str, score: int, dv: int, rival: int | None) -> Play[Save]:
-    (die,) = yield Roll((Die(20, post, purpose, Target(ability, score, dv, rival)),))
-    return Save(ability, score, dv, die)
+@lru_cache(8192)
+def save_die(post: int, purpose: str, ability: str, score: int, dv: int, rival: int | None) -> Roll:
+    """Kept, since a simulation asks for the same ones again and again."""
+    return Roll((Die(20, post, purpose, Target(ability, score, dv, rival)),))
+
+
+@lru_cache(8192)
+def judged(ability: str, score: int, dv: int, die: int) -> tuple[Save, bool]:
+    """A save, and whether it was made."""
+    return (save := Save(ability, score, dv, die)), save.made
 
 
 def save_chance(score: int, dv: int) -> float:

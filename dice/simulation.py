@@ -6,14 +6,34 @@ from collections import Counter
 from collections.abc import Sequence
 from math import sqrt
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 from dice.asks import Choose, Roll
 from dice.rules import AnyRules, AnySetup, Stored
 
 MARGIN = 0.02
 """The aim: each chance within this of the truth, 19 times in 20."""
-BATCH = 50
+FEWEST_GAMES = 50
+BATCH = 5
+
+
+class Sample(NamedTuple):
+    """The games that have been played out from one standing."""
+
+    wins: Sequence[int]
+    games: int = 0
+    seconds: float = 0
+    """Of processor time."""
+
+    @property
+    def chances(self) -> list[float]:
+        return [won / self.games for won in self.wins]
+
+    @property
+    def margin(self) -> float:
+        # Two wins and two losses are added, so that a chance near 0 or 1 is not taken for a sure one.
+        games = self.games + 4
+        return 1.96 * sqrt(max((won + 2) * (games - won - 2) for won in self.wins) / games**3)
 
 
 def play_out(rules: AnyRules, setup: AnySetup, standing: Any, lot: random.Random) -> Any:
@@ -39,31 +59,41 @@ def play_out(rules: AnyRules, setup: AnySetup, standing: Any, lot: random.Random
     return standing
 
 
-def estimate(
-    rules: AnyRules, setup: AnySetup, standing: Any, *, seconds: float, lot: random.Random | None = None
-) -> tuple[list[float], float]:
-    """Each post's chance of winning, and the margin of error reached in the processor time allowed."""
-    lot, deadline = lot or random.Random(), time.process_time() + seconds
-    wins, games = [0] * len(setup.entries), 0
+def enlarged(
+    sample: Sample,
+    rules: AnyRules,
+    setup: AnySetup,
+    standing: Any,
+    *,
+    seconds: float,
+    lot: random.Random | None = None,
+) -> Sample:
+    """With more games, until its margin is met or so much more processor time has gone."""
+    lot, start, before, wins = lot or random.Random(), time.process_time(), sample.seconds, list(sample.wins)
     while True:
         for _ in range(BATCH):
             for post in rules.winners(play_out(rules, setup, standing, lot)):
                 wins[post - 1] += 1
-        games += BATCH
-        # Two wins and two losses are added, so that a chance near 0 or 1 is not taken for a sure one.
-        margin = max(
-            1.96 * sqrt((chance := (won + 2) / (games + 4)) * (1 - chance) / (games + 4)) for won in wins
-        )
-        if margin <= MARGIN or time.process_time() > deadline:
-            return [won / games for won in wins], margin
+        spent = time.process_time() - start
+        sample = Sample(wins, sample.games + BATCH, before + spent)
+        if spent >= seconds or sample.margin <= MARGIN:
+            return sample
 
 
-def estimate_stored(
-    module: str, options: Stored, entries: Sequence[Stored], standing: Stored, seconds: float
+def estimate(
+    rules: AnyRules, setup: AnySetup, standing: Any, *, seconds: float, lot: random.Random | None = None
 ) -> tuple[list[float], float]:
+    """Each post's chance of winning, and the margin of error reached in the processor time allowed."""
+    sample = enlarged(Sample([0] * len(setup.entries)), rules, setup, standing, seconds=seconds, lot=lot)
+    return sample.chances, sample.margin
+
+
+def enlarged_stored(
+    sample: Sample, module: str, options: Stored, entries: Sequence[Stored], standing: Stored, seconds: float
+) -> Sample:
     """For another process, which is sent plain data and the module that holds the `RULES`."""
     rules: AnyRules = resolve_name(f"{module}:RULES")
-    return estimate(rules, rules.setup(options, entries), rules.load(standing), seconds=seconds)
+    return enlarged(sample, rules, rules.setup(options, entries), rules.load(standing), seconds=seconds)
 
 
 def placings_stored(
@@ -73,7 +103,7 @@ def placings_stored(
     rules: AnyRules = resolve_name(f"{module}:RULES")
     setup, lot, deadline = rules.setup(options, entries), random.Random(), time.process_time() + seconds
     start, games, counts = rules.start(setup), 0, Counter[tuple[int, int | None]]()
-    while games < BATCH or (games < most_games and time.process_time() < deadline):
+    while games < FEWEST_GAMES or (games < most_games and time.process_time() < deadline):
         counts.update(enumerate(play_out(rules, setup, start, lot).positions))
         games += 1
     return [

@@ -1,11 +1,11 @@
-"""The games whose odds are waiting to be simulated. `live.services.forecasts` takes them in turn."""
+"""The games whose odds are waiting to be simulated. `live.services.forecasts` shares its time among them."""
 
 import threading
 
 MOST_WAITING = 500
 
 waiting: dict[str, None] = {}
-"""Their ids, in order. A game is here once, and gets the odds of the standing that it has when its turn comes."""
+"""Their ids, in order. A game is here once, and gets the odds of the standing that it has when it is taken in."""
 added = threading.Event()
 
 

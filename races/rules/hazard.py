@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from operator import not_
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
-from dice.asks import Choice, Choose, Die, Play, Roll, Watch, roll
+from dice.asks import Choice, Choose, Die, Play, Roll, Watch, one_die
 from dice.errors import Refused
 from dice.rules import Entry, Intervention, Name, Rules, Setup, StrictModel
-from dice.saves import Save, save
+from dice.saves import Save, judged, save_die
 from races.rules.field import PULL_UP, RaceStanding, summary, taken_out
 
 THROWN, INJURED = "thrown", "injured"
@@ -101,33 +102,44 @@ def check(race: Race) -> None:
             )
 
 
+@cache
+def fatigue_choice(post: int) -> Choose:
+    return Choose((Choice(post, "fatigue", ("slow", "push"), "slow"),))
+
+
+@cache
+def advantage_choice(post: int, ahead: int) -> Choose:
+    return Choose((Choice(post, "advantage", tuple(range(ahead + 1)), 1),))
+
+
 class Pack:
     """The field in the course of one round. Each face of the d6 is a method, which says what came of it."""
 
     def __init__(self, race: Race, before: Order) -> None:
-        self.race, self.before = race, before
+        self.race, self.before, self.distance = race, before, checkpoints(race)
         self.order, self.reached = list(before.order), before.reached
         self.out, self.hurt, self.left_at = list(before.out), list(before.hurt), dict(before.left_at)
         self.turns: list[Turn] = []
-        self.saves: list[Save] = []
+        self.saves: tuple[Save, ...] = ()
         self.rival: int | None = None
         self.row: int | None = None
 
-    def take_turn(self, post: int) -> Play[None]:
-        self.saves, self.rival, self.row = [], None, None
-        face = yield from roll(6, post, "turn")
-        happening = FACES[face][1]
-        outcome = (
-            (yield from happening(self, post, self.race.entries[post - 1]))
-            if happening
-            else self.expiration()
-        )
-        outcome = self.out[post - 1] or outcome
-        self.turns.append(
-            Turn(
-                post, face, outcome, self.rival, tuple(self.saves), self.row, tuple(self.order), self.reached
+    def take_turns(self) -> Play[Order]:
+        yield Watch(self.standing)
+        order, entries = self.order, self.race.entries
+        for post in self.before.order:
+            self.saves, self.rival, self.row = (), None, None
+            (face,) = yield one_die(6, post, "turn")
+            happening = FACES[face][1]
+            outcome = (
+                (yield from happening(self, post, entries[post - 1])) if happening else self.expiration()
             )
-        )
+            outcome = self.out[post - 1] or outcome
+            turn = post, face, outcome, self.rival, self.saves, self.row, tuple(order), self.reached
+            self.turns.append(tuple.__new__(Turn, turn))  # In half the time of Turn(*turn).
+            if self.over():
+                break
+        return self.standing(1)
 
     def challenge(self, post: int, horse: Mount) -> Play[str]:
         if not (behind := self.neighbour(post, +1)):
@@ -140,7 +152,7 @@ class Pack:
     def fatigue(self, post: int, horse: Mount) -> Play[str]:
         if not (behind := self.neighbour(post, +1)):
             return "unchallenged"
-        (choice,) = yield Choose([Choice(post, "fatigue", ("slow", "push"), "slow")])
+        (choice,) = yield fatigue_choice(post)
         if choice == "slow":
             self.move(post, +1)
             return "slows"
@@ -158,10 +170,13 @@ class Pack:
         return "checkpoint"
 
     def locality(self, post: int, horse: Mount) -> Play[str]:
-        self.row = yield from roll(len(self.race.options.track), post, "track")
-        hazard = self.race.options.track[self.row - 1]
-        ability = max(hazard.saves, key=lambda name: getattr(horse, name))
-        outcome = yield from self.try_to_pass(post, ability.upper(), getattr(horse, ability))
+        track = self.race.options.track
+        (row,) = yield one_die(len(track), post, "track")
+        self.row, hazard, ability, best = row, track[row - 1], "", 0
+        for name in hazard.saves:
+            if (score := getattr(horse, name)) > best:
+                ability, best = name, score
+        outcome = yield from self.try_to_pass(post, ability.upper(), best)
         if hazard.spooks:
             yield from self.spook(post, horse)
         return outcome
@@ -172,7 +187,7 @@ class Pack:
     def advantage(self, post: int, horse: Mount) -> Play[str]:
         if not (ahead := self.order.index(post)):
             return "leads"
-        (places,) = yield Choose([Choice(post, "advantage", tuple(range(ahead + 1)), 1)])
+        (places,) = yield advantage_choice(post, ahead)
         if not places:
             return "declines"
         return (yield from self.try_to_pass(post, RIDER_CONTROL, horse.rider_control, places, harder=places))
@@ -192,8 +207,10 @@ class Pack:
             self.leave(post, THROWN)
 
     def save(self, post: int, purpose: str, ability: str, score: int, dv: int) -> Play[bool]:
-        self.saves.append(made := (yield from save(post, purpose, ability, score, dv, self.rival)))
-        return made.made
+        (die,) = yield save_die(post, purpose, ability, score, dv, self.rival)
+        save, made = judged(ability, score, dv, die)
+        self.saves += (save,)
+        return made
 
     def neighbour(self, post: int, offset: int) -> Mount | None:
         at = self.order.index(post) + offset
@@ -209,15 +226,14 @@ class Pack:
         self.out[post - 1] = why
         self.order.remove(post)
 
-    @property
     def over(self) -> bool:
-        return not self.order or self.reached == checkpoints(self.race)
+        return not self.order or self.reached == self.distance
 
     def standing(self, rounds_run: int = 0) -> Order:
         places = {post: place for place, post in enumerate(self.order, 1)}
         return Order(
             round=self.before.round + rounds_run,
-            finished=self.over,
+            finished=self.over(),
             positions=tuple(map(places.get, range(1, len(self.out) + 1))),
             out=tuple(self.out),
             order=tuple(self.order),
@@ -253,34 +269,27 @@ def start(race: Race) -> Order:
 
 def play_round(race: Race, now: Order) -> Play[Order]:
     pack = Pack(race, now)
-    if not now.round:
-        yield from break_away(race, pack)
-        return pack.standing(1)
-    yield Watch(pack.standing)
-    for post in now.order:
-        yield from pack.take_turn(post)
-        if pack.over:
-            break
-    return pack.standing(1)
+    return pack.take_turns() if now.round else break_away(race, pack)
 
 
-def break_away(race: Race, pack: Pack) -> Play[None]:
+def break_away(race: Race, pack: Pack) -> Play[Order]:
     faces = yield Roll([Die(20, post, "start") for post in pack.order])
     saves = {
-        post: Save("AGILITY", race.entries[post - 1].agility, 0, die)
+        post: judged("AGILITY", race.entries[post - 1].agility, 0, die)
         for post, die in zip(pack.order, faces, strict=True)
     }
 
     def merit(post: int) -> tuple[bool, int, int, int]:
-        made = saves[post]
-        return not made.made, -made.die if made.made else made.die, -made.score, post
+        save, made = saves[post]
+        return not made, -save.die if made else save.die, -save.score, post
 
     pack.order.sort(key=merit)
     order = tuple(pack.order)
     pack.turns = [
-        Turn(post, 0, "gets away" if made.made else "is slow away", None, (made,), None, order, 0)
-        for post, made in saves.items()
+        Turn(post, 0, "gets away" if made else "is slow away", None, (save,), None, order, 0)
+        for post, (save, made) in saves.items()
     ]
+    return pack.standing(1)
 
 
 def pull_up(race: Race, now: Order, done: Intervention) -> Order:
