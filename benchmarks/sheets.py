@@ -1,27 +1,34 @@
-"""A large import beside a bare `bulk_create`, an export's memory, and a race's rounds during both."""
+"""A large import beside a bare `bulk_create`, an export's memory, and a race's rounds during both.
+
+With --shapes, the memory and time that the worst sheets take instead.
+"""
 
 import argparse
 import multiprocessing
 import os
+import shutil
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import servers
+from benchmarks import servers, sheet_shapes
 from benchmarks.machine import NOT_INHERITED, Machine
 from benchmarks.report import Target, report
 from benchmarks.rounds import Race
+from stables.sheets.rows import MOST_ROWS
 
 FIELD = 10
 STARTS_PER_HORSE = 20
 IDLE_ROUNDS = 60
 REST_SECONDS = 0.05
 STALL_MS = 1000
+MOST_MB = 500
+STEPS = {"preview": "reading", "import": "writing", "forgotten": "reading"}
 
 type Cost = tuple[float, int]
 """Seconds, and the peak resident memory of the process in KiB."""
@@ -75,6 +82,42 @@ def _load(results: int, bare: bool) -> float:
     return seconds
 
 
+def _open_club() -> float:
+    from clubs.access import OPERATOR
+    from clubs.services.clubs import found_club
+    from stables.services import stables
+
+    stables.save_stable(
+        actor=OPERATOR, club=found_club(actor=OPERATOR, name="Long Acre"), values={"name": "Yard"}
+    )
+    return 0
+
+
+def _take(file: Path, kind: str, step: str) -> float:
+    """Processor seconds to preview or to import a file."""
+    from clubs.access import OPERATOR
+    from dice.errors import Refused
+    from stables.models import Batch, ImportedRow, Stable
+    from stables.services import importing
+
+    if step == "forgotten":
+        ImportedRow.objects.all().delete()
+    start, stable = time.process_time(), Stable.objects.get(name="Yard")
+    try:
+        key = importing.begin(
+            actor=OPERATOR, stable=stable, kind=kind, name=file.name, data=file.read_bytes()
+        ).pk
+        importing.claim(
+            actor=OPERATOR, batch=(batch := Batch.objects.get(pk=key)), state=Batch.State(STEPS[step])
+        )
+        importing.work(batch)
+        outcome = batch.error or {name: count for name, count in batch.preview["counts"].items() if count}
+    except Refused as refusal:
+        outcome = str(refusal)
+    print(f"{file.name}, {file.stat().st_size / 1e6:.1f} MB, {step}: {outcome}", flush=True)
+    return time.process_time() - start
+
+
 def _export(file_format: str) -> float:
     from clubs.models import Club
     from stables.sheets import exporting
@@ -94,7 +137,7 @@ def _in_installation(data: str, job: Callable[..., float], *arguments: object) -
     from django.core.management import call_command
 
     django.setup()
-    if job is _load:
+    if job in (_load, _open_club):
         call_command("migrate", verbosity=0)
     seconds = job(*arguments)
     # Not getrusage, whose peak is inherited from the parent.
@@ -163,12 +206,43 @@ def measure(large: int) -> int:
     return report(f"{large:,} results beside {small:,}", timings, targets)
 
 
+def measure_shapes(names: Sequence[str], steps: Sequence[str]) -> int:
+    targets = []
+    with (
+        TemporaryDirectory() as empty,
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool,
+    ):
+        pool.submit(_in_installation, empty, _open_club).result()
+        for name in names:
+            with TemporaryDirectory() as data:
+                shutil.copytree(empty, data, dirs_exist_ok=True)
+                kind, make = sheet_shapes.SHAPES[name]
+                (file := Path(data, name)).write_bytes(make())
+                for step in steps:
+                    seconds, peak = pool.submit(_in_installation, data, _take, file, kind, step).result()
+                    what = f"{name}, {step}, in {seconds:.1f} processor seconds"
+                    targets.append(Target(what, peak * 1024 / 1e6, at_most=MOST_MB, unit="MB"))
+                    print(targets[-1], flush=True)
+    return report("The peak memory of the worst sheets", {}, targets)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.sheets", description=__doc__)
     parser.add_argument("--results", type=int, default=100_000)
+    parser.add_argument("--shapes", nargs="*", choices=sheet_shapes.SHAPES, help="these, or all of them")
+    parser.add_argument(
+        "--steps",
+        nargs="+",
+        choices=STEPS,
+        default=["preview", "import", "preview", "forgotten"],
+        help="what is done with each shape; after an import, a preview remembers every row, "
+        "and one that has forgotten them must pair each with a result",
+    )
     options = parser.parse_args()
-    if not 2000 <= options.results <= 250_000:
-        parser.error("--results must be from 2,000 to 250,000")
+    if options.shapes is not None:
+        return measure_shapes(options.shapes or list(sheet_shapes.SHAPES), options.steps)
+    if not 2000 <= options.results <= MOST_ROWS:
+        parser.error(f"--results must be from 2,000 to {MOST_ROWS:,}")
     return measure(options.results)
 
 

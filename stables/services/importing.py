@@ -33,7 +33,6 @@ from stables.sheets.sheet import Choices, Sheet
 
 State = Batch.State
 MOST_DRAFTS = 5
-SMALL_FILE = 60_000
 SILENCE = timedelta(minutes=3)
 """A batch at work that has not reported for this long has lost its process."""
 
@@ -118,7 +117,10 @@ def claim(
 
 def start_work(batch: Batch) -> Batch:
     """Do what a batch has been claimed for: here if its file is small, and otherwise in another process."""
-    if Batch.objects.annotate(size=Length("upload__data")).filter(pk=batch.pk, size__lte=SMALL_FILE).exists():
+    short = (
+        Upload.objects.annotate(size=Length("data")).filter(batch=batch, size__lte=files.SMALL_BYTES).first()
+    )
+    if short and files.is_small(bytes(short.data)):
         work(batch)
     else:
         worker.run_command("workbatch", str(batch.pk))
@@ -161,7 +163,8 @@ def _plan(batch: Batch, progress: Progress) -> Plan:
     author = Actor(batch.by, operator=batch.operator)
     if not access.keeps(author, batch.stable):
         raise Refused(f"Whoever began this import no longer keeps {batch.stable}.")
-    sheet = Sheet(bytes(Upload.objects.get(batch=batch).data), batch.kind, Choices(**batch.choices))
+    upload = Upload.objects.filter(batch=batch).values_list("data", flat=True)
+    sheet = Sheet(bytes(upload.get()), batch.kind, Choices(**batch.choices))
     samples = [
         [cells.text(row[place])[:30] for _, row in sheet.rows[:3] if place < len(row)]
         for place in range(len(sheet.headings))

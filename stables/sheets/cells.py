@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from dice.rules import clean_name
 from stables import looks
 from stables.models.horses import NAME_LENGTH
+from stables.sheets.rows import MOST_WORDED_DATES
 
 BLANKS = {"", "-", "–", "—", "?", "n/a", "#n/a", "null", "nan", "unknown"}
 YES = {"yes", "y", "true", "1", "x", "✓", "wahr", "vrai"}
@@ -222,15 +223,26 @@ def when(cell: Any, order: str) -> When:
                 raise ValueError  # A digit has been dropped from the year.
             year = third if len(match[3]) > 2 else third + (2000 if third < 69 else 1900)
             return on(date(year, first, second) if order == MONTH_FIRST else date(year, second, first))
-        # The parser would guess at the order of an all-figure date, so it gets only those that name a month.
-        in_words = re.search(r"[^\W\d_]", typed) and not re.search(r"\d ?[./-] ?\d\d? ?[./-] ?\d", typed)
-        if len(typed) < 60 and in_words and re.search(r"\d", typed):
-            parsed = _date_parser().get_date_data(typed)
+        if in_words(typed):
+            parsed = _parsed(typed)
             numbers = re.findall(r"\d+", typed)
             whole_enough = {"day": len(numbers) > 1, "month": any(len(number) == 4 for number in numbers)}
             if parsed.date_obj and whole_enough.get(parsed.period):
                 return on(parsed.date_obj, parsed.period)
     raise ValueError("is not a date; write it as 2026-03-14 or 14 March 2026, or give only the year")
+
+
+def in_words(cell: Any) -> bool:
+    """Whether a date needs the slow parser. It would guess at the order of figures, so it gets only a named month."""
+    if not isinstance(cell, str) or len(typed := _folded(cell)) >= 60 or _NUMERIC_DATE.fullmatch(typed):
+        return False
+    has_both = re.search(r"[^\W\d_]", typed) and re.search(r"\d", typed)
+    return bool(has_both) and not re.search(r"\d ?[./-] ?\d\d? ?[./-] ?\d", typed)
+
+
+@lru_cache(MOST_WORDED_DATES)
+def _parsed(typed: str) -> Any:
+    return _date_parser().get_date_data(typed)
 
 
 @cache

@@ -5,10 +5,12 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import TextIO
 
 from dice.errors import Refused
-from stables.sheets.rows import HEADING_ROWS, MOST_ROWS, Judge, Row, too_long
+from stables.sheets.rows import HEADING_ROWS, Judge, Row
 
+LONGEST_ROW = 500_000
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -21,24 +23,39 @@ def _unguarded(text: str) -> str:
     return text[1:] if text[:1] == "'" and text.lstrip("'").startswith(FORMULA_STARTS) else text
 
 
-def read(text: str, judge: Judge) -> Iterator[Row]:
+def read(file: TextIO, judge: Judge) -> Iterator[Row]:
+    """Line by line, since the whole text can take four times the room of its file."""
+    top = file.read(60_000).removeprefix("\ufeff")
+
     def merit(delimiter: str) -> tuple[int, int]:
         """The separator is the one that shows the most known headings, or failing that the most cells."""
-        start = csv.reader(io.StringIO(text[:60_000], newline=""), delimiter=delimiter, skipinitialspace=True)
+        start = csv.reader(io.StringIO(top, newline=""), delimiter=delimiter, skipinitialspace=True)
         rows = list(islice(filter(any, start), HEADING_ROWS))
         widths = sorted(map(len, rows)) or [0]
         return max(map(judge, rows), default=0), widths[len(widths) // 4]
 
-    if max(text.count("\n"), text.count("\r")) > 4 * MOST_ROWS:
-        raise too_long()
-    number, apostrophes = 0, "'" in text
+    number, length, apostrophes = 0, 0, False
+
+    def tidied(delimiter: str) -> Iterator[str]:
+        nonlocal length, apostrophes
+        # The reader is strict, or a quote left open would swallow the rows after it. These spaces do no harm.
+        after_quote = re.compile(rf'"(?<!"") +(?=[{delimiter}\r\n]|\Z)')
+        file.seek(0)
+        line = file.readline(LONGEST_ROW + 1).removeprefix("\ufeff")
+        while line:
+            if (length := length + len(line)) >= LONGEST_ROW:
+                raise Refused(
+                    f"Row {number + 1:,} reaches {LONGEST_ROW:,} characters, which is too long. "
+                    "Look for a quote that is never closed, or a missing line break.",
+                    field="file",
+                )
+            apostrophes = apostrophes or "'" in line
+            yield after_quote.sub('"', line) if '" ' in line else line
+            line = file.readline(LONGEST_ROW)
+
     try:
         delimiter = max("\t,;|", key=merit)
-        # Strict, or a quote left open would swallow the rows after it. Spaces after a closing one do no harm.
-        text = re.sub(rf'"(?<!"") +(?=[{delimiter}\r\n]|\Z)', '"', text)
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
-        )
+        reader = csv.reader(tidied(delimiter), delimiter=delimiter, skipinitialspace=True, strict=True)
         ditto = re.compile(rf"{re.escape(delimiter)}[^\r\n]*[\r\n]|[\r\n].*{re.escape(delimiter)}\Z")
         lines = 0
         for cells in reader:
@@ -46,6 +63,7 @@ def read(text: str, judge: Judge) -> Iterator[Row]:
                 raise csv.Error("a lone quote runs into the next row")
             number, lines = number + 1, reader.line_num
             yield number, [_unguarded(cell) for cell in cells] if apostrophes else cells
+            length, apostrophes = 0, False
     except csv.Error as error:
         raise Refused(
             f"Row {number + 1} cannot be read ({error}). Look for a quote that is never closed, "

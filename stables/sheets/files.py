@@ -1,5 +1,6 @@
 """A file's bytes as rows of cells."""
 
+import io
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,15 +10,23 @@ from dice.errors import Refused
 from stables.sheets import delimited, workbook
 from stables.sheets.rows import Judge, Row, holding_something
 
-MOST_BYTES = 50_000_000
+MOST_BYTES = 30_000_000
+SMALL_BYTES, SMALL_LINES = 20_000, 300
+_ZIP = b"PK\x03\x04"
 
 
 def check_size(size: int) -> None:
     if size > MOST_BYTES:
         raise Refused(
-            f"The file is {size / 1e6:,.0f} MB, and the most is {MOST_BYTES // 10**6} MB. Split it.",
+            f"The file is {size / 1e6:,.1f} MB, and the most is {MOST_BYTES // 10**6} MB. Split it.",
             field="file",
         )
+
+
+def is_small(data: bytes) -> bool:
+    """Whether it is sure to be read in a moment. A workbook of any size may unpack to a large sheet."""
+    lines = max(data.count(b"\n"), data.count(b"\r"))
+    return len(data) <= SMALL_BYTES and lines <= SMALL_LINES and not data.startswith(_ZIP)
 
 
 def read_rows(
@@ -25,7 +34,7 @@ def read_rows(
 ) -> tuple[list[Row], list[str]]:
     """The rows that hold anything, and for a workbook the tab that was read and any other that `fits`."""
     check_size(len(data))
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(_ZIP):
         return workbook.read(data, judge, fits, tab)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refused(
@@ -40,9 +49,11 @@ def read_rows(
             field="file",
         )
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+        return holding_something(delimited.read(text, judge)), []
+    except Refused:
+        raise
     except (ValueError, LookupError) as error:
         raise Refused(
             f"The file cannot be read as {encoding} text. Save it as “CSV UTF-8”.", field="file"
         ) from error
-    return holding_something(delimited.read(text, judge)), []

@@ -6,12 +6,14 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from dice.errors import Refused
 from stables import divisions
 from stables.names import spelling
 from stables.sheets import cells, memory
 from stables.sheets.cells import DAY_FIRST, MONTH_FIRST, Finish
 from stables.sheets.columns import PODIUM
 from stables.sheets.plan import Line, Plan
+from stables.sheets.rows import MOST_WORDED_DATES
 from stables.sheets.sheet import BadRow, Sheet
 
 CODE = re.compile(r"[^\W\d_][^\d]{0,19}")
@@ -36,6 +38,10 @@ def read_lines(plan: Plan) -> list[Line]:
 def _date_order(sheet: Sheet) -> str:
     """Day or month first, decided once for the whole column."""
     dates = dict.fromkeys(sheet.cell(row, "date") for _, row in sheet.rows)
+    if sum(map(cells.in_words, dates)) > MOST_WORDED_DATES:
+        raise Refused(
+            f"A sheet has at most {MOST_WORDED_DATES:,} different dates in words. Write them as 2026-03-14, or split it."
+        )
     readings = {cell: orders for cell in dates if (orders := cells.date_orders(cell))}
     told = {order for orders in readings.values() if len(orders) == 1 for order in orders}
     if len(told) == 1 or not readings:

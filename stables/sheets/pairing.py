@@ -1,10 +1,10 @@
 """Pairs a sheet's starts with the club's results, a rule at a time."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
-from itertools import batched, product
+from itertools import batched, islice, product
 from typing import Any
 
 from django.utils import timezone
@@ -22,6 +22,7 @@ FIELDS = (
 )
 HORSE, DAY, RACE, POSITION = range(4)
 ANY = None
+MOST_COMPARED = 200
 _spelling = lru_cache(8192)(spelling)
 
 
@@ -35,9 +36,11 @@ class Pairing:
             self.load(horse__in=ids)
 
     def load(self, **which: object) -> None:
-        for result in Result.objects.shown().filter(**which).reverse().values_list(*FIELDS, named=True):
+        shared = lru_cache(1 << 14, typed=True)(lambda value: value)  # One copy of a date or a name will do.
+        found = Result.objects.shown().filter(**which).reverse().values_list(*FIELDS, named=True)
+        for result in found.iterator():
             if (result.first_id or result.pk) not in self.taken:
-                self.results[result.pk] = result
+                self.results[result.pk] = result._make(map(shared, result))
 
     def facts(self, result: Any) -> tuple[Any, ...]:
         day = result.run_at.date() if result.precision else self.plan.club.day_of(result.run_at)
@@ -56,7 +59,7 @@ class Pairing:
         def key(facts: Iterable[Hashable]) -> tuple[Hashable, ...]:
             return tuple(fact for at, fact in enumerate(facts) if at != but)
 
-        waiting: defaultdict[Hashable, deque[Any]] = defaultdict(deque)
+        waiting: defaultdict[Hashable, list[Any]] = defaultdict(list)
         for result in filter(results, self.results.values()):
             waiting[key(self.facts(result))].append(result)
         if not waiting:
@@ -69,7 +72,8 @@ class Pairing:
             facts = (start.horse.pk, (day, line.when.precision), _spelling(line.race), line.finish.position)
             if starts(start) and (alike := waiting.get(key(facts))):
                 # Of like results, the one with the same prize needs no correcting.
-                result = next((one for one in alike if one.earnings == (line.earnings or 0)), alike[0])
+                near = islice(alike, MOST_COMPARED)
+                result = next((one for one in near if one.earnings == (line.earnings or 0)), alike[0])
                 alike.remove(result)
                 pairs.append((start, self._take(result)))
             else:
@@ -98,35 +102,48 @@ class Pairing:
 
     def pair_loosely(self) -> Pairs:
         """Those with one finish, where one has less of the date or no race, or has its day and month swapped."""
-        wanted = {(start.horse.pk, start.line.finish.position) for start in self.starts}
-        waiting: defaultdict[Hashable, deque[Any]] = defaultdict(deque)
+        by_finish: defaultdict[Hashable, list[Any]] = defaultdict(list)
         for result in self.results.values():
-            if (finish := (result.horse_id, result.position)) in wanted:
+            by_finish[result.horse_id, result.position].append(result)
+
+        @lru_cache(1)  # A result is under eight keys, so those of one finish are indexed at a time.
+        def waiting(finish: Hashable) -> dict[Hashable, list[Any]]:
+            """With the first in line last."""
+            index: dict[Hashable, list[Any]] = {}
+            for result in reversed(by_finish.get(finish, ())):
                 _, when, race, _ = self.facts(result)
                 parts = known_parts(*when)
                 dates = [("is", parts), *(("within", parts[:length]) for length in range(len(parts)))]
-                for key in product([finish], dates, (race, ANY)):
-                    waiting[key].append(result)
+                for key in product(dates, (race, ANY)):
+                    index.setdefault(key, []).append(result)
+            return index
+
+        def finish_of(start: Start) -> tuple[int | None, int | None]:
+            return start.horse.pk, start.line.finish.position
 
         def candidates(start: Start) -> Iterator[Any]:
             line = start.line
             parts, race = known_parts(day := line.when.at.date(), line.when.precision), _spelling(line.race)
             dates = [("is", parts), ("within", parts), ("is", parts[:1] + parts[:0:-1])]
             dates += [("is", parts[:length]) for length in reversed(range(len(parts)))]
-            for key in product(
-                [(start.horse.pk, line.finish.position)], dates, (race, "") if race else [ANY]
-            ):
-                alike = waiting.get(key, deque())
-                while alike and alike[0].pk not in self.results:
-                    alike.popleft()
+            for key in product(dates, (race, "") if race else [ANY]):
+                alike = waiting(finish_of(start)).get(key, [])
+                while alike and alike[-1].pk not in self.results:
+                    alike.pop()
                 # An undated result is no race that has been run since it was imported.
                 if alike and not (
-                    alike[0].precision == "none" and alike[0].batch__created_at.date() < day <= today
+                    alike[-1].precision == "none" and alike[-1].batch__created_at.date() < day <= today
                 ):
-                    yield alike[0]
+                    yield alike[-1]
 
+        if not by_finish:
+            return []
         today = self.plan.club.day_of(timezone.now())
-        return self._pair_each(candidates) if waiting else []
+        places = {id(start): at for at, start in enumerate(self.starts)}
+        self.starts.sort(key=lambda start: [part or 0 for part in finish_of(start)])
+        pairs = self._pair_each(candidates)
+        self.starts.sort(key=lambda start: places[id(start)])
+        return sorted(pairs, key=lambda pair: places[id(pair[0])])
 
 
 def known_parts(day: date, precision: str) -> tuple[int, ...]:

@@ -87,10 +87,12 @@ class Plan:
         """Rows that the club has already."""
 
     def rows(self) -> Iterator[Row]:
+        """They can be gone through once."""
         for done, row in enumerate(self.sheet):
             if not done % 5000:
                 self.progress("Reading", done, len(self.sheet.rows))
             yield row
+        self.sheet.let_go()
 
     def repeat(self, listing: Listing) -> None:
         """A result that the club has. Only its own stable's imports can keep it from being undone."""

@@ -13,10 +13,12 @@ from typing import Any, Literal, NamedTuple
 
 from clubs.access import Actor, role_of
 from clubs.models import Club, Role
+from dice.errors import Refused
 from stables import access
 from stables.models import Alias, Horse, Move, Result, Rider, Stable
 from stables.names import search_key, spelling
 from stables.selectors.identity import id_prefix
+from stables.sheets.rows import MOST_NAMESAKES
 from stables.sheets.sheet import BadRow, Sheet
 
 FEW_ROWS = 100
@@ -113,6 +115,7 @@ class Stables:
                 number, "stable", f"“{name}” is no stable here, so its rows go to {self.target.name}"
             )
             return self.target
+        self.sheet.count_new_name()
         self.new.append(stable := Subject(name))
         self._named[search_key(name)].append(stable)
         return stable
@@ -196,8 +199,15 @@ class Roster:
         return [one for one in self._named[key] if not accents or one.is_called(name)]
 
     def add(self, name: str, stable: Subject, ref: str = "") -> Subject:
+        self.sheet.count_new_name()
+        self._look_up("name_key", key := search_key(name))
+        # Each is compared with all the others of its name or id.
+        for shared, others in ((f"name “{name}”", self._named[key]), (f"id “{ref}”", self._by_id[ref])):
+            if len(others) >= MOST_NAMESAKES:
+                raise Refused(
+                    f"More than {MOST_NAMESAKES} {self.model.kind}s would have the {shared}. Check that column."
+                )
         self.new.append(subject := Subject(name, stable=stable, ref=ref))
-        self._look_up("name_key", search_key(name))
         self._index(subject)
         return subject
 

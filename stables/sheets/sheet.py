@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -11,11 +11,12 @@ from pydantic import BaseModel, Field
 
 from dice.errors import Refused
 from stables.sheets import cells, columns, files
-from stables.sheets.rows import HEADING_ROWS, Row
-from stables.sheets.workbook import UNCALCULATED
+from stables.sheets.rows import HEADING_ROWS, MOST_NAMES, UNCALCULATED, Row, too_many_names
 
 LISTED = 200
 """How many problems, notes and questions are kept to show."""
+REMEMBERED = 100_000
+"""How many cells' values are kept, to save reading their like again."""
 TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt"}
 _ERROR = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!|SPILL!|##+)")
 
@@ -65,7 +66,7 @@ class Sheet:
         self.kind, self.choices = kind, choices
         self.problems: list[Remark] = []
         self.notes: list[Remark] = []
-        self.problem_count = self.skipped = 0
+        self.problem_count = self.skipped = self._new_names = 0
         self.questions: dict[str, Question] = {}
         self._read: dict[tuple[str, Any], Any] = {}
 
@@ -150,8 +151,15 @@ class Sheet:
                 )
         if not self.rows:
             raise Refused("The sheet has headings, and no rows under them.")
+        if self.kind != "results" and len(self.rows) > MOST_NAMES:
+            raise too_many_names()
 
-    @property
+    def count_new_name(self) -> None:
+        self._new_names += 1
+        if self._new_names > MOST_NAMES:
+            raise too_many_names()
+
+    @cached_property
     def unused(self) -> list[str]:
         """The headings of the columns that hold something, and are not read."""
         read = (
@@ -162,6 +170,11 @@ class Sheet:
             for place, (heading, column) in enumerate(zip(self.headings, self.mapping, strict=True))
             if column not in read and any(cells.text(row[place]) for _, row in self.rows if place < len(row))
         ]
+
+    def let_go(self) -> None:
+        """Once the rows have been read, to make room for the plan."""
+        _ = self.unused
+        self.rows, self._read = [], {}
 
     def money(self, number: int, cell: Any) -> int:
         if (amount := cells.money(cell)) != (whole := int(amount + Decimal("0.5"))):
@@ -206,6 +219,8 @@ class Sheet:
         """A cell by its column's reader, once for each value. A refusal is listed, and ends the row."""
         cell = self.cell(row, column)
         if (column, cell) not in self._read:
+            if len(self._read) >= REMEMBERED:
+                self._read.clear()
             try:
                 if cell == UNCALCULATED:
                     raise ValueError(

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import batched
+from tempfile import TemporaryFile
 from typing import Any
 
 from django.db import connection, transaction
@@ -14,12 +15,12 @@ from clubs.access import lock
 from dice.errors import Refused
 from stables import looks, tallies
 from stables.bookkeeping import bonuses, careers, imported, results
-from stables.bookkeeping.totals import post_totals
 from stables.models import Alias, Batch, Career, Horse, ImportedRow, Result, Rider, Season, Stable, Upload
 from stables.names import search_key
 from stables.sheets.cells import SILKS
 from stables.sheets.plan import Listing, Plan, Progress, Start
 from stables.sheets.roster import Subject
+from stables.sheets.waiting_totals import WaitingTotals
 
 CHUNK = 500
 
@@ -49,7 +50,14 @@ def _holding(batch: Batch) -> Iterator[None]:
 def write(batch: Batch, plan: Plan, progress: Progress) -> None:
     with transaction.atomic():
         season = results.current_season(batch.club)
+    with TemporaryFile() as overflow:
+        _write_hidden(batch, plan, progress, season, totals := WaitingTotals(overflow))
+        _publish(batch, plan, season, totals)
 
+
+def _write_hidden(
+    batch: Batch, plan: Plan, progress: Progress, season: Season, totals: WaitingTotals
+) -> None:
     def insert(model: Any, subjects: Sequence[Subject], fields: Callable[[Subject], dict[str, Any]]) -> None:
         for done, chunk in enumerate(paced_chunks(subjects)):
             progress(f"Adding {model.kind}s", done * CHUNK, len(subjects))
@@ -93,7 +101,7 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
                     **{name: parent.pk for name, parent in foal.values.items() if isinstance(parent, Subject)}
                 )
 
-    totals, seasons = tallies.no_changes(), imported.openings(batch.club)
+    seasons = imported.openings(batch.club)
     for done, starts in enumerate(paced_chunks(plan.starts)):
         progress("Adding results", done * CHUNK, len(plan.starts))
         lines = [_result(batch, done * CHUNK + at, start, seasons) for at, start in enumerate(starts)]
@@ -106,9 +114,7 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
                     for start, line in zip(starts, lines, strict=True)
                 ),
             )
-        tallies.changes_for(
-            (line for line in lines if not line.first_id), +1, rankings=batch.approved, into=totals
-        )
+        totals.add((line for line in lines if not line.first_id), rankings=batch.approved)
     for listings in paced_chunks(plan.listings):
         with _holding(batch):
             _keep_rows(batch, listings)
@@ -125,8 +131,6 @@ def write(batch: Batch, plan: Plan, progress: Progress) -> None:
                 for horse, claim in claims
             )
 
-    _publish(batch, plan, season, totals)
-
 
 def _keep_rows(batch: Batch, listings: Iterable[Listing]) -> None:
     """In SQL, since making a model of each would take as long again as the results do."""
@@ -141,7 +145,7 @@ def _keep_rows(batch: Batch, listings: Iterable[Listing]) -> None:
         )
 
 
-def _publish(batch: Batch, plan: Plan, season: Season, totals: tallies.Changes) -> None:
+def _publish(batch: Batch, plan: Plan, season: Season, totals: WaitingTotals) -> None:
     edits: dict[Any, dict[int | None, dict[str, Any]]] = {
         roster.model: {one.pk: _plain(one.values) for one in plan.changed(roster)}
         for roster in (plan.horses, plan.riders)
@@ -160,7 +164,7 @@ def _publish(batch: Batch, plan: Plan, season: Season, totals: tallies.Changes) 
         changes["added"] = {kind: [one.pk for one in subjects] for kind, subjects in new.items()}
         _learn(batch, plan)
         bonuses.recompute(club, opened)
-        post_totals(totals)
+        totals.post()
         with imported.changing_batch(batch, but_new=True) if shares else nullcontext():
             batch.if_still_claimed().update(
                 state=Batch.State.DONE, approved=batch.approved, preview=batch.preview, changes=changes

@@ -11,7 +11,7 @@ from dice.errors import Refused
 from stables import tallies
 from stables.models import Batch, Horse, Result, Rider, Stable, Tally, Upload
 from stables.services import horses, importing, seasons
-from stables.sheets import writing
+from stables.sheets import waiting_totals, writing
 from tests.stables.test_recount import recount, tallied
 from tests.support.clubs import client_of, fresh, record_of
 from tests.support.sheets import attempt, bring, confirm, draft
@@ -88,7 +88,7 @@ def test_a_failure_leaves_nothing_and_the_import_can_be_tried_again(guild, monke
     guild.horse("Elm")
     batch, before = draft(guild, "results", RESULTS, by=guild.steward), stored()
     with monkeypatch.context() as patch:
-        patch.setattr(writing, "post_totals", fail)
+        patch.setattr(waiting_totals, "post_totals", fail)
         with pytest.raises(OSError, match="disk"):
             confirm(batch, in_mid_write(fail if when == "writing" else list))
     assert (fresh(batch).state, stored()) == ("draft", before)

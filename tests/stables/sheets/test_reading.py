@@ -203,7 +203,7 @@ def test_a_refusal_names_its_cause(load, cause):
 
 @pytest.mark.parametrize("data", [typed(), workbook()], ids=["csv", "xlsx"])
 def test_the_most_rows(load, monkeypatch, data):
-    assert limits.MOST_ROWS >= 200_000
+    assert limits.MOST_ROWS >= 100_000
     monkeypatch.setattr(limits, "MOST_ROWS", len(ROWS) - 1)
     assert "more than 2 rows" in complaint(load(data))
     monkeypatch.setattr(limits, "MOST_ROWS", len(ROWS))
