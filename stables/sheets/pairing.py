@@ -38,7 +38,7 @@ class Pairing:
     def load(self, **which: object) -> None:
         shared = lru_cache(1 << 14, typed=True)(lambda value: value)  # One copy of a date or a name will do.
         found = Result.objects.shown().filter(**which).reverse().values_list(*FIELDS, named=True)
-        for result in found.iterator():
+        for result in found:
             if (result.first_id or result.pk) not in self.taken:
                 self.results[result.pk] = result._make(map(shared, result))
 
