@@ -23,6 +23,9 @@ function showMoney() {
   if (line) line.textContent = total ? `${coins(total)} staked by ${coins(bettors)}` : "No bets yet";
 }
 
+/** The styles put the prices in the standings' place, which comes earlier in the page. */
+const markPhase = () => (byId("game").dataset.bets = byId("bets").dataset.phase);
+
 function showReturns(form) {
   const hundredths = Number(form.elements.price.value), returned = (stake) => coins(Math.floor((stake * hundredths) / 100));
   for (const button of form.querySelectorAll("button[name=stake]")) button.querySelector("small").textContent = `returns ${returned(button.value)}`;
@@ -63,6 +66,7 @@ async function keepSlipUp() {
 
 document.addEventListener("fresh:money", showMoney);
 document.addEventListener("fresh:bets", () => {
+  markPhase();
   showMoney();
   const slip = byId("slip"), open = byId("bets").dataset.phase === "open";
   if (!slip || slip.dataset.state === byId("bets").dataset.state) return;
@@ -72,4 +76,5 @@ document.addEventListener("fresh:bets", () => {
   if (open || "account" in slip.dataset) timer = setTimeout(keepSlipUp, (Math.random() * bettors * 1000) / BETTORS_A_SECOND);
   else slip.hidden = true;
 });
+markPhase();
 showMoney();

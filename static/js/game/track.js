@@ -84,7 +84,15 @@ function shortenNames() {
   }
 }
 
+const scalePodium = (picture) => picture.style.setProperty("--unit", `${picture.getBoundingClientRect().width / 100}px`);
+const podiumWatcher = new ResizeObserver(([{ target }]) => scalePodium(target));
+
 function drawPodium() {
+  const picture = document.querySelector("#podium > div");
+  podiumWatcher.disconnect();
+  if (!picture) return;
+  scalePodium(picture);
+  podiumWatcher.observe(picture);
   // Each in a frame of its own, since the field is still galloping through the line.
   document.querySelectorAll("#podium li").forEach((step, at) => {
     setTimeout(() => player?.race.runners[step.dataset.post - 1]?.mount.standOn(step.querySelector("canvas")), 60 * (at + 1));

@@ -18,11 +18,15 @@ const question = () => panel().querySelector(":scope > .ask");
 const promptOnShow = () => question()?.elements.prompt.value;
 const whatATapDoes = () => [...panel().querySelectorAll("#go, #again, :scope > .ask [name=prompt]")].map((part) => part.textContent + part.value).join();
 
+/** On a phone the big button lies over the foot of the page, which then needs room to scroll clear of it. */
+const markBigButton = () => document.documentElement.classList.toggle("with-big-button", Boolean(panel()?.querySelector("#go, #again")));
+
 /** Returns what to call once the new panel is in. */
 function beforeRedraw() {
   const restoreDetails = saveOpenDetails(), restoreFocus = saveFocus(), restoreDice = saveDice();
   const asked = promptOnShow(), offered = whatATapDoes();
   return () => {
+    markBigButton();
     restoreDetails();
     restoreFocus();
     if (question() && promptOnShow() !== asked) {
@@ -59,6 +63,8 @@ async function refresh() {
 }
 
 htmx.config.defaultSettleDelay = 0;
+markBigButton();
+new MutationObserver(markBigButton).observe(document.querySelector(".side"), { childList: true, subtree: true });
 setInterval(refresh, 1000);
 for (const news of ["arrived", "fresh:board"]) document.addEventListener(news, refresh);
 document.addEventListener("unanswered", () => {

@@ -7,9 +7,7 @@ import { blob, SANS, sheet, write } from "./canvas.js";
 export const BOUNDS = { left: -50, top: -20, width: 372, height: 230 };
 export const FRAMES = { gallop: 12, walk: 6 };
 const STRIDE = 6, LEGS = { stand: 6, leap: 7, down: 8 }; // Frames of the strip.
-const VARIABLES = "coat points patch silk trim cap sleeve cloth numeral hoof limb paws horn stride bounce rock tail-rest tail-down".split(" ");
-
-const darker = (hex, share) => `rgb(${hex.match(/\w\w/g).map((level) => Math.round(parseInt(level, 16) * share))})`;
+const VARIABLES = "coat shade points far-points patch silk trim cap sleeve cloth numeral hoof limb paws horn stride bounce rock tail-rest tail-down".split(" ");
 
 function turned(pen, x, y, degrees, draw) {
   pen.save();
@@ -25,7 +23,7 @@ export class Mount {
   constructor(element, whenLoaded) {
     const style = getComputedStyle(element.firstElementChild);
     const values = Object.fromEntries(VARIABLES.map((name) => [`--${name}`, style.getPropertyValue(`--${name}`).trim()]));
-    this.values = { ...values, "--shade": darker(values["--coat"], 0.74), "--far-points": darker(values["--points"], 0.78) };
+    this.values = values;
     this.features = ["paws", "horn"].filter((name) => values[`--${name}`] === "inline");
     this.stride = parseFloat(values["--stride"]);
     this.look = element.dataset;
