@@ -22,10 +22,9 @@ export class Mount {
   /** `element` has the runner's classes from art.css. */
   constructor(element, whenLoaded) {
     const style = getComputedStyle(element.firstElementChild);
-    const values = Object.fromEntries(VARIABLES.map((name) => [`--${name}`, style.getPropertyValue(`--${name}`).trim()]));
-    this.values = values;
-    this.features = ["paws", "horn"].filter((name) => values[`--${name}`] === "inline");
-    this.stride = parseFloat(values["--stride"]);
+    this.values = Object.fromEntries(VARIABLES.map((name) => [`--${name}`, style.getPropertyValue(`--${name}`).trim()]));
+    this.features = ["paws", "horn"].filter((name) => this.values[`--${name}`] === "inline");
+    this.stride = parseFloat(this.values["--stride"]);
     this.look = element.dataset;
     this.sprites = new Map();
     if (!this.look.picture) return;
