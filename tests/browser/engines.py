@@ -43,6 +43,23 @@ CENTRE = """(selector, words) => {
 }"""
 SEEN = """(selector, words) => [...document.querySelectorAll(selector)]
   .some((one) => one.getClientRects().length && one.textContent.includes(words))"""
+# WebKit's driver has no log, so each page keeps its own.
+NOTE_ERRORS = """if (!window.noteErrorsOf) {
+  const note = (error) => (sessionStorage.errors = `${sessionStorage.errors ?? ""}${error}\\n`);
+  window.noteErrorsOf = (view) => {
+    view.addEventListener("error", ({ message }) => note(message));
+    view.addEventListener("unhandledrejection", ({ reason }) => note(reason));
+    view.addEventListener("securitypolicyviolation", ({ violatedDirective }) => note(violatedDirective));
+  };
+  noteErrorsOf(window);
+}"""
+# Nor can it listen before a page's scripts start. A window that the page opens can be listened to from the first.
+LOAD_A_TWIN = """() => {
+  const twin = open(location.href);
+  noteErrorsOf(twin);
+  twin.addEventListener("load", () => ((window.twinLoaded = true), twin.close()));
+}"""
+NOTED_ERRORS = "() => (sessionStorage.errors ?? '').split('\\n').filter(Boolean)"
 
 
 class DriverError(Exception):
@@ -198,12 +215,11 @@ class WebKit(ExitStack):
 
     def __init__(self, folder):
         super().__init__()
-        self.folder, self.logs = folder, []
+        self.folder, self.pages = folder, []
 
     def start(self):
         programs = map(shutil.which, ("WebKitWebDriver", "xvfb-run", "xauth"))
-        self.browser = next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), None)
-        need(self.browser and all(programs), "WebKit: install webkit2gtk-driver, xvfb and xauth")
+        need(all(programs), "WebKit: install webkit2gtk-driver, xvfb and xauth")
 
     def page(self, size):
         port = free_port()
@@ -211,20 +227,17 @@ class WebKit(ExitStack):
         self.enter_context(running(command, self.folder / str(port)))
         http = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=2 * PATIENCE, trust_env=False)
         until(lambda: http.get("/status"), "WebKit")
-        # The driver throws away what the browser prints, so a shell sends it to a file.
-        self.logs.append(log := self.folder / f"console-{port}.log")
-        script = 'exec stdbuf -oL "$0" --automation --enable-write-console-messages-to-stdout=true >"$1" 2>&1'
-        options = {"binary": "/bin/sh", "args": ["-c", script, str(self.browser), str(log)]}
-        return WebKitPage(self.enter_context(closing(http)), options, size)
+        self.pages.append(WebKitPage(self.enter_context(closing(http)), size))
+        return self.pages[-1]
 
     def errors(self):
-        lines = [line for log in self.logs for line in log.read_text().splitlines()]
-        return [line for line in lines if "CONSOLE" in line and "ERROR" in line]
+        return [error for page in self.pages for error in page.run(NOTED_ERRORS)]
 
 
 class WebKitPage(Page):
-    def __init__(self, http, options, size):
+    def __init__(self, http, size):
         self.http, self.session = http, ""
+        options = {"args": ["--automation", "--javascript-can-open-windows-automatically=true"]}
         wanted = {"alwaysMatch": {"webkitgtk:browserOptions": options}}
         self.session = "/" + self.send("", {"capabilities": wanted})["sessionId"]
         self.send("/window/rect", size)  # Its toolbar keeps it about 450 px wide at least.
@@ -239,9 +252,11 @@ class WebKitPage(Page):
 
     def goto(self, url):
         self.send("/url", {"url": url})
+        self.run(LOAD_A_TWIN)
+        self.wait("() => window.twinLoaded")
 
     def evaluate(self, expression):
-        return self.send("/execute/sync", {"script": f"return {expression}", "args": []})
+        return self.send("/execute/sync", {"script": f"{NOTE_ERRORS} return {expression}", "args": []})
 
     def perform(self, source):
         self.send("/actions", {"actions": [source]})

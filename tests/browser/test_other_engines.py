@@ -13,7 +13,11 @@ PICTURE = """() => {
   return { colours: new Set(pixels).size, sum: pixels.reduce((sum, pixel) => sum + pixel, 0) };
 }"""
 AT_VERSION = "(version) => Number(document.getElementById('panel').dataset.version) >= version"
-SLIP_IS_CURRENT = "() => document.getElementById('slip')?.dataset.state === document.getElementById('bets').dataset.state"
+SLIP_IS_CURRENT = (
+    "() => document.getElementById('slip')?.dataset.state === document.getElementById('bets').dataset.state"
+)
+ADD_MODULE = """(src) =>
+  void document.head.append(Object.assign(document.createElement("script"), { type: "module", src }))"""
 
 
 @pytest.fixture(params=[Firefox, WebKit])
@@ -106,7 +110,9 @@ def test_a_whole_evening(engine, server):
     screen.look("hazard-screen")
     assert engine.errors() == []
 
-    # Which would mean nothing if an error went unseen.
-    jay.run("() => document.getElementById('bets').remove()")
-    jay.run("() => document.dispatchEvent(new Event('fresh:bets'))")
-    assert "TypeError" in until(engine.errors, "a script's error")[0]
+
+def test_a_scripts_error_is_seen(engine, server):
+    page = engine.page(DESKTOP)
+    page.goto(f"{server.url}/rules/")
+    page.run(ADD_MODULE, "/static/js/game/bets.js")  # It cannot start on a page with no betting.
+    assert "TypeError" in until(engine.errors, "the error")[0]
