@@ -10,7 +10,6 @@ from django.contrib.staticfiles import finders
 
 STYLESHEETS = ("css/art.css", "css/corral.css")
 VARIABLE = re.compile(r"var\(--([\w-]+)(?:, ?([^()]*))?\)")
-DARKENED = re.compile(r"color-mix\(in srgb, #(\w{6}) (\d+)%, black\)")
 
 
 def variables(*selectors: str) -> dict[str, str]:
@@ -26,16 +25,14 @@ def filled_in(svg: str, values: Mapping[str, str]) -> str:
     """A variable with neither a value nor a fallback is `none`."""
     while VARIABLE.search(svg):
         svg = VARIABLE.sub(lambda use: values.get(use[1], use[2] or "none"), svg)
-    return DARKENED.sub(
-        lambda mix: "#" + bytes(level * int(mix[2]) // 100 for level in bytes.fromhex(mix[1])).hex(), svg
-    )
+    return svg
 
 
 @cache
 def _table() -> dict[str, dict[str, str]]:
     """The variables that open each rule, in the light theme."""
     css = "".join(Path(str(finders.find(name))).read_text("utf-8") for name in STYLESHEETS)
-    css = re.sub(r"light-dark\((#\w+), #\w+\)", r"\1", re.sub(r"(?s)/\*.*?\*/", "", css))
+    css = re.sub(r"var\(--light, (#\w+)\) var\(--dark, #\w+\)", r"\1", re.sub(r"(?s)/\*.*?\*/", "", css))
     table: dict[str, dict[str, str]] = {}
     for selectors, body in re.findall(r"(?<=[{};])([^{};]+)\{(?=([^{}]*))", css):
         for selector in selectors.split(","):
