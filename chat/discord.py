@@ -4,6 +4,7 @@ import logging
 import math
 import re
 from functools import cache
+from importlib.metadata import version
 from typing import Any, Literal, NamedTuple
 
 import httpx
@@ -95,7 +96,10 @@ def _seconds(value: Any) -> float:
 
 @cache
 def _client(api: str) -> httpx.Client:
+    site = settings.PUBLIC_URL or "http://localhost"
     return httpx.Client(
+        # Discord asks for this form, and may block any other.
+        headers={"User-Agent": f"DiscordBot ({site}, {version('homestretch')})"},
         timeout=TIMEOUT,
         follow_redirects=False,
         limits=httpx.Limits(max_connections=None),

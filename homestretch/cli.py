@@ -1,5 +1,6 @@
 """The `homestretch` command, which is also `manage.py`."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -12,12 +13,13 @@ from homestretch.environment import make_data_folder
 USAGE = """\
 Homestretch: dice-driven horse races, live in the browser.
 
-  homestretch serve [--host H] [--port P]    run the site
+  homestretch serve [--open] [--share]       run the site; --share gives it a public address
   homestretch demo                           fill a sample club with a season of races
   homestretch replay [--json] FILE...        play race records, and check their seals
   homestretch import KIND FILE --club NAME --stable NAME
                                              import horses, riders or results
-  homestretch export KIND --club NAME        write horses, riders, results, rankings or standings
+  homestretch export KIND --club NAME --output FILE
+                                             write horses, riders, results, rankings or standings
   homestretch backup FILE                    copy everything into one file, even during a race
   homestretch restore FILE                   load a backup into an empty installation
   homestretch createsuperuser                make an operator's account for /admin/
@@ -30,6 +32,9 @@ Add --help to a command for its options. `homestretch help` lists Django's comma
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "homestretch.settings")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A name may have letters that the console's encoding lacks.
+            stream.reconfigure(errors="backslashreplace")
     match sys.argv[1:]:
         case [] | ["-h" | "--help"]:
             print(USAGE, end="")

@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -50,11 +51,19 @@ def secret_key() -> str:
 
 
 def public_url() -> str:
-    url = os.environ.get("HOMESTRETCH_URL", "").strip().rstrip("/")
-    parts = urlsplit(url)
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
-        raise ImproperlyConfigured(f"HOMESTRETCH_URL should look like https://races.example.org, not {url}.")
-    return url
+    url = os.environ.get("HOMESTRETCH_URL", "").strip()
+    return url and checked_url(url, "HOMESTRETCH_URL")
+
+
+def checked_url(url: str, name: str) -> str:
+    """As a browser would give it for an Origin: in lower case, with no slash and no needless port."""
+    with suppress(ValueError):
+        parts = urlsplit(url.strip().rstrip("/").lower())
+        usual_port = {"http": 80, "https": 443}.get(parts.scheme)
+        extras = parts.path or parts.query or parts.fragment or "@" in parts.netloc or " " in parts.netloc
+        if usual_port and parts.hostname and parts.port != 0 and not extras:
+            return parts.geturl().removesuffix(f":{usual_port}")
+    raise ImproperlyConfigured(f"{name} should look like https://races.example.org, not {url or 'nothing'}.")
 
 
 def whole_number(name: str, default: int) -> int:

@@ -19,21 +19,21 @@ DATA_FOLDER = environment.data_folder()
 # Lazy, so that a command with no use for a key, such as `replay`, writes nothing.
 SECRET_KEY = lazy(environment.secret_key, str)()
 PUBLIC_URL = environment.public_url()
-# Where phones on the same network find this server. `serve` fills it in.
-NETWORK_URL = ""
 DISCORD_API = (os.environ.get("HOMESTRETCH_DISCORD_API") or "https://discord.com/api").rstrip("/")
 
 ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(str(urlsplit(PUBLIC_URL).hostname))
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
-if SECURE_SSL_REDIRECT:
-    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+# homestretch.middleware.https decides the scheme, the redirect and cookies' flag for each request. No header has this key.
+SCHEME_KEY = "homestretch.scheme"
+SECURE_PROXY_SSL_HEADER = (SCHEME_KEY, "https")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+if PUBLIC_URL.startswith("https:") and not PUBLIC_URL.endswith(".trycloudflare.com"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
 # HSTS for subdomains, and preloading, would bind sites that are not ours. They are the operator's to add.
-SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# W008 asks for the redirect to https, which that middleware makes.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
 # With no proxy, anyone could claim any address in X-Forwarded-For.
 ALLAUTH_TRUSTED_PROXY_COUNT = environment.whole_number("HOMESTRETCH_PROXIES", 1 if PUBLIC_URL else 0)
 GUEST_GAMES = environment.is_open("HOMESTRETCH_GUESTS")
@@ -68,6 +68,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "homestretch.middleware.caching.private_by_default",
+    "homestretch.middleware.https.https_by_request",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "homestretch.server.static_files.static_files",
@@ -136,6 +137,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "clubs.pages.club_context",
+                "homestretch.sharing.owner.context",
             ],
             "builtins": [
                 "django.templatetags.static",

@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from api.urls import api
 from homestretch import admin
-from homestretch.views import deleting, health, homes, lobby, rules
+from homestretch.views import deleting, health, homes, lobby, rules, sharing
 from races.views import horse_entries
 
 urlpatterns = [
@@ -20,6 +20,10 @@ urlpatterns = [
     path("accounts/delete/", deleting.account, name="delete-account"),
     path("rules/", rules.index, name="rules"),
     path("rules/<slug:slug>/", rules.page, name="rules-page"),
+    path("sharing/", sharing.page, name="sharing"),
+    path("sharing/box/", sharing.box, name="sharing-box"),
+    path("sharing/address/", sharing.address, name="sharing-address"),
+    path("sharing/qr/", sharing.qr, name="sharing-qr"),
     path("healthz", health.health, name="health"),
     path("admin/", admin.site.urls),
     path("api/v1/", api.urls),

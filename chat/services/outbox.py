@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from django.conf import settings
-
 from chat import bulletins, markup
 from chat.bulletins import Bulletin
 from chat.models import Message, Reminder, Webhook
+from clubs.links import shared_address
 from live.engine import events
 from live.models import Game
 
@@ -64,5 +63,5 @@ def _news(change: events.Changed) -> Iterator[Bulletin]:
 
 def link_to(path: str) -> str:
     """Empty if the server does not know its own address."""
-    site = settings.PUBLIC_URL or settings.NETWORK_URL
+    site = shared_address()
     return site + path if site else ""

@@ -53,6 +53,11 @@ NO_FALLBACK = {
     "django.db.migrations.loader:MigrationLoader.build_graph": "disk_migrations applied_migrations graph",
     "django.db.migrations.recorder:MigrationRecorder.record_applied": "ensure_schema",
     "django.core.management.commands.migrate:Command.migration_progress_callback": "action apply_success",
+    # admission and listeners
+    "twisted.internet.tcp:Port.doRead": "factory buildProtocol makeConnection",
+    "twisted.internet.tcp:Server.__init__": "server connected startReading",
+    "twisted.internet.tcp:Connection._dataReceived": "protocol dataReceived",
+    "twisted.web.http:_GenericHTTPChannelProtocol.dataReceived": "_channel",
     # Sign-in's limit for each place, which allauth has no setting for.
     "allauth.core.ratelimit:consume": "action key dry_run",
     "allauth.account.adapter:DefaultAccountAdapter._get_login_attempts_cache_key": "username",

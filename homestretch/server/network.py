@@ -2,6 +2,7 @@
 
 import errno
 import socket
+from contextlib import suppress
 from ipaddress import ip_address
 
 import ifaddr
@@ -23,25 +24,36 @@ def free_address(host: str, port: int) -> tuple[str, int]:
     return host, port
 
 
-def addresses(host: str, port: int) -> tuple[str, str]:
-    """The address for this computer, and the one for others on its network (empty if they cannot reach it)."""
-
-    def url(address: str) -> str:
-        return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
-
-    bound = ip_address(host)
-    if not bound.is_unspecified:
-        return url(host), "" if bound.is_loopback else url(host)
-    local = "127.0.0.1" if bound.version == 4 else "::1"
-    return url(local), url(_network_address() or socket.gethostname())
+def url(address: str, port: int) -> str:
+    return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
 
 
-def _network_address() -> str | None:
-    """This computer's likeliest address on a home network: 192.168 first, and container bridges last."""
+def local_url(host: str, port: int) -> str:
+    """The address at which this computer finds a server that listens on `host`."""
+    return url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
+
+
+def reached_at(host: str) -> list[str]:
+    """Where other devices may find a server that listens on `host`, the likeliest first."""
+    return (own_addresses() or [socket.gethostname()]) if ip_address(host).is_unspecified else [host]
+
+
+def own_addresses() -> list[str]:
+    """This computer's addresses on its networks: the default route's first, then 192.168, and container bridges last."""
     found = [
         ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
     ]
-    usable = [str(address) for address in found if not (address.is_loopback or address.is_link_local)]
-    return min(
-        usable, key=lambda text: (not text.startswith("192.168."), text.startswith("172.")), default=None
+    usable = {str(address) for address in found if not (address.is_loopback or address.is_link_local)}
+    default = _default_route_address()
+    return sorted(
+        usable,
+        key=lambda text: (text != default, not text.startswith("192.168."), text.startswith("172."), text),
     )
+
+
+def _default_route_address() -> str | None:
+    """Connecting a UDP socket sends nothing, but makes the system choose the address that it would send from."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as trial:
+        trial.connect(("192.0.2.1", 9))  # Reserved for examples, so only the default route leads there.
+        return str(trial.getsockname()[0])
+    return None

@@ -4,8 +4,6 @@ import asyncio
 import signal
 import sys
 from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -15,20 +13,27 @@ from django.conf import settings
 
 from background import scheduler
 from homestretch.server import insides, startup
+from homestretch.server.admission import Admission, most_connections
 from homestretch.server.garbage import Collector
+from homestretch.server.listeners import BACKLOG, ExtraListeners
 from homestretch.server.startup import Application
+from homestretch.sharing.control import Sharing
+from homestretch.sharing.visitors import through_tunnel
 
-BACKLOG = 4096
 HANDSHAKE_SECONDS = 20
 """A game's first spectator waits for the database, which may take longer than daphne's 5 seconds."""
 
 
-def run(application: Application, host: str, port: int, *, when_ready: Callable[[], None]) -> None:
-    insides.check(insides.NO_FALLBACK, otherwise="Backups or signing in may fail")
-    _raise_open_file_limit()
+def run(
+    application: Application, host: str, port: int, *, sharing: Sharing | None, when_ready: Callable[[], None]
+) -> None:
+    insides.check(insides.NO_FALLBACK, otherwise="Backups, sharing or signing in may fail")
     import_module(settings.ROOT_URLCONF)  # Every view. Django would leave this to the first visitor.
 
     def ready() -> None:
+        admission = Admission(server.http_factory, most_connections())
+        if sharing:
+            sharing.listeners = ExtraListeners(server.http_factory, admission)
         loop = asyncio.get_event_loop()
         loop.call_soon(_leave_children_to_their_owners)
         loop.call_soon(startup.start)
@@ -36,13 +41,14 @@ def run(application: Application, host: str, port: int, *, when_ready: Callable[
         when_ready()
 
     endpoint = f"{build_endpoint_description_strings(host=host, port=port)[0]}:backlog={BACKLOG}"
-    _server_class()(
-        partial(_as_https, application) if settings.SECURE_SSL_REDIRECT else application,
+    server = _server_class()(
+        through_tunnel(application, sharing) if sharing else application,
         endpoints=[endpoint],
         ready_callable=ready,
         websocket_timeout=-1,
         websocket_handshake_timeout=HANDSHAKE_SECONDS,
-    ).run()
+    )
+    server.run()
 
 
 def _server_class() -> Any:
@@ -54,24 +60,8 @@ def _server_class() -> Any:
     return HomestretchServer
 
 
-async def _as_https(application: Application, scope: Any, receive: Any, send: Any) -> None:
-    """For a proxy that does not name the scheme. Taking it for http would redirect for ever."""
-    await application(scope | {"scheme": "https"} if scope["type"] == "http" else scope, receive, send)
-
-
 def _leave_children_to_their_owners() -> None:
     """Twisted catches SIGCHLD for processes of its own, and has none here. Its handler would outlive the
     reactor, and a child that ends as Python exits could trip it too late, which prints a traceback."""
     if sys.platform != "win32":
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-
-
-def _raise_open_file_limit() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        with suppress(ValueError, OSError):
-            resource.setrlimit(
-                resource.RLIMIT_NOFILE, (65536 if hard == resource.RLIM_INFINITY else hard, hard)
-            )

@@ -21,11 +21,8 @@ def typed(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(line, installation="data"):
-        command, _, target = line.partition(" > ")
-        done = Server(tmp_path / installation).run(*shlex.split(command, comments=True)[1:])
+        done = Server(tmp_path / installation).run(*shlex.split(line, comments=True)[1:])
         assert done.returncode == 0, done.stderr
-        if target:
-            (tmp_path / target).write_text(done.stdout, encoding="utf-8")
         return done.stdout
 
     return run

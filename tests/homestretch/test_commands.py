@@ -60,3 +60,16 @@ def test_serve_says_when_its_port_is_taken(tmp_path):
         done = homestretch(tmp_path, "serve", "--port", taken.getsockname()[1])
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert "is in use" in done.stderr
+
+
+def test_sharing_without_cloudflared_gives_the_line_that_installs_it(tmp_path):
+    done = homestretch(tmp_path, "serve", "--share", "--port", 0, PATH=str(tmp_path))
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].startswith(("sudo curl", "brew install", "winget install"))
+
+
+def test_a_name_that_the_console_cannot_spell_is_escaped(tmp_path):
+    record = json.loads((Path(__file__).parent / "cases/race-day-two-calls.json").read_text())
+    record["entries"][0]["name"] = "Łucja"
+    (path := tmp_path / "race.json").write_text(json.dumps(record))
+    assert r"\u0141ucja" in homestretch(tmp_path, "replay", path, PYTHONIOENCODING="ascii").stdout

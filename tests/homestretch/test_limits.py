@@ -274,7 +274,7 @@ def test_over_https_cookies_are_secure_and_no_token_reaches_an_address_or_the_lo
         links = [f"/join/?key={invitation}", *(f"{race['url']}enter/?key={key}" for key in keys)]
         secrets = [invitation, personal, *keys, channel.address.rpartition("/")[2]]
         for link in (*links, "/"):
-            response = server.http.get(link)
+            response = server.http.get(link, headers={"Host": "races.example.org", "Cookie": ""})
             assert "Secure" in response.headers["Set-Cookie"]
             assert "max-age=31536000" in response.headers["Strict-Transport-Security"]
             # No page is ever shown at a link's address, so that address is nobody's Referer.

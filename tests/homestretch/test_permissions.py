@@ -112,6 +112,11 @@ LIMITS = {
 TABLE = [
     get("/", ANYONE),
     get("/healthz", ANYONE),
+    # Only the holder of the link that `serve` prints, whom tests/faults/test_sharing.py plays.
+    get("/sharing/?key=", set()),
+    form("/sharing/box/", set(), {"do": "online"}),
+    get("/sharing/address/", ANYONE),
+    get("/sharing/qr/?path=/go/", ANYONE),
     get("/lobby/", ANYONE),
     get("/rules/", ANYONE),
     get("/rules/hazard/", ANYONE),

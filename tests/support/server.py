@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
@@ -83,7 +84,8 @@ def environment(data, **extra):
 
 
 class Server:
-    def __init__(self, data, **env):
+    def __init__(self, data, *flags, command=None, **env):
+        self.flags, self.command = flags, command or COMMAND
         self.data, self.env = data, environment(data, **env)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -103,11 +105,19 @@ class Server:
         if "DATABASE_URL" not in self.env:
             migrated(self.data)
         with self.log.open("a") as log:
-            command = [*COMMAND, "serve", "--port", str(self.port)]
+            command = [*self.command, "serve", "--port", str(self.port), *self.flags]
             self.process = subprocess.Popen(
                 command, env=self.env, stdout=subprocess.PIPE, stderr=log, text=True
             )
         assert self.url in self.process.stdout.readline(), self.log.read_text()
+
+    def says(self, words):
+        """The next line of its output that has these words."""
+        (overdue := threading.Timer(60, self.process.terminate)).start()
+        found = next((line for line in self.process.stdout if words in line), None)
+        overdue.cancel()
+        assert found, self.log.read_text()
+        return found
 
     def stop(self, *, kill=False):
         self.process.kill() if kill else self.process.terminate()

@@ -1,11 +1,14 @@
 import os
 import sys
 from argparse import SUPPRESS
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
 from clubs.models import Club
+from homestretch.files import written_whole
 from homestretch.management.base import InstallationCommand
 from races.models import Championship
 from races.selectors import championships
@@ -23,13 +26,19 @@ def _championship(club: Club, name: str | None) -> Championship:
 
 
 class Command(InstallationCommand):
-    help = "Write a club's or a stable's records to standard output."
+    help = "Write a club's or a stable's records to a file, or to standard output."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("kind", choices=[*exporting.KINDS, "standings"])
         parser.add_argument("--club", required=True, metavar="NAME")
         parser.add_argument("--stable", metavar="NAME", help="only this stable's")
         parser.add_argument("--championship", metavar="NAME", help="whose standings; by default the newest's")
+        parser.add_argument(
+            "--output",
+            type=Path,
+            metavar="FILE",
+            help="the file to write; a name that ends .xlsx makes a workbook",
+        )
         parser.add_argument(
             "--format",
             choices=["csv", "xlsx"],
@@ -49,6 +58,7 @@ class Command(InstallationCommand):
         stable: str | None,
         championship: str | None,
         file_format: str | None,
+        output: Path | None,
         of: str,
         scope: str,
         **options: Any,
@@ -63,12 +73,33 @@ class Command(InstallationCommand):
             raise CommandError("Standings rank all of a championship's horses, or its stables.")
         else:
             rows = championships.Table(_championship(found, championship)).sheet(of)
-        try:
-            sys.stdout.buffer.writelines(
-                exporting.as_file(rows, kind, file_format)
-                if file_format
-                else exporting.as_csv(rows, for_excel=False)
-            )
-            sys.stdout.flush()
-        except BrokenPipeError:  # The reader has all that it wants, as with `| head`.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if output and not file_format and output.suffix.lower() == ".xlsx":
+            file_format = "xlsx"
+        content = (
+            exporting.as_file(rows, kind, file_format)
+            if file_format
+            else exporting.as_csv(rows, for_excel=False)
+        )
+        if output:
+            _save(content, output)
+            self.stdout.write(f"Wrote {output}")
+        else:
+            _print(content)
+
+
+def _save(content: Iterable[bytes], path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise CommandError(f"Cannot write {path}: it is a folder or a device. Give --output a file's name.")
+    try:
+        with written_whole(path) as draft, draft.open("wb") as file:
+            file.writelines(content)
+    except OSError as error:
+        raise CommandError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _print(content: Iterable[bytes]) -> None:
+    try:
+        sys.stdout.buffer.writelines(content)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader has all that it wants, as with `| head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
