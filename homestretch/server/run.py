@@ -17,32 +17,28 @@ from homestretch.server.admission import Admission, most_connections
 from homestretch.server.garbage import Collector
 from homestretch.server.listeners import BACKLOG, ExtraListeners
 from homestretch.server.startup import Application
-from homestretch.sharing.control import Sharing
-from homestretch.sharing.visitors import through_tunnel
 
 HANDSHAKE_SECONDS = 20
 """A game's first spectator waits for the database, which may take longer than daphne's 5 seconds."""
 
 
 def run(
-    application: Application, host: str, port: int, *, sharing: Sharing | None, when_ready: Callable[[], None]
+    application: Application, host: str, port: int, *, when_ready: Callable[[ExtraListeners], None]
 ) -> None:
     insides.check(insides.NO_FALLBACK, otherwise="Backups, sharing or signing in may fail")
     import_module(settings.ROOT_URLCONF)  # Every view. Django would leave this to the first visitor.
 
     def ready() -> None:
         admission = Admission(server.http_factory, most_connections())
-        if sharing:
-            sharing.listeners = ExtraListeners(server.http_factory, admission)
         loop = asyncio.get_event_loop()
         loop.call_soon(_leave_children_to_their_owners)
         loop.call_soon(startup.start)
         loop.call_soon(scheduler.repeat, 1, Collector().collect_if_grown)
-        when_ready()
+        when_ready(ExtraListeners(server.http_factory, admission))
 
     endpoint = f"{build_endpoint_description_strings(host=host, port=port)[0]}:backlog={BACKLOG}"
     server = _server_class()(
-        through_tunnel(application, sharing) if sharing else application,
+        application,
         endpoints=[endpoint],
         ready_callable=ready,
         websocket_timeout=-1,

@@ -70,6 +70,7 @@ def test_an_evening_through_the_tunnel_its_death_and_return_and_no_orphan(serve,
                 201,
                 429,
             ]
+        server.http.cookies.clear()
         assert server.http.post("/api/v1/races", json=RACE, headers=claims[0]).status_code == 429
         with connect(url.replace("https", "wss") + race["socket"], ssl=tls, proxy=None) as spectator:
             reaches(spectator, race | server.act(race).json())
@@ -98,6 +99,7 @@ def test_only_the_holder_of_the_private_link_starts_and_stops_sharing(serve, tmp
         wifi = f"127.0.0.2:{server.port}"
         assert f"http://{wifi}" in press(server, "wifi").text
         assert f'value="http://{wifi}/' in server.http.get(f"{race['url']}share/").text
+        assert "Ember Lane" in server.http.get(f"http://{wifi}{race['url']}").text
         with connect(f"ws://{wifi}{race['socket']}", proxy=None) as phone:
             press(server, "stop-wifi").raise_for_status()
             with pytest.raises(ConnectionClosed):

@@ -55,8 +55,11 @@ class Command(PlainCommand):
             # Importing daphne starts Twisted, which no other command wants.
             from homestretch.asgi import application
             from homestretch.server.run import run
+            from homestretch.sharing.visitors import through_tunnel
 
-            def ready() -> None:
+            def ready(listeners: control.Listeners) -> None:
+                if sharing:
+                    sharing.listeners = listeners
                 start_page = self.announce(network.local_url(host, port), sharing)
                 if share and sharing:
                     threading.Thread(target=self.share_online, args=[sharing], daemon=True).start()
@@ -64,7 +67,12 @@ class Command(PlainCommand):
                     threading.Thread(target=self.browse, args=[start_page], daemon=True).start()
 
             try:
-                run(application, host, port, sharing=sharing, when_ready=ready)
+                run(
+                    through_tunnel(application, sharing) if sharing else application,
+                    host,
+                    port,
+                    when_ready=ready,
+                )
             finally:
                 if sharing:
                     sharing.end()
