@@ -20,9 +20,10 @@ def prepare() -> None:
     environment.make_data_folder()
     with FileLock(environment.data_folder() / "migrating.lock"), database(), _migrating_alone():
         environment.secret_key()
-        if connection.vendor == "sqlite" and schema.applied() and (pending := schema.pending()):
-            _keep_copy(before=f"{pending[0].app_label}-{pending[0].name}")
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        if not schema.is_current():
+            if connection.vendor == "sqlite" and schema.applied() and (pending := schema.pending()):
+                _keep_copy(before=f"{pending[0].app_label}-{pending[0].name}")
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         call_command("createcachetable", verbosity=0)
 
 
@@ -61,7 +62,7 @@ def database() -> Iterator[None]:
     try:
         # Around the pool, which would retry for seconds and then hide the cause.
         connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
-        if newer := schema.unknown(schema.applied()):
+        if not schema.is_current() and (newer := schema.unknown(schema.applied())):
             raise CommandError(
                 f"A newer version of Homestretch has migrated the database {where} ({newer[0]}). "
                 "Upgrade Homestretch, or go back to a copy from before that."

@@ -4,6 +4,8 @@ from typing import Any
 
 from django.db import connection, connections
 
+from homestretch.server import insides
+
 WAIT_SECONDS = 5
 
 
@@ -19,6 +21,8 @@ def _limit_postgresql() -> None:
     """Its own time-outs are kept by the server, so none of them helps when that is frozen."""
     import psycopg
 
+    if not insides.check(insides.PSYCOPG, otherwise="A frozen PostgreSQL will be waited for without limit"):
+        return
     unlimited = psycopg.Connection.wait
 
     def wait(self: Any, gen: Any, *arguments: Any, **options: Any) -> Any:

@@ -33,6 +33,8 @@ DAPHNE = {
     "daphne.http_protocol:WebRequest.process": "create_application protocol_disconnected transport content",
     "twisted.web.http:Request.__init__": "parsePOSTFormSubmission",
     "twisted.web.http:HTTPChannel.allHeadersReceived": "requests gotLength",
+    "twisted.protocols.basic:LineReceiver.dataReceived": "_buffer",
+    "twisted.web.http:Request.write": "sentLength",
     "twisted.web.http:HTTPChannel.allContentReceived": "requestReceived",
     "twisted.web.http:HTTPChannel._maybeChooseTransferDecoder": "handleContentChunk",
     # socket_protocol
@@ -40,11 +42,13 @@ DAPHNE = {
     "autobahn.websocket.protocol:WebSocketProtocol._connectionMade": "CONFIG_ATTRS state STATE_CONNECTING",
     "autobahn.websocket.protocol:WebSocketProtocol.dropConnection": "abort is_closed",
     # live.realtime.fast_send
-    "autobahn.websocket.protocol:WebSocketProtocol.sendMessage": "state STATE_OPEN",
+    "autobahn.websocket.protocol:WebSocketProtocol.sendMessage": "state STATE_OPEN _perMessageCompress",
     "twisted.internet.abstract:FileDescriptor.write": "connected _maybePauseProducer",
-    "twisted.internet.abstract:FileDescriptor._maybePauseProducer": "producer _isSendBufferFull pauseProducing",
+    "twisted.internet.abstract:FileDescriptor._maybePauseProducer": "producer producerPaused _isSendBufferFull pauseProducing",
     "twisted.internet.tcp:Connection.getHandle": "socket",
 }
+
+PSYCOPG = {"psycopg:Connection.wait": "timeout _WaitTimeout"}
 
 NO_FALLBACK = {
     # schema

@@ -24,6 +24,8 @@ from clubs.links import shared_address
 from homestretch.server import busy, queues
 from homestretch.server.asgi import Application, headers_of
 from homestretch.server.copies import Copies, Copy
+from homestretch.sharing import owner
+from homestretch.sharing.visitors import NOBODY
 from live.selectors.versions import Part, Versions, parts_of, versions_of
 
 logger = logging.getLogger(__name__)
@@ -32,8 +34,9 @@ ADDRESS = re.compile(
     r"/(watch|room|follow)/([0-9a-z]{20})/(|overlay/|screen/|frame/|slip/|board/|picture\.png)"
 )
 SAME_FOR_ALL = ("board/", "picture.png")
-PERSONAL_COOKIES = {settings.SESSION_COOKIE_NAME, COOKIE, "messages"}
+PERSONAL_COOKIES = {settings.SESSION_COOKIE_NAME, COOKIE, "messages", owner.COOKIE}
 PASSED_ON = (b"host", b"x-forwarded-proto")
+OF_PROXIES = {b"forwarded", b"x-forwarded-for", b"x-forwarded-host"}
 BETWEEN_CHECKS = 0.04
 MONEY_LAG = 1
 """Seconds for which a copy may miss the latest bets. Its socket brings them."""
@@ -124,6 +127,8 @@ class SharedPages:
     async def _copy(self, scope: Any, asked: dict[bytes, bytes], page: str, versions: Versions) -> Copy:
         query = scope["query_string"] if page == "board/" else b""
         headers = tuple((name, asked[name]) for name in PASSED_ON if name in asked)
+        if not OF_PROXIES.isdisjoint(asked):
+            headers += ((b"x-forwarded-for", NOBODY.encode()),)
         address = (
             scope["path"],
             query,

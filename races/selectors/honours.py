@@ -77,7 +77,7 @@ def for_stakes(won: Sequence[Result]) -> list[Trophy]:
     ]
 
 
-def for_seasons(club: Club) -> list[Trophy]:
+def for_seasons(club: Club, of: Horse | None = None) -> list[Trophy]:
     """The horses at the top of each closed season's ranking by wins, latest first. A leader must have won."""
     *merits, _ = ORDERS["wins"]
     scope = Concat(Cast(OuterRef("pk"), CharField()), Value(tallies.scope()), output_field=CharField())
@@ -103,7 +103,9 @@ def for_seasons(club: Club) -> list[Trophy]:
         ),
     )
     leaders = list(
-        Tally.objects.filter(leading).values_list("scope", "subject_id", "wins")[: 5 * SEASONS_SHOWN]
+        Tally.objects.filter(leading, **{"subject_id": of.pk} if of else {}).values_list(
+            "scope", "subject_id", "wins"
+        )[: 5 * SEASONS_SHOWN]
     )
     horses = Horse.objects.select_related("club", "stable").in_bulk([horse for _, horse, _ in leaders])
     trophies = [
@@ -131,6 +133,10 @@ def _stable_in(horse: Horse, season_id: int, closed_at: datetime) -> Stable:
 
 def cabinet(subject: Horse | Stable, most: int) -> list[Trophy]:
     """A horse's or a stable's latest of each kind, the greatest first."""
-    led = [trophy for trophy in for_seasons(subject.club) if getattr(trophy, subject.kind) == subject]
+    led = [
+        trophy
+        for trophy in for_seasons(subject.club, subject if isinstance(subject, Horse) else None)
+        if getattr(trophy, subject.kind) == subject
+    ]
     stakes = sorted(for_stakes(list(stakes_wins(subject)[:most])), key=lambda trophy: -trophy.size)
     return [*for_titles(list(titles(subject)[:most])), *led[:most], *stakes]

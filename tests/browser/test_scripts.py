@@ -38,9 +38,9 @@ def test_the_club_pages_with_a_script_of_their_own_load_it(visitor):
     expect(page.locator(".tabs [aria-current]")).to_be_in_viewport()
     refusal = page.locator("[type=file]").evaluate("""box => {
         const chosen = new DataTransfer();
-        chosen.items.add(new File([new Uint8Array(50e6 + 1)], "big.csv"));
+        chosen.items.add(new File([new Uint8Array(30e6 + 1)], "big.csv"));
         box.files = chosen.files;
         box.dispatchEvent(new Event("change", { bubbles: true }));
         return box.validationMessage;
     }""")
-    assert refusal == "A file is at most 50 MB."
+    assert refusal == "A file is at most 30 MB."

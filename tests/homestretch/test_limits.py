@@ -300,6 +300,8 @@ def test_a_crash_at_a_link_is_logged_without_its_token(db, monkeypatch, caplog):
 
 def test_a_request_that_daphne_names_in_its_log_shows_no_query():
     script = """
+import django
+django.setup()
 from homestretch.server.http_protocol import LimitedRequest
 request = LimitedRequest.__new__(LimitedRequest)
 request.uri, request.path = b"/join/?key=secret", b"/join/"

@@ -30,7 +30,7 @@ def heard(monkeypatch):
 
 def test_each_change_announces_what_happened_and_then_that_it_is_done(heard):
     race = Hosted.new(sealed=False)
-    assert heard() == "Created"
+    assert heard() == "Creating Created"
     race.pull_up(3)
     assert heard() == "Intervened Changed"
     for _ in range(6):

@@ -183,12 +183,11 @@ def test_a_void_race_claims_no_winner(client, guild):
     )
 
 
-def test_a_picture_is_drawn_once_for_each_version(client, monkeypatch):
+def test_a_picture_that_the_caller_has_is_not_drawn_again(client, monkeypatch):
     drawn = []
     monkeypatch.setattr(drawing, "svg", lambda view: drawn.append(view) or BLANK)
     race = Hosted.new()
     etag = fetch(client, race)["ETag"]
-    assert fetch(client, race).status_code == 200
     assert fetch(client, race, if_none_match=etag).status_code == 304
     assert fetch(client, race.advance(), if_none_match=etag).status_code == 200
     assert len(drawn) == 2

@@ -8,6 +8,7 @@ const PLACES = { win: "win", place: "finish first or second", show: "finish in t
 const RETRY = 2000, BETTORS_A_SECOND = 150;
 const byId = (id) => document.getElementById(id);
 const coins = (amount) => amount.toLocaleString();
+let tappedEarly; // The price that was tapped before the slip had come.
 let timer, bettors = 0;
 
 function showMoney() {
@@ -36,7 +37,9 @@ function showReturns(form) {
 document.addEventListener("click", ({ target }) => {
   const form = byId("new-bet"), price = target.closest("#bets [data-kind]");
   if (target.closest("#new-bet [data-close]")) form.hidden = true;
-  if (!price || !form) return;
+  tappedEarly = form ? null : price?.id;
+  if (!price) return;
+  if (!form) return keepSlipUp();
   const { kind, price: hundredths } = price.dataset, { post, name } = price.closest("tr").dataset;
   const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
   for (const [field, value] of Object.entries({ kind, post, price: hundredths, key })) form.elements[field].value = value;
@@ -61,7 +64,7 @@ async function keepSlipUp() {
   const html = await fetchText(slip.dataset.address).catch(() => null);
   if (html === null) timer = setTimeout(keepSlipUp, RETRY);
   // One that is ahead of the board would tell the result before the line.
-  else if (byId("slip") === slip && html.includes(`data-state="${byId("bets").dataset.state}"`)) htmx.swap(slip, html, { swapStyle: "outerHTML", settleDelay: 0 }), markOwn();
+  else if (byId("slip") === slip && html.includes(`data-state="${byId("bets").dataset.state}"`)) htmx.swap(slip, html, { swapStyle: "outerHTML", settleDelay: 0 }), markOwn(), byId("new-bet") && byId(tappedEarly)?.click();
 }
 
 document.addEventListener("fresh:money", showMoney);
