@@ -55,7 +55,3 @@ def is_local(url: str) -> bool:
         return ip_address(host).is_loopback or ip_address(host).is_unspecified
     except ValueError:
         return host.rpartition(".")[2] == "localhost"
-
-
-def shared_address() -> str:
-    return ""

@@ -44,7 +44,8 @@ DAPHNE = {
     # live.realtime.fast_send
     "autobahn.websocket.protocol:WebSocketProtocol.sendMessage": "state STATE_OPEN _perMessageCompress",
     "twisted.internet.abstract:FileDescriptor.write": "connected _maybePauseProducer",
-    "twisted.internet.abstract:FileDescriptor._maybePauseProducer": "producer producerPaused _isSendBufferFull pauseProducing",
+    "twisted.internet.abstract:FileDescriptor._maybePauseProducer": "producer producerPaused "
+    "_isSendBufferFull pauseProducing",
     "twisted.internet.tcp:Connection.getHandle": "socket",
 }
 
