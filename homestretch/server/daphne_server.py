@@ -3,18 +3,23 @@
 import asyncio
 import weakref
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from daphne.server import Server
 from twisted.internet.defer import Deferred
 
+from background import scheduler
+from homestretch.server import queues
 from homestretch.server.http_protocol import LimitedRequest, limited_channel
+from homestretch.server.shared_pages import DOOR
 from homestretch.server.socket_protocol import ListenerProtocol
 from live.realtime.fast_send import PROTOCOL
 
 CHECK_SECONDS, CHECKED_AT_ONCE = 10, 10
 """Every connection is looked at about once in so many seconds, so many at a time."""
+ACCEPTED_AT_ONCE = 8
 MOST_QUEUED = 1 << 20
 LAST_REQUESTS_SECONDS = 10
 
@@ -83,6 +88,7 @@ class HomestretchServer(Server):  # type: ignore[misc]
         self.http_factory.buildProtocol = partial(limited_channel, self.http_factory)
         ListenerProtocol.serve_for(self.ws_factory)
         self.port = port
+        port.doRead = partial(_accept_a_few, port, port.doRead)
         super().listen_success(port)
 
     def kill_all_applications(self) -> Any:
@@ -105,6 +111,17 @@ class HomestretchServer(Server):  # type: ignore[misc]
         for details in self.connections.values():
             details.setdefault("application_instance", asyncio.Future())
         await super().kill_all_applications().asFuture(asyncio.get_running_loop())
+
+
+def _accept_a_few(port: Any, accept: Callable[[], None]) -> None:
+    """Twisted takes ever more at once, and a round would wait for them all. In a rush it takes none during a round."""
+    port.numberAccepts = ACCEPTED_AT_ONCE
+    accept()
+    if DOOR.waiting and queues.PLAY.working:
+        port.stopReading()
+        scheduler.spawn(queues.give_way()).add_done_callback(
+            lambda _: port.disconnecting or port.startReading()
+        )
 
 
 def _queued(transport: Any) -> int:

@@ -27,6 +27,7 @@ DAPHNE = {
     "daphne.server:Server.application_checker": "connections",
     "daphne.server:Server.timeout_checker": "check_timeouts",
     "twisted.internet.abstract:FileDescriptor.doWrite": "dataBuffer offset _tempDataLen resumeProducing",
+    "twisted.internet.tcp:Port.doRead": "numberAccepts",
     # http_protocol
     "daphne.http_protocol:HTTPFactory.buildProtocol": "requestFactory",
     "daphne.http_protocol:WebRequest.__init__": "server channel",

@@ -40,7 +40,7 @@ OF_PROXIES = {b"forwarded", b"x-forwarded-for", b"x-forwarded-host"}
 BETWEEN_CHECKS = 0.04
 MONEY_LAG = 1
 """Seconds for which a copy may miss the latest bets. Its socket brings them."""
-DOOR = queues.Queue(4, 1000)
+DOOR = queues.Queue(4, 500)
 """A few get their copy on each turn of the event loop. That keeps the turns short, and a round waits for one."""
 
 type Found = tuple[Versions | None, Mapping[str, Part]]

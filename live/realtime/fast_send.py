@@ -23,7 +23,7 @@ insides of Twisted and autobahn that a `DirectSender` uses have passed its start
 
 
 TEXT, DEFLATED_TEXT = 0x81, 0xC1
-AT_A_TIME = 1000
+AT_A_TIME = 250
 """Sockets written to on one turn of the event loop, so that a crowd holds up neither its host nor another race."""
 DEFLATED = (ROOM, SNAPSHOT)
 
