@@ -7,10 +7,14 @@ bytes never interleave, and a reader that stalls holds the rest of one write and
 """
 
 import asyncio
+import os
 import socket
 import struct
+import sys
 import zlib
+from array import array
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -46,6 +50,31 @@ def deflated_frame(payload: bytes, after: bytes = b"") -> bytes:
     )
 
 
+if sys.platform == "win32":
+
+    def _write(descriptor: int, data: bytes) -> int:
+        borrowed = socket.socket(fileno=descriptor)
+        try:
+            return borrowed.send(data)
+        finally:
+            borrowed.detach()
+
+else:
+    _write = os.write
+
+
+def _write_to_each(descriptors: Sequence[int], data: bytes) -> list[int]:
+    """How much each took. The loop runs in C, and touches none of the sockets' scattered objects."""
+    sent: list[int] = []
+    writes = map(_write, descriptors, repeat(data))
+    while len(sent) < len(descriptors):
+        try:
+            sent.extend(writes)
+        except OSError:  # Full or closed. Twisted knows what to do about either.
+            sent.append(0)
+    return sent
+
+
 class Audience:
     """The sockets that get the same frames, and the newest frame of each kind.
 
@@ -56,13 +85,13 @@ class Audience:
     def __init__(self) -> None:
         self.latest: dict[str, Frame] = {}
         self.senders: set[DirectSender | AsgiSender] = set()
-        self.ready: dict[bool, dict[Callable[[bytes], int], DirectSender]] = {True: {}, False: {}}
-        """By whether they take compression."""
+        self.ready: dict[bool, dict[int, DirectSender]] = {True: {}, False: {}}
+        """By whether they take compression, and then by descriptor."""
         self.asgi: set[AsgiSender] = set()
         self._alone: dict[tuple[str, bool], bytes] = {}
         self._in_every_window = b""
         self._data: dict[bool, bytes] = {}
-        self._owed: dict[bool, dict[Callable[[bytes], int], DirectSender]] = {True: {}, False: {}}
+        self._owed = {True: array("q"), False: array("q")}
         """The ready sockets that have yet to be sent `_data`."""
 
     def send(self, frames: Sequence[Frame]) -> None:
@@ -77,7 +106,7 @@ class Audience:
                 small += self._next_deflated(frame.kind, payload)
         if plain:
             self._data = {True: small, False: plain}
-            self._owed = {deflates: dict(ready) for deflates, ready in self.ready.items()}
+            self._owed = {deflates: array("q", ready) for deflates, ready in self.ready.items()}
             self._go_on()
             for sender in self.asgi:
                 sender.wake.set()
@@ -95,21 +124,20 @@ class Audience:
 
     def _write_owed(self, most: int | None) -> None:
         for deflates, owed in self._owed.items():
-            data, short = self._data.get(deflates, b""), []
-            size = len(data)
-            for _ in range(min(len(owed), most or len(owed))):
-                send, sender = owed.popitem()
-                try:
-                    if (sent := send(data)) != size:
-                        short.append((sender, sent))
-                except OSError:  # Full or closed. Twisted knows what to do about either.
-                    short.append((sender, 0))
-            for sender, sent in short:
-                sender.transport.write(data[sent:])
+            if owed:
+                data, some = self._data[deflates], owed[:most]
+                del owed[:most]
+                if (sent := _write_to_each(some, data)).count(len(data)) != len(sent):
+                    for descriptor, count in zip(some, sent, strict=True):
+                        if count != len(data):
+                            self.ready[deflates][descriptor].transport.write(data[count:])
 
     def take_owed(self, sender: "DirectSender") -> bytes:
         """For a socket that leaves the ready ones before its turn."""
-        return self._data[sender.deflates] if self._owed[sender.deflates].pop(sender.send, None) else b""
+        if sender.descriptor not in (owed := self._owed[sender.deflates]):
+            return b""
+        owed.remove(sender.descriptor)
+        return self._data[sender.deflates]
 
     def unseen(self, seen: Mapping[str, Frame]) -> list[Frame]:
         return [frame for kind, frame in self.latest.items() if seen.get(kind) is not frame]
@@ -130,14 +158,14 @@ def _always() -> bool:
 
 
 class DirectSender:
-    __slots__ = ("audience", "deflates", "protocol", "seen", "send", "transport")
+    __slots__ = ("audience", "deflates", "descriptor", "protocol", "seen", "transport")
 
     def __init__(self, audience: Audience, protocol: Any) -> None:
         self.audience = audience
         self.protocol = protocol
         self.transport = protocol.transport
         self.deflates = protocol._perMessageCompress is not None
-        self.send = self.transport.getHandle().send
+        self.descriptor = self.transport.fileno()
         self.seen: Mapping[str, Frame] = {}
         audience.senders.add(self)
         self.transport.unregisterProducer()  # The HTTP channel that carried the upgrade is done with.
@@ -146,7 +174,7 @@ class DirectSender:
         self.resumeProducing()
 
     def pauseProducing(self) -> None:
-        if self.audience.ready[self.deflates].pop(self.send, None):
+        if self.audience.ready[self.deflates].pop(self.descriptor, None):
             self.seen = dict(self.audience.latest)
             self.transport.write(self.audience.take_owed(self))
 
@@ -157,11 +185,13 @@ class DirectSender:
             self.seen = dict(self.audience.latest)
             self.transport.write(self.audience.catching_up(missed, deflates=self.deflates))
         else:
-            self.audience.ready[self.deflates][self.send] = self
+            self.audience.ready[self.deflates][self.descriptor] = self
 
     def stopProducing(self) -> None:
-        self.audience.ready[self.deflates].pop(self.send, None)
-        self.audience.take_owed(self)
+        # Twisted calls this before it closes the socket. Later, the descriptor may be another's.
+        if self.audience.ready[self.deflates].get(self.descriptor) is self:
+            del self.audience.ready[self.deflates][self.descriptor]
+            self.audience.take_owed(self)
         self.audience.senders.discard(self)
 
     def close(self) -> None:

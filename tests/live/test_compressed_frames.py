@@ -22,7 +22,8 @@ class Connection:
 
     disconnecting = False
 
-    def __init__(self, audience, lot, deflates):
+    def __init__(self, audience, lot, deflates, descriptor):
+        self.descriptor = descriptor
         self.lot, self.queued, self.heard = lot, b"", []
         self.reader = ClientProtocol(None, state=State.OPEN)
         self.reader.extensions = [PerMessageDeflate(False, False, 15, 15)] * deflates
@@ -31,8 +32,8 @@ class Connection:
             SimpleNamespace(transport=self, state=1, STATE_OPEN=1, _perMessageCompress=deflates or None),
         )
 
-    def getHandle(self):
-        return self
+    def fileno(self):
+        return self.descriptor
 
     def unregisterProducer(self):
         pass
@@ -42,7 +43,9 @@ class Connection:
 
     def send(self, data):
         assert not self.queued
-        taken = len(data) if self.lot.random() < 0.8 else self.lot.randrange(len(data))
+        taken = len(data) if self.lot.random() < 0.8 else self.lot.choice([0, self.lot.randrange(len(data))])
+        if not taken:
+            raise BlockingIOError
         self.deliver(data[:taken])
         return taken
 
@@ -69,13 +72,14 @@ class Connection:
 def test_each_reader_gets_true_frames_in_order_and_ends_on_the_latest(seed, monkeypatch):
     monkeypatch.setattr(fast_send, "AT_A_TIME", 2)
     lot, audience, sent, connections = random.Random(seed), Audience(), [], []
+    monkeypatch.setattr(fast_send, "_write", lambda descriptor, data: connections[descriptor].send(data))
     words = [lot.randbytes(4).hex() for _ in range(60)]
 
     async def evening():
         for _ in range(400):
             match lot.choice(["join", "send", "send", "ping", "drain", "drain", "turn"]):
                 case "join" if len(connections) < 9:
-                    connections.append(Connection(audience, lot, deflates=lot.random() < 0.8))
+                    connections.append(Connection(audience, lot, lot.random() < 0.8, len(connections)))
                 case "send":
                     frames = []
                     for kind in lot.sample([SNAPSHOT, ROOM, CROWD], lot.choice([1, 1, 1, 2])):
