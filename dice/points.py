@@ -13,4 +13,8 @@ def points_for(position: int | None, level: int, table: Sequence[int] = POINTS) 
 
 def points_shown(points: Fraction) -> str:
     """To one decimal, with a half rounded up."""
-    return f"{(points * 20 + 1) // 2 / 10:.1f}".removesuffix(".0")
+    return (
+        f"{(20 * points.numerator + points.denominator) // (2 * points.denominator) / 10:.1f}".removesuffix(
+            ".0"
+        )
+    )

@@ -1,5 +1,7 @@
 """The `homestretch` command, which is also `manage.py`."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -31,6 +33,9 @@ Add --help to a command for its options. `homestretch help` lists Django's comma
 
 
 def main() -> None:
+    # Starting makes many objects that all stay, and collecting among them, then and at the exit, is a fifth of its time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "homestretch.settings")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A name may have letters that the console's encoding lacks.

@@ -14,7 +14,7 @@ from races.services import courses, joining, standings
 from races.services import results as race_results
 from races.systems import RACING_SYSTEMS
 from stables import divisions
-from stables.services import merging
+from stables.signals import horses_merged
 
 
 def connect() -> None:
@@ -40,5 +40,5 @@ def connect() -> None:
         broadcast.after_commit,
     )
     standings.moved.connect(standings_news.tell)
-    merging.horses_merged.connect(standings.follow_merge)
+    horses_merged.connect(standings.follow_merge)
     user_logged_in.connect(courses.adopt)

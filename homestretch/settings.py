@@ -98,6 +98,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+SERVER_KEY_COOKIE = "server_key"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 SIGNUP_OPEN = environment.is_open("HOMESTRETCH_SIGNUP")
 # Roomy for a club on one Wi-Fi, and tight for guesses at one account. See clubs.sign_in for the keys.

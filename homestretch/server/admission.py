@@ -30,7 +30,7 @@ FULL = "This server has as many visitors as it can hold. This page will try agai
 
 def most_connections() -> int:
     """Raises the limit on open files as far as it goes, and leaves some for the database and the rest."""
-    if sys.platform != "win32" and selectors.DefaultSelector is not selectors.SelectSelector:
+    if sys.platform != "win32" and not issubclass(selectors.DefaultSelector, selectors.SelectSelector):
         import resource
 
         hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]

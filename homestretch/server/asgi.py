@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 type Application = Callable[[Any, Any, Any], Awaitable[None]]
 type Headers = Sequence[tuple[bytes, bytes]]
 
+NOBODY = "192.0.0.8"
+"""The address that is reserved for a sender who has none."""
 GZIPPED = (b"content-encoding", b"gzip")
 
 

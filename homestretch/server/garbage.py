@@ -10,6 +10,7 @@ import sys
 from live.realtime.hub import hub
 
 GROWTH = 1.25
+YOUNG = 2000
 NEVER = 2**31 - 1
 BLOCKS_EACH = 200
 """About what a spectator holds. A crowd that grows is no sign of garbage."""
@@ -17,11 +18,10 @@ BLOCKS_EACH = 200
 
 class Collector:
     def __init__(self) -> None:
-        gc.collect()
         gc.freeze()  # What has been loaded stays for good, and need never be walked again.
         self.least = self._blocks()
-        if sys.getallocatedblocks():  # An allocator other than Python's own keeps no count.
-            gc.set_threshold(*gc.get_threshold()[:2], NEVER)
+        # An allocator other than Python's own keeps no count.
+        gc.set_threshold(YOUNG, 10, NEVER if sys.getallocatedblocks() else 10)
 
     def _blocks(self) -> int:
         return sys.getallocatedblocks() - BLOCKS_EACH * hub.listeners

@@ -82,13 +82,15 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             asyncio.get_running_loop().call_later(3, self.transport.abortConnection)
 
 
-class Channel(HTTPChannel):  # type: ignore[misc]
+class Channel(HTTPChannel):
+    transport: Any
+
     def dataReceived(self, data: bytes) -> None:
         if not (self.requests or self._buffer) and (answer := shortcuts.answer_to(data)):
-            self.resetTimeout()
+            self.resetTimeout()  # type: ignore[no-untyped-call]
             self.transport.write(answer)
         else:
-            super().dataReceived(data)
+            super().dataReceived(data)  # type: ignore[no-untyped-call]
 
 
 def limited_channel(factory: HTTPFactory, address: Any) -> Any:

@@ -39,7 +39,8 @@ class Queue:
         if self.full:
             return False
         loop = asyncio.get_running_loop()
-        self.waiting.append(turn := loop.create_future())
+        turn: asyncio.Future[bool] = loop.create_future()
+        self.waiting.append(turn)
         timer = loop.call_later(LONGEST_WAIT, self._give_up, turn)
         try:
             return await turn

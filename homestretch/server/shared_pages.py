@@ -22,10 +22,8 @@ from background import scheduler
 from clubs.access import BROWSER_COOKIE, COOKIE
 from clubs.links import shared_address
 from homestretch.server import busy, queues
-from homestretch.server.asgi import Application, headers_of
+from homestretch.server.asgi import NOBODY, Application, headers_of
 from homestretch.server.copies import Copies, Copy
-from homestretch.sharing import owner
-from homestretch.sharing.visitors import NOBODY
 from live.selectors.versions import Part, Versions, parts_of, versions_of
 
 logger = logging.getLogger(__name__)
@@ -34,7 +32,7 @@ ADDRESS = re.compile(
     r"/(watch|room|follow)/([0-9a-z]{20})/(|overlay/|screen/|frame/|slip/|board/|picture\.png)"
 )
 SAME_FOR_ALL = ("board/", "picture.png")
-PERSONAL_COOKIES = {settings.SESSION_COOKIE_NAME, COOKIE, "messages", owner.COOKIE}
+PERSONAL_COOKIES = {settings.SESSION_COOKIE_NAME, COOKIE, "messages", settings.SERVER_KEY_COOKIE}
 PASSED_ON = (b"host", b"x-forwarded-proto")
 OF_PROXIES = {b"forwarded", b"x-forwarded-for", b"x-forwarded-host"}
 BETWEEN_CHECKS = 0.04
@@ -103,7 +101,8 @@ class SharedPages:
         check = self.checks[watched]
         if browser:
             check.browsers.add(browser)
-        check.waiting.append(found := asyncio.get_running_loop().create_future())
+        found: asyncio.Future[Found] = asyncio.get_running_loop().create_future()
+        check.waiting.append(found)
         return await found
 
     async def _keep_checking(self, watched: tuple[str, bool]) -> None:

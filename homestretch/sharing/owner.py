@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare
 from django.utils.functional import SimpleLazyObject
@@ -9,7 +10,7 @@ from django.utils.functional import SimpleLazyObject
 from clubs.links import link_to
 from homestretch.sharing import control
 
-COOKIE = "server_key"
+COOKIE = settings.SERVER_KEY_COOKIE
 
 
 def is_key(key: str) -> bool:

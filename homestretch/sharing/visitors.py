@@ -6,11 +6,8 @@ from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
-from homestretch.server.asgi import Application
+from homestretch.server.asgi import NOBODY, Application
 from homestretch.sharing.control import Sharing
-
-NOBODY = "192.0.0.8"
-"""The address that is reserved for a sender who has none. The tunnel's own would make a visitor look local."""
 
 
 def through_tunnel(application: Application, sharing: Sharing) -> Application:
@@ -30,7 +27,7 @@ def through_tunnel(application: Application, sharing: Sharing) -> Application:
 
 
 def _visitor(headers: list[tuple[bytes, bytes]]) -> str:
-    """Cloudflare adds the true address after any that the visitor claims."""
+    """Cloudflare adds the true address after any that the visitor claims. The tunnel's own would make them look local."""
     claimed = b",".join(value for name, value in headers if name == b"x-forwarded-for")
     with suppress(ValueError):
         return str(ip_address(claimed.rpartition(b",")[2].strip().decode()))

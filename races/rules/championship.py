@@ -43,11 +43,18 @@ def best(runs: Iterable[Run], most: int | None) -> list[Run]:
 
 def standings(runs: Sequence[Run], best_of: int | None, of: str = "horse") -> list[Standing]:
     """Of horses, or of stables: a horse's points go to the stable that it ran for."""
-    counted = {run for own in _by(runs, "horse").values() for run in best(own, best_of)}
+    dropped = {
+        (run.leg, run.horse)
+        for own in (_by(runs, "horse").values() if best_of else ())
+        for run in best(own, None)[best_of:]
+    }
     rows = []
     for subject, own in _by(runs, of).items():
-        kept, finishes = [run for run in own if run in counted], Counter(run.position for run in own)
-        points = sum((run.points for run in kept), Fraction())
+        kept, finishes = (
+            [run for run in own if (run.leg, run.horse) not in dropped],
+            Counter(run.position for run in own),
+        )
+        points = sum((run.points for run in kept if run.points), Fraction())
         merit = (points, *(finishes[place] for place in range(1, MOST_RUNNERS + 1)))
         rows.append((merit, (subject, points, own, kept)))
     rows.sort(key=lambda row: row[0], reverse=True)

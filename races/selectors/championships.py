@@ -91,7 +91,8 @@ class Table:
 
     def cells(self, standing: Standing) -> list[Cell | None]:
         """A horse's run in each race that has results."""
-        own = {run.leg: Cell(run, points_shown(run.points), run in standing.counted) for run in standing.runs}
+        counted = {run.leg for run in standing.counted}
+        own = {run.leg: Cell(run, points_shown(run.points), run.leg in counted) for run in standing.runs}
         return [own.get(leg) for leg in self.scored]
 
     def sheet(self, of: str = "horse") -> Iterator[Sequence[Any]]:

@@ -73,7 +73,7 @@ def openings(card: Card, owner_id: int) -> list[Opening]:
                 candidates.append((horse, fit[0]))
         return Opening(race, entered, candidates)
 
-    return [opening(race) for race in card.races.filter(game=None)]
+    return [opening(race) for race in card.races.filter(game=None).select_related("qualifying")]
 
 
 class HorseOpening(NamedTuple):

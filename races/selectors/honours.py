@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import datetime
 from functools import reduce
-from itertools import pairwise
 from operator import or_
 from typing import Any, NamedTuple
 
@@ -83,16 +82,11 @@ def for_seasons(club: Club, of: Horse | None = None) -> list[Trophy]:
     scope = Concat(Cast(OuterRef("pk"), CharField()), Value(tallies.scope()), output_field=CharField())
     ranking = Tally.objects.filter(club=club, kind="horse")
     top = ranking.filter(scope=scope).order_by(*(f"-{name}" for name in ORDERS["wins"]))
-    seasons: list[Any] = list(
-        club.seasons.annotate(**{name: Subquery(top.values(name)[:1]) for name in merits}).reverse()[
-            :SEASONS_SHOWN
-        ]
-    )
-    closed = {
-        tallies.scope(season.pk): (season, later.opened_at)
-        for later, season in pairwise(seasons)
-        if season.wins
-    }
+    following = club.seasons.filter(pk__gt=OuterRef("pk")).values("opened_at")[:1]
+    figures: dict[str, Any] = {name: Subquery(top.values(name)[:1]) for name in merits}
+    seasons: Any = club.seasons.annotate(closed_at=Subquery(following), **figures)
+    won = seasons.filter(closed_at__isnull=False, wins__gt=0).reverse()[:SEASONS_SHOWN]
+    closed = {tallies.scope(season.pk): (season, season.closed_at) for season in won}
     if not closed:
         return []
     leading = reduce(

@@ -155,8 +155,8 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
     def podium(self, view: PublicGame[Options, Entrant, State]) -> list[Step]:
         if view.status != "finished" or view.void_reason:
             return []
-        race, positions = _on_card(view.id, view.club_id), view.shown.positions
-        positions = Amendment.objects.positions(view.id, positions) if race else positions
+        race, by_the_dice = _on_card(view.id, view.club_id), view.shown.positions
+        positions = Amendment.objects.positions(view.id, by_the_dice) if race else by_the_dice
         return steps(view, positions, self.prizes(race, positions))
 
     def prizes(self, race: Race | None, positions: Sequence[int | None]) -> list[str]:

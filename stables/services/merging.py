@@ -7,7 +7,6 @@ from datetime import date
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
-from django.dispatch import Signal
 
 from clubs.access import Actor, lock, require
 from clubs.models import Club, Role
@@ -19,9 +18,7 @@ from stables.names import spelling
 from stables.selectors import identity, pedigree
 from stables.selectors.records import with_records
 from stables.services.importing import require_no_import
-
-horses_merged = Signal()
-"""Sent with the `horse` that stays, for whatever other apps derive from its results."""
+from stables.signals import horses_merged
 
 DETAILS = (
     "species",
