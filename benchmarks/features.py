@@ -72,12 +72,16 @@ def _room(bettors: int) -> Timed:
             HTTP_AUTHORIZATION=f"Bearer {token}",
         )
 
+    def show_money() -> None:
+        join_and_bet()
+        frames.money(room)
+
     return {
         "joining and betting by API": join_and_bet,
         "a room's page": partial(client.get, f"/room/{room}/"),
         "a room by API": partial(client.get, f"/api/v1/rooms/{room}"),
         "a room for its sockets": lambda: frames.room_html(Room.objects.get(pk=room)),
-        "a bet, and the crowd's money for the sockets": lambda: (join_and_bet(), frames.money(room)),
+        "a bet, and the crowd's money for the sockets": show_money,
     }
 
 

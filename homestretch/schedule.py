@@ -5,7 +5,7 @@ from betting.services import opening
 from chat.services import delivery
 from clubs.services import accounts
 from homestretch.middleware import receipts
-from homestretch.services import deleting, reminders
+from homestretch.services import attempts, deleting, reminders
 from live.services import clock, forecasts, guests, rooms
 from races.services import automatic_cards
 
@@ -20,6 +20,7 @@ def register() -> None:
     scheduler.every(5, reminders.queue_due)
     scheduler.every(60, rooms.let_codes_lapse)
     scheduler.every(600, receipts.forget_old)
+    scheduler.every(3600, attempts.forget_expired)
     scheduler.every(3600, delivery.prune)
     scheduler.every(3600, guests.forget_past_hours)
     scheduler.every(3600, accounts.forget_old_sessions)

@@ -8,10 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from django.core.cache import cache
+from django.db import connection
 
 from homestretch.assets.modules import joined
 from homestretch.server import copies, queues
 from homestretch.server.copies import Copies, Copy
+from homestretch.services import attempts
 from tests.support import server as servers
 from tests.support.server import Server
 
@@ -28,11 +31,11 @@ def files_in(page):
 
 def raw(server, request):
     """All that comes back, up to the answer to a second request on the same connection."""
-    with socket.create_connection(("127.0.0.1", server.port), timeout=10) as connection:
-        connection.sendall(request.replace("\n", "\r\n").encode())
+    with socket.create_connection(("127.0.0.1", server.port), timeout=10) as client:
+        client.sendall(request.replace("\n", "\r\n").encode())
         time.sleep(0.2)
-        connection.sendall(b"GET /static/none HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
-        return b"".join(iter(lambda: connection.recv(1 << 16), b"")).partition(b"HTTP/1.1 404")[0]
+        client.sendall(b"GET /static/none HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        return b"".join(iter(lambda: client.recv(1 << 16), b"")).partition(b"HTTP/1.1 404")[0]
 
 
 def open_room(server):
@@ -202,3 +205,13 @@ def test_a_full_queue_says_busy_and_holds_up_no_round(monkeypatch):
 def test_each_kind_of_request_has_its_queue(line, queue):
     method, path = line.split()
     assert queues.queue_for({"method": method, "path": path, "headers": []}) is getattr(queues, queue)
+
+
+@pytest.mark.django_db
+def test_expired_sign_in_attempts_are_purged():
+    cache.set("old", 1, -60)
+    cache.set("new", 1, 60)
+    attempts.forget_expired()
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT cache_key FROM attempts")
+        assert cursor.fetchall() == [(":1:new",)]
