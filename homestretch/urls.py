@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from api.urls import api
 from homestretch import admin
-from homestretch.views import deleting, health, homes, lobby, rules, sharing
+from homestretch.views import deleting, health, homes, lobby, rules, sharing, walkthroughs
 from races.views import horse_entries
 
 urlpatterns = [
@@ -18,6 +18,8 @@ urlpatterns = [
         "c/<slug>/horses/<int:pk>/withdraw/<int:race_id>/", horse_entries.withdraw, name="withdraw-from-horse"
     ),
     path("accounts/delete/", deleting.account, name="delete-account"),
+    path("help/", walkthroughs.index, name="help"),
+    path("help/<slug:slug>/", walkthroughs.page, name="help-page"),
     path("rules/", rules.index, name="rules"),
     path("rules/<slug:slug>/", rules.page, name="rules-page"),
     path("sharing/", sharing.page, name="sharing"),

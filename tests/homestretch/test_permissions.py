@@ -119,6 +119,8 @@ TABLE = [
     get("/sharing/address/", ANYONE),
     get("/sharing/qr/?path=/go/", ANYONE),
     get("/lobby/", ANYONE),
+    get("/help/", ANYONE),
+    get("/help/glossary/", ANYONE),
     get("/rules/", ANYONE),
     get("/rules/hazard/", ANYONE),
     get("/home/", SIGNED_IN),

@@ -7,7 +7,7 @@ import pytest
 
 from dice.record import replay
 from dice.saves import Save
-from homestretch.views.rules import SLUGS, source
+from homestretch.views.rules import RULES, SLUGS
 from live.engine import systems
 from races.rules.purse import payouts
 from tests.support.games import Hosted
@@ -15,7 +15,7 @@ from tests.support.games import Hosted
 
 def example(slug):
     """The rows of the worked example's table, and its record if it has one."""
-    text = source(slug).split("## Worked example")[1].split("\n## ")[0]
+    text = RULES.source(slug).split("## Worked example")[1].split("\n## ")[0]
     rows = [line.strip("| ").split(" | ") for line in text.splitlines() if line.startswith("| ")]
     record = re.search(r"```json\n(.*?)```", text, re.S)
     return rows[1:], record and json.loads(record[1])
@@ -55,7 +55,7 @@ def test_a_races_example_plays_out_round_by_round_as_its_table_says(db, slug):
 
 def test_the_purse_in_the_example_is_paid_as_told():
     positions = replay(example("racing")[1], systems.rulebook()).standing.positions
-    assert f"the purse pays {', '.join(map(str, payouts(505, positions)))}." in source("racing")
+    assert f"the purse pays {', '.join(map(str, payouts(505, positions)))}." in RULES.source("racing")
 
 
 def test_the_horseplay_examples_saves_go_as_told():
@@ -76,14 +76,14 @@ def test_the_busting_example_ends_as_told():
 def test_each_ruling_is_marked_as_ours_and_numbered_with_its_own_link(client, slug):
     page = client.get(f"/rules/{slug}/").text
     marked = re.findall(r'id="ruling-(\d+)">\n<p><a href="#ruling-\1">Our ruling \1</a>', page)
-    assert marked == [str(number) for number in range(1, source(slug).count("\n> ") + 1)] != []
+    assert marked == [str(number) for number in range(1, RULES.source(slug).count("\n> ") + 1)] != []
     assert "style=" not in page
     assert f'href="/rules/{slug}/"' in client.get("/rules/").text
 
 
 @pytest.mark.parametrize("slug", SLUGS)
 def test_links_between_the_pages_lead_somewhere(client, slug):
-    for target, anchor in re.findall(r"\]\(([a-z-]+)\.md#?([a-z-]*)\)", source(slug)):
+    for target, anchor in re.findall(r"\]\(([a-z-]+)\.md#?([a-z-]*)\)", RULES.source(slug)):
         assert f'href="/rules/{target}/{anchor and "#"}{anchor}"' in client.get(f"/rules/{slug}/").text
         assert not anchor or f'id="{anchor}"' in client.get(f"/rules/{target}/").text
 
@@ -99,7 +99,7 @@ def test_links_between_the_pages_lead_somewhere(client, slug):
     ],
 )
 def test_each_game_credits_its_origin_and_claims_no_affiliation(slug, credit):
-    origin = source(slug).split("## Origin")[1]
+    origin = RULES.source(slug).split("## Origin")[1]
     assert credit in origin
     assert "not affiliated" in origin
 
