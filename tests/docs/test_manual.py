@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from django.utils.text import slugify
 
 from api.urls import api
 from dice.paste.reader import read_rolls
@@ -28,6 +29,13 @@ def test_each_link_leads_to_a_file_and_each_page_is_in_the_readme(page):
         assert (page.parent / target).exists(), target
     if page.name != "README.md":
         assert f"({page.relative_to(ROOT).as_posix()})" in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name)
+def test_each_link_to_a_heading_finds_it(page):
+    for target, anchor in re.findall(r"\]\(([\w./-]+\.md)?#([^)]+)\)", page.read_text(encoding="utf-8")):
+        text = (page.parent / (target or page.name)).read_text(encoding="utf-8")
+        assert anchor in map(slugify, re.findall(r"^#+ (.+)", text, re.M)), f"{target}#{anchor}"
 
 
 def test_the_ways_of_typing_dice_all_read_alike():
