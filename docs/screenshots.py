@@ -128,7 +128,7 @@ class Tour:
         host.set_viewport_size(DESKTOP)
         keep(self.visit(CLUB, DESKTOP), "club")
         host.goto(f"{CLUB}cards/{self.first(host, 'cards?upcoming=true')['id']}/")
-        keep(host, "race-night", "main")
+        keep(host, "race-night")
         host.locator("main form[action$='/start/'] button").first.click()
         host.wait_for_selector("#connection.live")
         press_go(host, 3)

@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from homestretch.views.walkthroughs import HELP
 
@@ -13,5 +14,6 @@ def test_help_fits_the_screen_and_shows_its_pictures(visitor, look, audit, scree
     for slug in HELP.slugs:
         page.goto(f"/help/{slug}/")
         assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+        expect(page.locator(".tabs [aria-current]")).to_be_in_viewport()
         look(page, f"help-{slug}-{screen}")
     audit(page)

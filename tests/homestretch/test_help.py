@@ -30,5 +30,5 @@ def test_every_picture_is_shown_described_and_small(client):
     pages = "".join(client.get(page.url).text for page in HELP.pages())
     shown = re.findall(r'<img src="/static/(help/[a-z-]+\.webp)\?v=\w+" alt="[^"]+"', pages)
     assert sorted(shown) == sorted(f"help/{path.name}" for path in (ROOT / "static/help").iterdir())
-    assert len(shown) == pages.count('.webp') > 0
+    assert len(shown) == pages.count(".webp") > 0
     assert max(len(files.content(name)) for name in shown) < 60_000
