@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-BENCHMARKS = ("fanout", "request", "steadiness", "memory", "reconnect", "many_races", "page")
+BENCHMARKS = ("arrivals", "loads", "fanout", "request", "steadiness", "memory", "reconnect", "many_races", "page")
 
 
 def main() -> int:
