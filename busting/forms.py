@@ -88,7 +88,7 @@ class MountForm(RideForm):
         if (shown := self.data.get("shown")) and _figures_of(rider) not in shown.split():
             self.data = {**dict(self.data.items()), "shown": self["shown"].initial}
             raise forms.ValidationError(
-                f"The figures of {rider} have just changed. Look at them, and press again."
+                f"The stats of {rider} have just changed. Look at them, and press again."
             )
         return rider
 
@@ -176,7 +176,7 @@ class TrialForm(forms.Form):
                 if found
                 else f"No other {' or '.join(model.kind for model in models)} in the club has"
             )
-            raise Refused(f"{cause} that name. Leave it empty, and type the figures.", field="other")
+            raise Refused(f"{cause} that name. Leave it empty, and type the stats.", field="other")
         return found[0]
 
 

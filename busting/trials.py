@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from busting.rules.horseplay import TESTS, Kind, Test
 from dice.errors import Refused
-from dice.saves import Save, save_chance
+from dice.saves import Save, needed, save_chance
 from stables.models import Horse, Rider
 
 
@@ -26,6 +26,10 @@ class Trial:
     @property
     def chance(self) -> float:
         return save_chance(self.score, self.dv)
+
+    @property
+    def needed(self) -> str:
+        return needed(self.score, self.dv)
 
     def roll(self, die: int | None = None) -> Save:
         """With the die that was thrown at the table, or else with one of ours."""

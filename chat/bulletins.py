@@ -9,11 +9,15 @@ from dice.runner import whose
 from live.engine.state import Correction
 from live.engine.systems import AnyPublicGame, Runner
 
+EVENTS = {"pull-up": "taken out"}
+
 
 class Bulletin(NamedTuple):
     heading: str
     call: str = ""
     lines: Sequence[str] = ()
+    links_seal: bool = False
+    """It is the first news since the dice were sealed, so it links to the page that shows the seal."""
 
 
 def current(view: AnyPublicGame) -> Bulletin:
@@ -26,25 +30,22 @@ def current(view: AnyPublicGame) -> Bulletin:
         return _about(view, "the result", _call(view), [*_standings(view), *_biggest_win(view)])
     if view.standing.round or view.line:
         # With betting there was no seal yet when the field was told.
-        seal = (
-            [f"Sealed dice {view.seal[:8]}…"]
-            if view.betting and view.seal and view.standing.round == 1
-            else []
-        )
-        return _about(view, _stage(view), _call(view), [*_standings(view), *seal])
+        just_sealed = bool(view.betting and view.seal and view.standing.round == 1)
+        return _about(view, _stage(view), _call(view), _standings(view))._replace(links_seal=just_sealed)
     return field(view)
 
 
 def field(view: AnyPublicGame) -> Bulletin:
-    dice = f"sealed dice {view.seal[:8]}…" if view.seal else "dice typed by hand"
+    dice = "dice rolled by Homestretch" if view.seal else "dice typed by hand"
     if view.bets_open:
         dice = "and betting is open"
-    return _about(view, "the field", f"{view.system.rules.name}, {dice}", [*map(_entry, view.runners)])
+    told = _about(view, "the runners", f"{view.system.rules.name}, {dice}", [*map(_entry, view.runners)])
+    return told._replace(links_seal=bool(view.seal))
 
 
 def story(views: Sequence[AnyPublicGame]) -> list[Bulletin]:
     """From a game's views, first to last: the field, all that was called, and how it stands or ended."""
-    told = [Bulletin("The field", field(views[0]).call, field(views[0]).lines)]
+    told = [Bulletin("The runners", field(views[0]).call, field(views[0]).lines)]
     for before, view in pairwise(views):
         if view.standing != before.standing:
             heading = _stage(view) if view.standing.round > before.standing.round else "between rounds"
@@ -63,7 +64,9 @@ def event(view: AnyPublicGame, kind: str, post: int) -> Bulletin:
     """Something done between rounds, such as a pull-up."""
     if view.over:
         return current(view)
-    return _about(view, f"{kind}: {view.runners[post - 1].name}", view.line, _standings(view))
+    return _about(
+        view, f"{EVENTS.get(kind, kind)}: {view.runners[post - 1].name}", view.line, _standings(view)
+    )
 
 
 def undo(view: AnyPublicGame) -> Bulletin:

@@ -20,14 +20,22 @@ _BRACKETS = str.maketrans("[]", "［］")
 
 
 def plain(bulletin: Bulletin, url: str = "") -> str:
-    return _joined(*map(_one_line, (bulletin.heading, bulletin.call, *bulletin.lines)), url)
+    return _joined(
+        *map(_one_line, (bulletin.heading, bulletin.call, *bulletin.lines)), _seal(bulletin, url), url
+    )
 
 
 def bbcode(bulletin: Bulletin, url: str = "") -> str:
     heading, call, *lines = (
         _inert(text).translate(_BRACKETS) for text in (bulletin.heading, bulletin.call, *bulletin.lines)
     )
-    return _joined(f"[b]{heading}[/b]", call and f"[i]{call}[/i]", *lines, url and f"[url]{url}[/url]")
+    return _joined(
+        f"[b]{heading}[/b]",
+        call and f"[i]{call}[/i]",
+        *lines,
+        _seal(bulletin, url, "[url]{}[/url]"),
+        url and f"[url]{url}[/url]",
+    )
 
 
 COPIES: dict[str, Callable[[Bulletin, str], str]] = {"text": plain, "bbcode": bbcode}
@@ -41,7 +49,7 @@ def discord(bulletin: Bulletin, url: str = "", starts_at: datetime | None = None
     lines += [f"> {line}" for line in _markdown(bulletin.call)]
     lines += [line for text in bulletin.lines for line in _markdown(text)]
     messages: list[str] = []
-    for line in [*lines, f"<{url}>"] if url else lines:
+    for line in filter(None, [*lines, _seal(bulletin, url, "<{}>"), url and f"<{url}>"]):
         if messages and _length(longer := f"{messages[-1]}\n{line}") <= DISCORD_LIMIT:
             messages[-1] = longer
         else:
@@ -56,13 +64,17 @@ def notes(title: str, story: Sequence[Bulletin], url: str = "") -> str:
         return _MARKDOWN.sub(r"\\\g<0>", _inert(text)).replace("&", r"\&")
 
     blocks = [f"# {escaped(title)}"]
-    for heading, call, lines in story:
+    for heading, call, lines, _ in story:
         blocks += [
             f"## {escaped(heading)}",
             escaped(call),
             _joined(*(f"- {escaped(line)}" for line in lines)),
         ]
     return "\n\n".join(filter(None, [*blocks, url and f"<{url}>"])) + "\n"
+
+
+def _seal(bulletin: Bulletin, url: str, link: str = "{}") -> str:
+    return f"Check the dice: {link.format(url + 'dice/')}" if url and bulletin.links_seal else ""
 
 
 def _markdown(text: str) -> list[str]:

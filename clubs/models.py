@@ -36,7 +36,7 @@ class Club(models.Model):
     slug = models.SlugField(max_length=100, unique=True, allow_unicode=True)
     description = models.TextField(max_length=600, blank=True, help_text="Shown on the club's home page.")
     public = models.BooleanField(
-        "Anyone may see the club's cards, horses and records",
+        "Anyone may see the club's race nights, horses and records",
         default=False,
         help_text="Otherwise only members can.",
     )

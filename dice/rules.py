@@ -159,7 +159,7 @@ class Rules[Options: StrictModel, Entrant: Entry, State: Standing]:
         if standing.finished:
             raise Refused(f"A {kind} cannot come after the finish.")
         if not 1 <= post <= len(setup.entries):
-            raise Refused(f"There is no post {post} in a field of {len(setup.entries)}.")
+            raise Refused(f"There is no lane {post} in a race of {len(setup.entries)}.")
         if kind != NUDGE and (done.amount, done.reason) != (None, None):
             raise Refused(f"A {kind} has no amount or reason.")
         return self.events[kind](setup, standing, done)

@@ -19,9 +19,15 @@ class Save(NamedTuple):
         return self.dv < self.die <= self.score
 
     def __str__(self) -> str:
-        return (
-            f"{self.ability} {self.score}, DV {self.dv}, d20 {self.die}: {'made' if self.made else 'failed'}"
-        )
+        return f"{self.ability.capitalize()} save: needed {needed(self.score, self.dv)}, rolled {self.die}"
+
+
+def needed(score: int, dv: int) -> str:
+    """The rolls that make a save, in words."""
+    least, most = max(dv, 0) + 1, min(score, 20)
+    if least > most:
+        return "the impossible"
+    return f"{least} to {most}" if least < most else f"exactly {most}"
 
 
 @lru_cache(8192)

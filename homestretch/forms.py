@@ -29,7 +29,7 @@ class ClubForm(forms.ModelForm[Club]):
     systems = forms.MultipleChoiceField(
         label="What the club plays",
         widget=forms.CheckboxSelectMultiple,
-        help_text="Horses and riders are asked only for the figures that these need.",
+        help_text="Horses and riders are asked only for the stats that these need.",
     )
 
     class Meta:

@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 
 from dice.rules import NAME_LENGTH, StrictModel
 
-LABELS = {"ne": "NE (non-equine)", "dead-heat": "Dead heat", "run-off": "Run-off"}
+LABELS = {"ne": "Non-equine", "dead-heat": "Share the win", "run-off": "Roll again"}
 
 
 def fields_for(
@@ -59,7 +59,7 @@ class DiceField(forms.TypedChoiceField):
     """Cleans to whether the dice are sealed."""
 
     def __init__(self) -> None:
-        choices = [("sealed", "Rolled here, and sealed"), ("typed", "I will type the dice")]
+        choices = [("sealed", "Roll for me"), ("typed", "I will type the dice")]
         super().__init__(
             label="Dice", choices=choices, initial="sealed", coerce="sealed".__eq__, widget=forms.RadioSelect
         )

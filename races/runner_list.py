@@ -148,7 +148,7 @@ def _completed(
         raise Refused(f"The bonus in “{name[:60]}” is not clear. Write the name, then the bonus: Ember +2.")
     if "bonus" in entry and not has_bonus:
         raise Refused(
-            f"Only Race Day has a bonus. Leave it off {entry['name'][:80]}: the figures come on the next page."
+            f"Only Race Day has a bonus. Leave it off {entry['name'][:80]}: the stats come on the next page."
         )
     return {**system.typical, **entry}
 

@@ -34,7 +34,6 @@ club = [
     path("horses/<int:pk>/results/<int:result_id>/", amending.result, name="edit-result"),
     path("horses/<int:pk>/earlier/", amending.earlier_record, name="earlier-record"),
     path("horses/<int:pk>/merge/", amending.merge, name="merge"),
-    path("horses/<int:pk>/ledger/", records.bonus_ledger, name="ledger"),
     path("horses/<int:pk>/bonus/", horses.decide_bonus, name="decide-bonus"),
 ]
 

@@ -95,7 +95,7 @@ def _price(game: Game, kind: str, post: int) -> int:
     if kind not in PLACES:
         raise Refused(f"A bet is one of {', '.join(PLACES)}.", field="kind")
     if not 1 <= post <= starters:
-        raise Refused(f"There is no post {post} in a field of {starters}.", field="post")
+        raise Refused(f"There is no lane {post} in a race of {starters}.", field="post")
     if kind not in kinds_for(starters):
         raise Refused(f"A {kind} bet needs at least {PLACES[kind] + 1} runners.", field="kind")
     if not game.betting["prices"]:

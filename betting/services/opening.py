@@ -107,7 +107,7 @@ def close(event: events.BetsClosed) -> None:
 
 def price_afresh(event: events.FieldChanged) -> None:
     if (game := event.game).bets_open:
-        settling.refund(game, "The field or the conditions changed.")
+        settling.refund(game, "The runners or the race settings changed.")
         game.betting = _priced(game, Betting.model_validate(game.betting))
 
 

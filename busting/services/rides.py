@@ -182,7 +182,7 @@ def remount(game: Game, by_referee: bool) -> Game | None:
             raise Refused("The referee has closed this ride. Ask for another.")
         if (rider.riding, rider.brawn) != (game.entries[0]["riding"], last.brawn or rider.brawn):
             raise Refused(
-                f"The figures of {rider} have changed since the referee accepted them. "
+                f"The stats of {rider} have changed since the referee accepted them. "
                 "The referee must put the rider up again, from the horse's page."
             )
         return _mount(last.bronc, rider, last.destination, game.options, bool(game.seed), until, game)

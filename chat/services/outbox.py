@@ -18,7 +18,9 @@ def tell_field(event: events.Created) -> None:
 def tell_change(change: events.Changed) -> None:
     if change.events and (club_id := _listening_club(change.game)):
         for bulletin in _news(change):
-            queue(club_id, bulletin, link_to(change.view.url) if change.view.over else "")
+            queue(
+                club_id, bulletin, link_to(change.view.url) if change.view.over or bulletin.links_seal else ""
+            )
 
 
 def queue(club_id: int, bulletin: Bulletin, url: str = "", reminder: Reminder | None = None) -> None:

@@ -34,7 +34,7 @@ def send_test(*, actor: Actor, club: Club) -> None:
         raise Refused("Give the address of a working webhook first.")
     # Our own back-off may be cut short. A pause that Discord asked for is no failure, and stands.
     working.filter(failures__gt=0, lease="").update(due_at=timezone.now())
-    said = "Homestretch can post here. The field, each call and the result will follow, race by race."
+    said = "Homestretch can post here. The runners, each call and the result will follow, race by race."
     outbox.queue(club.pk, Bulletin(f"{club.name} · a test", said))
 
 

@@ -25,7 +25,7 @@ def record_of(*, game: Game, actor: Actor) -> dict[str, Any]:
     view = view_of(session)
     if view.secret and not access.is_host(game, actor):
         raise PermissionDenied(
-            "This record holds secret figures, so it is the referee's until they are revealed."
+            "This record holds secret stats, so it is the referee's until they are revealed."
         )
     steps = [
         step for step in history(view) if not step.undone and step.kind not in (Event.SAY, Event.CORRECTION)

@@ -96,7 +96,7 @@ def run_again(*, game_id: str, actor: Actor) -> Game:
         if not game.over:
             raise Refused(f"Finish or abandon this {session.system.noun} first.")
         if game.club_id and not session.system.rider_leads:
-            raise Refused("A club's race is started from its card.")
+            raise Refused("A club's race is started from its race night.")
         rooms.changed(game.room_id)
         if game.is_on and not session.system.next_game(game, host=access.is_host(game, actor)):
             _copy(game)

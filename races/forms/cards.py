@@ -44,7 +44,9 @@ class ZonedTimeField(forms.Field):
 
 class CardForm(forms.Form):
     name = forms.CharField(max_length=80, initial="Race night")
-    post_time = ZonedTimeField(help_text="In your time zone. Everyone sees it in their own.")
+    post_time = ZonedTimeField(
+        label="Start time", help_text="In your time zone. Everyone sees it in their own."
+    )
     time_zone = forms.CharField(max_length=64, initial="UTC", widget=forms.HiddenInput)
     entries_open = forms.BooleanField(label="Entries are open", required=False, initial=True)
 
@@ -65,7 +67,7 @@ class CardForm(forms.Form):
         if self.cleaned_data.get("automatic") and due and due <= timezone.now() and not ready:
             self.add_error(
                 "post_time",
-                "That time has passed, so the card would try to run itself at once, with no runners. "
+                "That time has passed, so the race night would try to run itself at once, with no runners. "
                 "Give a later one, or press “Let it run itself” when its races are ready.",
             )
 

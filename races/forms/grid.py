@@ -27,7 +27,7 @@ class StarterForm(forms.Form):
     """One row of the grid. A row with no name is not a runner."""
 
     seat = forms.CharField(required=False, widget=forms.HiddenInput)
-    post = forms.IntegerField(label="Post", min_value=1, max_value=LAST - 1, required=False)
+    post = forms.IntegerField(label="Lane", min_value=1, max_value=LAST - 1, required=False)
     rolled = forms.CharField(required=False, widget=forms.HiddenInput)
     """The figures that were last rolled up for it, which another press may replace."""
     shape = forms.ChoiceField(label="Species", required=False, choices=_choices("Usual", SHAPES))
@@ -102,11 +102,11 @@ def named_rows(rows: Any) -> list[StarterForm]:
             continue  # Someone else has scratched it.
         if not typed["name"]:
             if not typed["seat"] and any(name in row.data for name in map(row.add_prefix, row.changed_data)):
-                row.add_error("name", "This row has figures, and needs a name.")
+                row.add_error("name", "This row has stats, and needs a name.")
             continue
         named.append(row)
         if typed["post"] in holders:
-            row.add_error("post", f"{holders[typed['post']]} has post {typed['post']} too.")
+            row.add_error("post", f"{holders[typed['post']]} has lane {typed['post']} too.")
         elif typed["post"]:
             holders[typed["post"]] = typed["name"]
         for key in row.needed:

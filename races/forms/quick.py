@@ -30,7 +30,7 @@ class QuickRaceForm(forms.Form):
     )
     dice = DiceField()
     title = forms.CharField(label="Name of the race", max_length=100, required=False)
-    as_typed = forms.BooleanField(label="Keep this order as the posts, with no draw", required=False)
+    as_typed = forms.BooleanField(label="Give out the lanes in this order, not at random", required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

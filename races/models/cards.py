@@ -24,7 +24,7 @@ class Card(models.Model):
     )
     entries_open = models.BooleanField("Entries are open", default=True)
 
-    automatic = models.BooleanField("The card runs itself from post time", default=False)
+    automatic = models.BooleanField("The race night runs itself from its start time", default=False)
     copies_automatic = models.BooleanField(
         default=False,
         help_text="It was set to run itself, though it may since have ended, stalled or been paused.",
@@ -66,7 +66,7 @@ class Race(models.Model):
     card = models.ForeignKey(Card, models.CASCADE, related_name="races")
     number = models.PositiveSmallIntegerField()
     name = models.CharField(
-        max_length=80, blank=True, help_text="Races of the same name share a roll of winners."
+        max_length=80, blank=True, help_text="Races of the same name share a list of past winners."
     )
     name_key = models.TextField(blank=True)
     grade = models.CharField(max_length=2, choices=GRADES, blank=True)
@@ -82,7 +82,7 @@ class Race(models.Model):
     counts = models.BooleanField(
         "An open race of five or more moves the bonus",
         default=True,
-        help_text="Equine, NE and stakes races always do.",
+        help_text="Equine, non-equine and stakes races always do.",
     )
 
     game = models.OneToOneField(Game, models.PROTECT, null=True, blank=True, related_name="race")

@@ -17,7 +17,7 @@ MOST_NUDGES = 100
 
 Ties = Annotated[
     Literal["dead-heat", "run-off"],
-    Field(title="Level at the finish", description="Share the win, or roll again for it."),
+    Field(title="If there is a tie"),
 ]
 
 

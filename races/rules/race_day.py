@@ -16,7 +16,7 @@ FACES = 10
 MOST_CALLS = 20
 CALLS = ("out of the gate", "first turn", "straightaway", "final turn", "homestretch", "at the wire")
 FIELDS = {"equine": (5, 6), "ne": (5, 6), "stakes": (10, 10), "open": (2, 20)}
-CLASS_NAMES = {"open": "Open", "equine": "Equine", "ne": "NE", "stakes": "Stakes"}
+CLASS_NAMES = {"open": "Open", "equine": "Equine", "ne": "Non-equine", "stakes": "Stakes"}
 BONUS_CHANGES = (+2, +1, +1, -1)
 """For a win, second, third and the rest."""
 SMALLEST_COUNTING_FIELD = 5
@@ -35,7 +35,7 @@ class Options(StrictModel):
         "open",
         alias="class",
         title="Class",
-        description="Open takes 2 to 20 runners, equine and NE (non-equine) 5 or 6, and stakes exactly 10.",
+        description="Open takes 2 to 20 runners, equine and non-equine 5 or 6, and stakes exactly 10.",
     )
     ties: Ties = "dead-heat"
     faces: Faces = house_rule(FACES)

@@ -31,7 +31,7 @@ def objection(race: Race, entry: Entry, injuries: int) -> str | None:
     race_class = system.race_class(race.options)
     if race_class == ("ne" if horse.equine else "equine"):
         return (
-            f"{horse} is equine, so cannot run in an NE race."
+            f"{horse} is equine, so cannot run in a non-equine race."
             if horse.equine
             else f"{horse} is not equine, so cannot run in an equine race."
         )

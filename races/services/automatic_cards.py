@@ -56,7 +56,7 @@ def _start_next(card: Card) -> None:
     elif card.races.exists():
         Card.objects.filter(pk=card.pk).update(automatic=False)
     else:
-        raise Refused("It had no races at post time.")
+        raise Refused("It had no races at its start time.")
 
 
 @transaction.atomic

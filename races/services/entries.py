@@ -35,16 +35,14 @@ def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None)
         access.require_keeper(actor, horse.stable)
     race = not_started(race)
     if not (hosting or race.card.entries_open):
-        raise Refused("Entries for this card are closed.")
+        raise Refused("Entries for this race night are closed.")
     if not hosting and (qualifying := Qualifying.objects.filter(race=race).first()):
         raise Refused(f"A horse must qualify for {race}, which takes {qualifying}.")
     if rider and rider.stable_id != horse.stable_id and not (hosting and rider.club_id == race.club_id):
         raise Refused(f"{rider} does not ride for {horse.stable}.")
     entry = race.entries.filter(horse=horse).first() or Entry(race=race)
     if entry.pk and not (entry.scratched and hosting):
-        raise Refused(
-            f"{horse} {'was scratched from' if entry.scratched else 'is already entered in'} {race}."
-        )
+        raise Refused(f"{horse} {'was removed from' if entry.scratched else 'is already entered in'} {race}.")
     if rider and race.entries.filter(rider=rider, scratched=False).exists():
         raise Refused(f"{rider} already has a ride in {race}.")
     entry.horse, entry.rider, entry.scratched, entry.approved = horse, rider, False, None
@@ -53,7 +51,7 @@ def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None)
     # An owner's entry holds a stall while it awaits the host, so of two who want the last, one is told at once.
     stalls = RACING_SYSTEMS[race.system].field_size(race.options)[1]
     if not hosting and race.entries.filter(scratched=False).count() >= stalls:
-        raise Refused(f"{race} is full: all {stalls} stalls are taken.")
+        raise Refused(f"{race} is full: it takes {stalls} runners, and entries that await approval count.")
     if not (hosting or race.club.approves_entries):
         entry.approved = accepted_without_a_host(race, entry)
     entry.save()
@@ -71,9 +69,9 @@ def withdraw(*, actor: Actor, entry: Entry) -> None:
     race = not_started(entry.race)
     if not hosting:
         if not race.card.entries_open:
-            raise Refused("Entries are closed. Ask a host to scratch the horse.")
+            raise Refused("Entries are closed. Ask a host to remove the horse.")
         if race.entries.filter(pk=entry.pk, scratched=True).exists():
-            raise Refused(f"{entry.horse} has been scratched.")
+            raise Refused(f"{entry.horse} has been removed.")
     entry.delete()
     refill(race)
 
@@ -87,13 +85,13 @@ def accept(*, actor: Actor, race: Race, seen: Mapping[int, str]) -> None:
     for entry in entries:
         if entry.pk in seen and not entry.scratched:
             if entry.fingerprint != seen[entry.pk]:
-                raise Refused(f"The figures of {entry.horse} have changed since you saw them. Look again.")
+                raise Refused(f"The stats of {entry.horse} have changed since you saw them. Look again.")
             entry.approved = entry.figures
             entry.save(update_fields=["approved"])
     most = RACING_SYSTEMS[race.system].field_size(race.options)[1]
     if len(runners(entries)) > most:
         raise Refused(
-            f"{race} has room for {most}, and that would make {len(runners(entries))}. Scratch one first."
+            f"{race} has room for {most}, and that would make {len(runners(entries))}. Remove one first."
         )
 
 
@@ -149,7 +147,7 @@ def set_posts(
     numbers = [entry.post for entry in field if entry.post is not None]
     for post in numbers:
         if numbers.count(post) > 1 or not 1 <= post <= len(field):
-            raise Refused(f"Post {post} cannot be: each of 1 to {len(field)} goes to one runner.")
+            raise Refused(f"Lane {post} cannot be used: each of 1 to {len(field)} goes to one runner.")
     Entry.objects.bulk_update(field, ["post", "modifier"])
 
 

@@ -29,7 +29,7 @@ def not_started(race: Race) -> Race:
     lock(race.club_id)
     race = Race.objects.select_related("card", "club").get(pk=race.pk)
     if race.game_id:
-        raise Refused(f"{race} has started, so its field and conditions are fixed.")
+        raise Refused(f"{race} has started, so its runners and settings are fixed.")
     rooms.changed(race.card.room_id)
     return race
 
@@ -112,7 +112,7 @@ def save_race(*, actor: Actor, race: Race, values: Mapping[str, Any]) -> Race:
         rooms.changed(race.card.room_id)
         race.number = race.card.races.count() + 1
         if race.number > MOST_RACES:
-            raise Refused(f"A card has at most {MOST_RACES} races.")
+            raise Refused(f"A race night has at most {MOST_RACES} races.")
     for name, value in values.items():
         setattr(race, name, value)
     system = RACING_SYSTEMS[race.system]

@@ -146,7 +146,7 @@ def add_rival(*, game: Game, actor: Actor, version: int, difficulty: str, temper
 def scratch(*, game: Game, actor: Actor, version: int, post: int) -> Game:
     def without(field: list[Starter]) -> list[Starter]:
         if not 1 <= post <= len(field):
-            raise Refused(f"There is no post {post} in a field of {len(field)}.")
+            raise Refused(f"There is no lane {post} in a race of {len(field)}.")
         return field[: post - 1] + field[post:]
 
     return revise(game=game, actor=actor, version=version, change=without)

@@ -51,7 +51,7 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
         if entry.status == "changed":
             raise Refused(f"{entry.horse} needs accepting again: {', '.join(entry.changes)}.")
         if cause := objection(race, entry, entry.injuries):  # type: ignore[attr-defined]
-            raise Refused(f"{cause} Scratch it to start without it.")
+            raise Refused(f"{cause} Remove it to start without it.")
     race.counted, race.started_under = system.counts(race, len(field)), race.rewards.model_dump()
     race.bonus_ceiling = race.club.bonus_ceiling
     horses = [entry.horse for entry in field]
@@ -60,7 +60,7 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
     )
     if race.counted and (busy := away.select_related("horse", "race__card").first()):
         raise Refused(
-            f"{busy.horse} is still running in {busy.race} ({busy.race.card}). Finish that race, or scratch it here."
+            f"{busy.horse} is still running in {busy.race} ({busy.race.card}). Finish that race, or remove it here."
         )
     race.game = create(
         system=race.system,

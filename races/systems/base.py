@@ -28,6 +28,8 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
 ):
     templates = {"stage": "races/track.html", "board": "races/board.html", "controls": "races/controls.html"}
     result_links = {"Result chart": "chart/"}
+    blurb = ""
+    """What it is like to play, in a line for the front page."""
 
     # On the track
 

@@ -118,7 +118,7 @@ def _odds_note(view: AnyPublicGame) -> str:
     if view.shown != view.standing:
         return "“To win” is as it stood when this round began."
     if getattr(view.setup.options, "ties", None) == "dead-heat":
-        return "“To win” counts a dead heat as a win for each, so it can add up to more than 100%."
+        return "“To win” counts a tie as a win for each, so it can add up to more than 100%."
     return ""
 
 

@@ -48,6 +48,7 @@ def _points_told(points: Sequence[int]) -> str:
 
 class Flat(RacingSystem[Options, Rider, Scores]):
     rules = RULES
+    blurb = "Your character’s stats set the pace, with fences if you want them."
     seated = True
     typical = {"str": 10, "int": 10, "agi": 10, "horsemanship": 1}
     player_stats = ("str", "int", "agi", "horsemanship", "level", "crop", "spurs")
@@ -65,7 +66,7 @@ class Flat(RacingSystem[Options, Rider, Scores]):
         pace, jump, gain = now.paces.get(post), now.jumps.get(post), now.gains.get(post)
         cleared = bool(jump and jump.total > jump_in_round(race, now.round))
         notes = (
-            [f"aids {pace.aids}" if pace.aids > 0 else f"tires {-pace.aids}"] if pace and pace.aids else []
+            [f"urged +{pace.aids}" if pace.aids > 0 else f"tires {-pace.aids}"] if pace and pace.aids else []
         )
         notes += [f"jump {jump.total} {'✓' if cleared else '✗'}"] if jump else []
         coming = sum(nudge.amount for nudge in now.nudges_before(now.round + 1, post))
@@ -106,7 +107,7 @@ class Flat(RacingSystem[Options, Rider, Scores]):
         parts = [
             counted(options["rounds"], "round"),
             jumps and counted(jumps, "jump"),
-            options["aids"] and "aids",
+            options["aids"] and "crop and spurs",
             options["handicap"] and "handicap",
         ]
         return [part for part in parts if part]
@@ -167,14 +168,14 @@ class Flat(RacingSystem[Options, Rider, Scores]):
         rider, used = view.setup.entries[prompt.post - 1], view.standing.aids_used[prompt.post - 1]
         one = "Crop or spurs" if rider.crop and rider.spurs else "Crop" if rider.crop else "Spurs"
         options: dict[Any, tuple[str, str]] = {
-            0: ("Hands and heels", f"No aids. The last round’s tiring stays at {used}.")
+            0: ("Just ride", f"No crop or spurs. The last round’s tiring stays at {used}.")
         }
         for count, label in list({1: one, 2: "Crop and spurs"}.items())[: len(prompt.options) - 1]:
             options[count] = (
                 label,
                 f"+{count} pace now, and the last round’s tiring becomes {used + count}.",
             )
-        return Question(f"any aids in round {view.standing.round + 1}?", options)
+        return Question(f"crop or spurs in round {view.standing.round + 1}?", options)
 
     def stakes(self, view: PublicRace, prompt: Prompt) -> str:
         race, now, at = view.setup, view.standing, prompt.post - 1
@@ -193,7 +194,7 @@ class Flat(RacingSystem[Options, Rider, Scores]):
         return f"A jump of {difficulty}! You need {needed} or more from the two dice ({chance}), or you fall."
 
     def choice_told(self, purpose: str, pick: Pick) -> str:
-        return ("no aids", "one aid", "crop and spurs")[int(pick)]
+        return ("to just ride", "crop or spurs", "crop and spurs")[int(pick)]
 
     def exact_chances(self, race: Race, now: Scores) -> tuple[float, ...] | None:
         from races.rules.odds import match_chances  # NumPy is slow to load.

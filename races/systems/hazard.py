@@ -5,7 +5,7 @@ from typing import Any
 from dice.asks import Choice, Pick
 from dice.errors import counted
 from dice.rules import Stored
-from dice.saves import save_chance
+from dice.saves import needed, save_chance
 from live.engine.state import Prompt
 from live.engine.systems import Context, PublicGame, Question
 from live.odds.chances import per_cent
@@ -104,6 +104,7 @@ def _passes(race: Race, now: Order, post: int) -> dict[int, tuple[Mount, int, fl
 
 class HazardRace(RacingSystem[Options, Mount, Order]):
     rules = RULES
+    blurb = "A scramble over rough country, with d20 saves, injuries and risks to take."
     seated = True
     typical = {"body": 12, "agility": 12, "control": 12, "rider_control": 14, "threat": 3}
     player_stats = tuple(typical)
@@ -174,7 +175,9 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
         horse = race.entries[post - 1]
         if prompt.purpose == "fatigue":
             chaser, holds, free = _push(race, now, post)
-            then = "which would pull it up" if free == 1 else f"with {counted(free, 'slot')} free"
+            then = (
+                "which would take it out of the race" if free == 1 else f"with {counted(free, 'slot')} free"
+            )
             if free > 1 and race.options.spooking:
                 then += f", and then a {per_cent(1 - save_chance(horse.rider_control, 0))} chance of a throw"
             return Question(
@@ -186,7 +189,8 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
             )
         options: dict[Any, tuple[str, str]] = {}
         for places, (ahead, dv, chance) in _passes(race, now, post).items():
-            stakes = f"{per_cent(chance)} to gain {counted(places, 'place')} (CONTROL {horse.rider_control}, DV {dv})."
+            roll = f"you need {needed(horse.rider_control, dv)}"
+            stakes = f"{per_cent(chance)} to gain {counted(places, 'place')} ({roll})."
             options[places] = (f"Go for {ahead.name}", stakes)
         return Question(
             "an advantage. Which horse will you go for?",
@@ -208,13 +212,13 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
         )
         happening, stake = SAVES["Spook" if prompt.purpose == "spook" else FACES[face][0]]
         chance = save_chance(target.score, target.dv)
-        needed = (
-            f"You need {target.dv + 1} to {target.score} ({per_cent(chance)})"
+        need = (
+            f"You need {needed(target.score, target.dv)} ({per_cent(chance)})"
             if chance
             else "No roll is enough"
         )
         words = {"rival": race.name(target.rival) if target.rival else "", "hazard": hazard}
-        return f"{happening.format(**words)} {needed} {stake.format(**words)}."
+        return f"{happening.format(**words)} {need} {stake.format(**words)}."
 
     def choice_told(self, purpose: str, pick: Pick) -> str:
         if purpose == "fatigue":

@@ -137,7 +137,7 @@ def _gap(now: RaceStanding, post: int) -> float:
 def _heading(view: AnyPublicGame, now: RaceStanding) -> str:
     if now.finished:
         return {0: "No finisher", 1: "The finish"}.get(len(now.leaders), "Dead heat")
-    return view.round_name(now.round) if now.round else "Going to post"
+    return view.round_name(now.round) if now.round else "At the gate"
 
 
 def _captions(view: AnyPublicGame, now: RaceStanding, podium: Sequence[Step]) -> list[Caption]:

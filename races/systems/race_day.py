@@ -56,6 +56,7 @@ def last_roll(now: Totals, post: int) -> int | None:
 
 class RaceDay(RacingSystem[Options, Racer, Totals]):
     rules = RULES
+    blurb = "Roll a d10 six times, and the highest total wins. All you need is a name."
     horse_figures = {"bonus": "bonus"}
     classes = CLASS_NAMES
     has_bonus = True

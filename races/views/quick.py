@@ -168,6 +168,6 @@ def _save_field(request: HttpRequest, game: Game, conditions: ConditionsForm, ro
     for row in rows:
         if row.cleaned_data["seat"] and row.cleaned_data["name"] and not row.initial:
             messages.info(
-                request, f"Someone else scratched {row.cleaned_data['name']} while your page was open."
+                request, f"Someone else removed {row.cleaned_data['name']} while your page was open."
             )
     return True

@@ -136,7 +136,7 @@ def _race_form(request: ClubRequest, race: Race) -> HttpResponse:
     def save() -> Any:
         saved = programme.save_race(actor=request.actor, race=race, values=form.values)
         if new and "another" in request.POST:
-            messages.success(request, f"{saved} is on the card. The next starts from the same conditions.")
+            messages.success(request, f"{saved} is added. The next starts from the same settings.")
             return f"{request.path}?like={saved.pk}"
         return saved.card if new else saved
 

@@ -32,7 +32,7 @@ def follow_limits(club: Club, *, old_floor: int, old_ceiling: int | None) -> Non
 
 
 def recompute(club: Club, horse_ids: Iterable[int]) -> None:
-    """Derive these horses' bonuses afresh, and each line of their ledgers. Hold the club's lock."""
+    """Derive these horses' bonuses afresh, and what each result did to them. Hold the club's lock."""
     fresh_starts = list(club.seasons.filter(carries_bonus=False).values_list("pk", flat=True))
 
     def carried(horse: Horse, bonus: int, since: int | None, until: float) -> int:

@@ -41,7 +41,7 @@ def _count(label: str, most: int, least: int = 0) -> forms.IntegerField:
 class ResultForm(forms.Form):
     """Its text is read as a sheet's cells are."""
 
-    position = forms.CharField(max_length=30, help_text="Such as 1, 2nd, =3 for a dead heat, or DNF.")
+    position = forms.CharField(max_length=30, help_text="Such as 1, 2nd, =3 for a tie, or DNF.")
     race = forms.CharField(max_length=200, required=False)
     date = forms.CharField(
         max_length=60, required=False, help_text="Such as 14 March 2026, or only the year."
@@ -119,7 +119,7 @@ class ResultForm(forms.Form):
 
 
 class EarlierRecordForm(forms.Form):
-    starts = _count("Starts", MOST_STARTS)
+    starts = _count("Races", MOST_STARTS)
     wins = _count("Wins", MOST_STARTS)
     places = _count("Seconds", MOST_STARTS)
     shows = _count("Thirds", MOST_STARTS)

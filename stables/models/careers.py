@@ -4,6 +4,7 @@ from django.db import models
 
 from stables.models.horses import Horse, Stable
 from stables.models.imports import Batch
+from stables.wording import wins_from
 
 
 class Totals(models.Model):
@@ -18,7 +19,7 @@ class Totals(models.Model):
         abstract = True
 
     def __str__(self) -> str:
-        return f"{self.starts:,}: {self.wins:,}-{self.places:,}-{self.shows:,}"
+        return wins_from(self.starts, self.wins)
 
     @property
     def counts(self) -> list[int]:

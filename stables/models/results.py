@@ -8,6 +8,7 @@ from clubs.models import Club
 from stables.limits import STANDARD_FLOOR
 from stables.models.horses import Horse, Rider, Stable
 from stables.models.imports import Batch
+from stables.wording import wins_from
 
 
 class Season(models.Model):
@@ -140,15 +141,16 @@ class Result(models.Model):
         return f"{self.race_name}: {self.position or self.out}"
 
     @property
-    def finish(self) -> str:
-        return f"{'=' * self.dead_heat}{ordinal(self.position)}" if self.position else self.out or "out"
+    def bonus_held_at(self) -> str:
+        """The limit, `lowest` or `highest`, that kept the bonus from moving as far as the finish earned."""
+        if self.bonus_before is None or self.bonus_after is None:
+            return ""
+        due = self.bonus_before + (self.bonus_change or 0)
+        return "" if due == self.bonus_after else "lowest" if due < self.bonus_after else "highest"
 
     @property
-    def form_figure(self) -> str:
-        """As racing papers print it: 1 to 9, 0 for tenth or worse, and a letter for no position."""
-        if self.position:
-            return str(self.position) if self.position < 10 else "0"
-        return {"thrown": "U", "injured": "P"}.get(self.out, self.out[:1].upper() or "P")
+    def finish(self) -> str:
+        return f"{'=' * self.dead_heat}{ordinal(self.position)}" if self.position else self.out or "out"
 
 
 class Kind(models.TextChoices):
@@ -193,7 +195,7 @@ class Tally(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.starts:,}: {self.wins:,}-{self.places:,}-{self.shows:,}"
+        return wins_from(self.starts, self.wins)
 
     @property
     def win_percent(self) -> int:

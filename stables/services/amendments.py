@@ -14,6 +14,7 @@ from stables.access import require_amender
 from stables.bookkeeping import careers, imported, results
 from stables.models import Batch, Career, Horse, Result
 from stables.services.importing import require_no_import
+from stables.wording import wins_from
 
 
 def _amend(actor: Actor, horse: Horse, kind: str, what: str, write: Callable[[Batch], object]) -> Batch:
@@ -97,12 +98,13 @@ def set_earlier_record(*, actor: Actor, horse: Horse, counts: Sequence[int]) -> 
     stable = held.stable if held else horse.stable
     require_amender(actor, horse, stable)
     if sum(counts[1:4]) > counts[0]:
-        raise Refused("The wins, seconds and thirds add up to more than the starts.", field="starts")
+        raise Refused("The wins, seconds and thirds add up to more than the races.", field="starts")
     on_file = (
         careers.covered(club, {horse.pk: careers.Span(now)})[horse.pk] if any(counts) else [0] * len(counts)
     )
     totals = {name: known + more for name, known, more in zip(tallies.COUNTS, on_file, counts, strict=True)}
-    shown = "{}: {}-{}-{}".format(*counts) + (f", {counts[4]:,}" if counts[4] else "")
+    shown = f"{wins_from(*counts[:2])}, {counts[2]} second and {counts[3]} third"
+    shown += f", earning {counts[4]:,}" if counts[4] else ""
     return _amend(
         actor,
         horse,

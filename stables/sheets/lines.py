@@ -85,7 +85,7 @@ def _placed(plan: Plan, number: int, row: Sequence[Any]) -> Iterator[tuple[str, 
     for place, name in ((place, name) for place, name in named if name):
         level = [part.strip() for part in SHARED.split(name) if part.strip()]
         if len(level) > 1 and not plan.horses.called(name):
-            options = {"two": "Horses in a dead heat", "one": "One horse's name"}
+            options = {"two": "Horses that tied", "one": "One horse's name"}
             if (
                 sheet.ask(f"level:{spelling(name)}", f"What is “{name}”?", options, otherwise="level")
                 == "two"

@@ -9,6 +9,7 @@ from stables.models import EarlierRecord, Tally
 from stables.sheets.plan import Claim, Plan
 from stables.sheets.roster import Subject
 from stables.sheets.sheet import LISTED
+from stables.wording import wins_from
 
 
 def outcomes(plan: Plan) -> list[dict[str, Any]]:
@@ -28,7 +29,7 @@ def outcomes(plan: Plan) -> list[dict[str, Any]]:
             "stable": one.stable and one.stable.name,
             "new": one.pk is None,
             "added": added[one],
-            "record": "{:,}: {:,}-{:,}-{:,}".format(*records[one]),
+            "record": wins_from(*records[one][:2]),
             "earnings": records[one][-1],
             "changes": [
                 f"{name.removesuffix('_id').replace('_', ' ')} {str(getattr(value, 'name', value))[:30]}"

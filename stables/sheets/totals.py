@@ -36,7 +36,7 @@ def read_totals(sheet: Sheet, number: int, row: Sequence[Any]) -> Given:
     together = optional("record", _record) or apart
     starts, *placings = (other if own is None else own for own, other in zip(apart, together, strict=True))
     if starts is not None and sum(filter(None, placings)) > starts:
-        sheet.problem(number, "starts", "the wins, seconds and thirds add up to more than the starts")
+        sheet.problem(number, "starts", "the wins, seconds and thirds add up to more than the races")
         raise BadRow
     return [starts, *placings, optional("earnings", partial(sheet.money, number))]
 

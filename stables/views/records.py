@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from clubs.pages import ClubRequest, club_page, page_of, whole_number
 from stables import access
 from stables.models import Horse, Picture, Result, Stable
-from stables.selectors import charts, identity, ledger, pedigree, records
+from stables.selectors import charts, identity, pedigree, records
 from stables.selectors.head_to_head import compare
 
 RIVALS_OFFERED = 8
@@ -29,7 +29,6 @@ def subject(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
     context = {
         "subject": shown,
         "record": records.with_records([shown])[0][1],
-        "form": recent[:6][::-1],
         "charts": charts.charts(recent, with_bonus=kind == "horse"),
         **_performances(request, shown),
         "keeper": access.keeps(request.actor, shown if isinstance(shown, Stable) else shown.stable),
@@ -44,7 +43,6 @@ def subject(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
     if isinstance(shown, Horse):
         context["pedigree"] = pedigree.generations(shown)
         context["unfit"] = shown.unfit(len(context["injuries"]))
-        context["ledger"] = _ledger(request, shown)
     return render(request, f"stables/{kind}.html", context)
 
 
@@ -65,7 +63,12 @@ def _performances(request: ClubRequest, shown: Any) -> dict[str, Any]:
         open_to = access.stables_open_to(request.actor, shown.club_id).filter(pk__in=concerned)
         amendable = set(open_to.values_list("pk", flat=True))
         amendable = amendable if shown.stable_id in amendable else set()
-    return {"page": page, "amendable": amendable, "earlier": records.earlier_record(shown)}
+    return {
+        "page": page,
+        "amendable": amendable,
+        "earlier": records.earlier_record(shown),
+        "with_bonus": isinstance(shown, Horse) and any(line.bonus_after is not None for line in page.rows),
+    }
 
 
 def _roster(request: ClubRequest, stable: Stable, kind: str) -> dict[str, Any]:
@@ -83,29 +86,6 @@ def roster(request: ClubRequest, pk: int, kind: str) -> HttpResponse:
     return render(
         request, "stables/parts.html#roster", {"subject": stable, "roster": _roster(request, stable, kind)}
     )
-
-
-def _ledger(request: ClubRequest, horse: Horse) -> dict[str, Any]:
-    moves = ledger.moves(horse)
-    page = page_of(request, moves)
-    if page.number > 1 and not page.rows:
-        return {"page": page, "lines": []}
-    older = None
-    if page.rows:
-        oldest = page.rows[-1]
-        before = moves.filter(void_reason="", run_at__lte=oldest.run_at).exclude(
-            run_at=oldest.run_at, pk__gte=oldest.pk
-        )
-        older = before.first()
-    lines = ledger.explain(horse, page.rows, newest=page.number == 1, oldest=not page.more, older=older)
-    return {"page": page, "lines": lines}
-
-
-@require_safe
-@club_page()
-def bonus_ledger(request: ClubRequest, pk: int) -> HttpResponse:
-    horse = records.subject_or_404(request.club, "horse", pk)
-    return render(request, "stables/parts.html#ledger", {"subject": horse, "ledger": _ledger(request, horse)})
 
 
 @require_safe

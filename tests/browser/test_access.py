@@ -65,7 +65,7 @@ def test_axe_finds_nothing_serious_on_a_cards_pages(visitor, audit):
     host.get_by_role("button", name="Save the race night").click()
     add_race(host, "The Opener")
     audit(host)
-    follow = host.get_by_label("The card's link").input_value()
+    follow = host.get_by_label("The race night's link").input_value()
     for address in (follow, f"{follow}overlay/", f"{follow}screen/", "/lobby/"):
         host.goto(address)
         audit(host)
@@ -130,7 +130,7 @@ def test_a_round_played_elsewhere_leaves_the_focus_where_it_was(visitor, server)
             words
         )
 
-    page.get_by_text("Pull a runner up").click()
+    page.get_by_text("Take a runner out of the race").click()
     page.get_by_label("Runner", exact=True).select_option("3")
     page.locator("#r2").press("Enter")
     expect(page.get_by_role("dialog")).to_be_visible()

@@ -32,10 +32,11 @@ def test_three_phones_bet_through_a_two_race_card(visitor, server, look, audit):
         add_race(host, name, system=system)
         host.get_by_role("link", name=name).click()
         for _ in range(3):
-            host.get_by_role("button", name="house horse").click()
+            host.get_by_role("button", name="rival").click()
         host.goto(card)
+    host.click("#more summary")
     host.get_by_role("button", name="Turn betting on").click()
-    link = host.get_by_label("The card's link").input_value()
+    link = host.get_by_label("The race night's link").input_value()
     screen = visitor(f"{link}screen/")
     phones = {name: visitor(link, phone=True) for name in ("Wren", "<b>Jay", "Robin")}
     wren, jay, robin = phones.values()

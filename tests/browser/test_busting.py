@@ -26,7 +26,7 @@ def test_thrown_rest_remount_broken_and_then_entered_in_a_race(visitor, look):
     referee.get_by_text("Links for riders").click()
     rider = visitor(referee.get_by_label("Rider's link").input_value(), phone=True)
     fan = visitor(referee.locator("#game").get_attribute("data-address"))
-    referee.get_by_text("The referee’s figures").click()
+    referee.get_by_text("The referee’s stats").click()
     expect(referee.locator("#secrets")).to_contain_text("35.6%")
     expect(rider.locator("#secrets")).to_have_count(0)
 
@@ -78,7 +78,7 @@ def test_thrown_rest_remount_broken_and_then_entered_in_a_race(visitor, look):
     add_race(referee, "First Time Out")
     referee.get_by_role("link", name="First Time Out").click()
     referee.get_by_role("button", name="Enter Widowmaker").click()
-    referee.get_by_role("button", name="Add a house horse").click()
+    referee.get_by_role("button", name="Add a rival").click()
     referee.get_by_role("button", name="Start the race").click()
     run_to_finish(referee)
     expect(referee.locator(".standings")).to_contain_text("Widowmaker")
@@ -86,7 +86,7 @@ def test_thrown_rest_remount_broken_and_then_entered_in_a_race(visitor, look):
 
 def test_a_quick_ride_is_ridden_out_by_the_clock(visitor, look):
     referee = visitor("/", phone=True, color_scheme="dark")
-    referee.get_by_role("link", name="ride a bronc").click()
+    referee.get_by_role("link", name="Ride a bronc").click()
     fill(
         referee, {"The horse": "Dynamite", "The rider": "Slim", "Riding skill": 1, "The horse’s Strength": 25}
     )

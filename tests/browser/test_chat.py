@@ -7,6 +7,7 @@ from tests.browser.test_race_day import start
 def test_one_click_copies_the_round(visitor, look):
     host = start(visitor, ["Ember Lane", "[b]Salt Marsh"], permissions=["clipboard-read", "clipboard-write"])
     press_go(host)
+    host.click("#for-chat summary")
     for button, words in (("As text", "[b]Salt Marsh ("), ("As BBCode", "［b］Salt Marsh (")):
         host.evaluate("document.getElementById('toast').textContent = ''")
         host.get_by_role("button", name=button).click()
@@ -19,6 +20,7 @@ def test_one_click_copies_the_round(visitor, look):
     phone = visitor(phone=True)
     phone.add_init_script("delete Navigator.prototype.clipboard")  # As on plain http.
     phone.goto(host.url)
+    phone.click("#for-chat summary")
     phone.get_by_role("button", name="As text").click()
     expect(phone.locator("#toast")).to_have_text("Copied.")
     assert host.evaluate("navigator.clipboard.readText()").startswith("Race Day · out of the gate")

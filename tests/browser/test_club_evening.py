@@ -59,13 +59,13 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
     look(host, "club-new")
     host.get_by_role("button", name="Approve").click()
     host.get_by_role("link", name="Schedule a race night").click()
-    host.get_by_label("Post time", exact=True).fill("2099-01-10T20:00")
+    host.get_by_label("Start time", exact=True).fill("2099-01-10T20:00")
     host.get_by_role("button", name="Save the race night").click()
     card = host.url
     add_race(host, "The Maiden Mile", {"Class": "equine", "Purse": "1000"})
     add_race(host, "The Nightcap", {"Class": "equine"})
     look(host, "card")
-    fan = visitor(host.get_by_label("The card's link").input_value())
+    fan = visitor(host.get_by_label("The race night's link").input_value())
 
     for race in ("The Maiden Mile", "The Nightcap"):
         owner.goto(card)
@@ -75,7 +75,7 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
             owner.get_by_role("button", name=f"Enter {horse}").click()
         host.goto(owner.url)
         look(host, "race-entries")
-        host.get_by_role("button", name="Fill with 2 house horses").click()
+        host.get_by_role("button", name="Fill with 2 rivals").click()
     look(owner, "race-entries-phone")
 
     host.goto(card)
@@ -96,8 +96,8 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
     owner.goto("/home/")
     look(owner, "home-phone")
     owner.goto(ember)
-    expect(owner.locator(".stats")).to_contain_text("2: ")
-    expect(owner.locator("#ledger tbody tr")).to_have_count(3)
+    expect(owner.locator(".stats")).to_contain_text("from 2 races")
+    expect(owner.locator("#performances td.bonus b")).to_have_count(2)
     assert owner.get_by_role("img", name="Ember Lane").evaluate("image => image.naturalWidth") == 720
     owner.get_by_label("Head to head").fill("salt")
     owner.get_by_role("button", name="Salt Marsh").click()
@@ -142,7 +142,7 @@ def test_entries_reach_the_hosts_open_card_but_never_move_the_keyboard(visitor, 
     owner.get_by_role("link", name="The Opener").click()
 
     host.goto(card)
-    host.get_by_label("The card's link").click()
+    host.get_by_label("The race night's link").click()
     owner.get_by_role("button", name="Enter Ash").click()
     expect(host.get_by_role("button", name="Accept 1 entry")).to_be_visible()
     look(host, "card-redrawn")

@@ -21,6 +21,7 @@ def watching(visitor, server, script):
     server.act(race)
     page.add_init_script(script)
     page.goto(race["url"])
+    page.click("#for-chat summary")
     return page
 
 

@@ -27,6 +27,7 @@ def test_the_sample_club_fits_the_window(server, visitor, look, size):
         server.http.get(f"{club}/rankings/{kind}").json()["items"][0] for kind in ("horses", "stables")
     )
     pages = {
+        "front": "/",
         "club": "/c/sample-downs/",
         "rankings": "/c/sample-downs/rankings/",
         "hall": "/c/sample-downs/championships/",
@@ -57,6 +58,7 @@ def test_the_operator_changes_a_club_and_makes_a_token(server, visitor, look):
     look(page, "admin-games")
 
     page.goto("/home/")
+    page.get_by_text("Your account", exact=True).click()
     page.get_by_role("link", name="API tokens").click()
     page.get_by_label("Name").fill("Discord bot")
     page.get_by_role("button", name="Make a token").click()

@@ -91,7 +91,7 @@ def test_an_announcer_starts_a_club_and_runs_six_races_with_a_stakes_final(visit
         host.name_it(
             name, "Save and add another", {"Class": "equine", "Purse": 500} if name == HEATS[0] else {}
         )
-        expect(page.get_by_text(f"{name} is on the card")).to_be_visible()
+        expect(page.get_by_text(f"{name} is added")).to_be_visible()
     look(page, f"announcer-next-race-{size}")
     host.name_it(FINAL, "Save", {"Class": "stakes", "Purse": 5000})
     expect(page.get_by_text("purse 500")).to_have_count(5)
@@ -115,10 +115,10 @@ def test_an_announcer_starts_a_club_and_runs_six_races_with_a_stakes_final(visit
     audit(page)
     expect(page.get_by_text("too few to start")).to_have_count(6)
     look(page, f"announcer-short-{size}")
-    host.press("Fill 6 short fields with house horses")
+    host.press("Fill 6 short races with rivals")
     expect(page.get_by_text("5 runners")).to_have_count(5)
     host.follow(HEATS[0])
-    host.press("Draw the posts")  # Any other race's are drawn as it starts.
+    host.press("Draw the lanes")  # Any other race's are drawn as it starts.
     expect(page.locator("#field .cloth")).to_have_count(5)
     look(page, f"announcer-draw-{size}")
 
@@ -129,7 +129,7 @@ def test_an_announcer_starts_a_club_and_runs_six_races_with_a_stakes_final(visit
         run_to_finish(page)  # The rolls are the race itself, and are not counted.
     expect(page.locator(".standings tbody tr")).to_have_count(10)
     look(page, f"announcer-final-{size}")
-    host.follow("The card")
+    host.follow("The race night")
     expect(page.get_by_text("Won by")).to_have_count(6)
     look(page, f"announcer-card-{size}")
     assert host.steps == 38

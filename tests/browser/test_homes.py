@@ -59,7 +59,7 @@ def test_from_an_empty_club_to_a_horse_at_the_gate(visitor, look, audit, size):
     page.goto("/home/")
     check(page, "entered")
     host = visitor(urlsplit(card).path, storage_state=page.context.storage_state())
-    host.get_by_role("button", name="Fill 1 short field").click()
+    host.get_by_role("button", name="Fill 1 short race").click()
     host.get_by_role("button", name="Start The Cup").click()
     expect(page.get_by_text("Comet is at the gate")).to_be_in_viewport()
     expect(page).to_have_title(re.compile("^● Comet is at the gate"))

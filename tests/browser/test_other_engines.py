@@ -92,6 +92,7 @@ def test_a_whole_evening(engine, server):
     # Over plain http the text is copied at once, or else offered with a button that copies it.
     host.run("() => delete Navigator.prototype.clipboard")
     host.run("() => document.getElementById('toast').replaceChildren()")
+    host.tap("#for-chat summary")
     host.tap("#share button", "As text")
     host.see("#toast:not(:empty), #copying")
     if host.shows("#copying"):

@@ -13,16 +13,16 @@ def test_a_three_race_card_runs_itself_through_a_restart_while_the_overlay_follo
     sign_up(host, "clockwatcher")
     found_club(host, "Clockwork Downs", ["Flat and jumps"])
     host.get_by_role("link", name="Schedule a race night").click()
-    fill(host, {"Post time": "2020-01-01T20:00", "Seconds to a round": 1, "Seconds between races": 2})
+    fill(host, {"Start time": "2020-01-01T20:00", "Seconds to a round": 1, "Seconds between races": 2})
     host.get_by_role("button", name="Save the race night").click()
     card = host.url
     races = {"The Opener": "Race Day", "The Middle Mile": "Flat and jumps", "The Closer": "Race Day"}
     for name, system in races.items():
         add_race(host, name, system=system)
         host.get_by_role("link", name=name).click()
-        host.get_by_role("button", name="Fill with 2 house horses").click()
+        host.get_by_role("button", name="Fill with 2 rivals").click()
         host.goto(card)
-    follow = host.get_by_label("The card's link").input_value()
+    follow = host.get_by_label("The race night's link").input_value()
     overlay = visitor(f"{follow}overlay/")
     expect(overlay.locator("h1")).to_have_text("Race night")
     assert (

@@ -13,7 +13,7 @@ def to_the_grid(visitor, system, *, typed=False, **options):
         if typed
         else {"The runners": "\n".join(NAMES), system: True},
     )
-    host.get_by_text("Name the race, or set the posts").click()
+    host.get_by_text("Name the race, or set the lanes").click()
     host.get_by_label("Keep this order").check()
     host.get_by_role("button", name="To the gate").click()
     return host
@@ -115,7 +115,7 @@ def test_a_host_and_three_phones_finish_a_hazard_race_with_their_own_dice(visito
         throw(post, face)
     riders[2].get_by_role("button", name="Go for Ember Lane").click()
     throw(3, 10)
-    expect(host.locator(".turns")).to_contain_text("rider’s CONTROL 14, DV 5, d20 10: made")
+    expect(host.locator(".turns")).to_contain_text("Rider’s control save: needed 6 to 14, rolled 10")
     look(visitor(host.url), "hazard")
     throw(3, 3)
     for page in (host, *riders):

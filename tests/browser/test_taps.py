@@ -256,9 +256,9 @@ def test_what_cannot_be_taken_back_asks_first(browser, server):
 
     race = server.race(NAMES[:2], system="flat", entries=field_of(RIDER)[:2])
     page.goto(f"{race['url']}enter/?key={race['host_token']}")
-    page.get_by_text("Scratch or add a runner").click()
+    page.get_by_text("Remove or add a runner").click()
     page.get_by_label("Runner", exact=True).select_option("1")
-    declined(page.get_by_role("button", name="Scratch"), "out of the field")
+    declined(page.get_by_role("button", name="Remove", exact=True), "Its stats are not kept")
 
     page.goto(f"{race['url']}field/")
     page.get_by_label("Name for this course").fill("Aintree")
@@ -271,9 +271,9 @@ def test_what_cannot_be_taken_back_asks_first(browser, server):
 
     server.act(race, "events", kind="pull-up", post=1)
     page.goto(race["url"])
-    page.get_by_text("Pull a runner up").click()
+    page.get_by_text("Take a runner out of the race").click()
     page.get_by_label("Runner", exact=True).select_option("2")
-    declined(page.get_by_role("button", name="Pull up"), "end the race, for good")
+    declined(page.get_by_role("button", name="Take out"), "end the race, for good")
     assert server.http.get(f"/api/v1/races/{race['id']}").json()["status"] == "running"
     page.context.close()
 
@@ -288,20 +288,20 @@ def test_pages_keep_up_without_disturbing_what_is_being_typed(visitor, server):
     host.get_by_role("button", name="Save the race night").click()
     add_race(host, "The Opener")
     card, same = host.url, {"storage_state": host.context.storage_state()}
-    waiting = visitor(host.get_by_label("The card's link").input_value())
+    waiting = visitor(host.get_by_label("The race night's link").input_value())
     host.get_by_role("link", name="The Opener").click()
     host.get_by_role("button", name="Enter Ash").click()
     entry, home = visitor(host.url, **same), visitor("/home/", **same)
-    entry.get_by_text("Set posts by hand").click()
-    fill(entry, {"Post of Ash": 2})
+    entry.get_by_text("Set lanes by hand").click()
+    fill(entry, {"Lane of Ash": 2})
 
     host.get_by_role("button", name="Enter Elm").click()
     expect(entry.locator("#field .list")).to_contain_text("Elm")
     expect(home.get_by_role("link", name="Elm")).to_be_visible()
-    expect(entry.get_by_label("Post of Ash")).to_be_focused()
-    expect(entry.get_by_label("Post of Ash")).to_have_value("2")
-    entry.locator("li", has_text="Elm").get_by_role("button", name="Scratch").click()
-    expect(host.locator("#field li", has_text="Elm")).to_contain_text("scratched")
+    expect(entry.get_by_label("Lane of Ash")).to_be_focused()
+    expect(entry.get_by_label("Lane of Ash")).to_have_value("2")
+    entry.locator("li", has_text="Elm").get_by_role("button", name="Remove", exact=True).click()
+    expect(host.locator("#field li", has_text="Elm")).to_contain_text("removed")
 
     directory = visitor(f"{club}directory/?kind=horse", **same)
     directory.get_by_role("searchbox").fill("a")
@@ -318,6 +318,7 @@ def test_pages_keep_up_without_disturbing_what_is_being_typed(visitor, server):
     host.goto(card)
     add_race(host, "The Closer")
     expect(waiting.get_by_role("link", name="The Closer")).to_be_visible()
+    host.click("#more summary")
     host.get_by_role("button", name="Delete").click()
     expect(waiting.get_by_text("The Opener")).to_have_count(0)
 

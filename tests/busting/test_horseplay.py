@@ -73,9 +73,9 @@ def test_agility_saves_are_at_the_referees_dv_or_a_rivals_threat(guild, horse, p
     guild.horse("Moss", threat=7)
     post(kind=kind, dv=4, die=5)
     post(kind=kind, other="Moss", die=7)
-    assert [incident.roll.partition("AGILITY ")[2] for incident in horse.incidents.all()] == [
-        "14, DV 7, d20 7: failed (typed)",
-        "14, DV 4, d20 5: made (typed)",
+    assert [incident.roll.partition("gility save: ")[2] for incident in horse.incidents.all()] == [
+        "needed 8 to 14, rolled 7 (typed)",
+        "needed 5 to 14, rolled 5 (typed)",
     ]
 
 

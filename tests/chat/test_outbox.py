@@ -42,7 +42,15 @@ def test_a_channel_gets_the_field_each_call_and_the_result(guild, channel, setti
     guild.void(race)
     assert not channel.requests
     send_due()
-    assert channel.headings == ["the field", CALLS[0], "undo", "pull\\-up: Oak", *CALLS, "the result", "void"]
+    assert channel.headings == [
+        "the runners",
+        CALLS[0],
+        "undo",
+        "pull\\-up: Oak",
+        *CALLS,
+        "the result",
+        "void",
+    ]
     read = [text.replace("\\", "").replace("\u200b", "") for text in channel.texts]
     assert all(line in text for line, text in zip(lines, read[4:], strict=False))
     assert "1st #1 @everyone (54)\n2nd #2 **Elm** (6)\nout #3 Oak" in read[-2]
@@ -57,7 +65,7 @@ def test_a_ride_is_told_without_its_secrets(guild, channel):
     ride = mount(guild, new_bronc(guild, 23), new_buster(guild, "Calamity")).advance(20)
     ride.do(play.intervene, kind="dismount", post=1)
     send_due()
-    assert channel.headings == ["the field", "turn 1", "the result"]
+    assert channel.headings == ["the runners", "turn 1", "the result"]
     assert "dismounted" in channel.texts[-1]
     assert not any("23" in text or "total" in text for text in channel.texts)
 
@@ -67,7 +75,7 @@ def test_an_abandonment_is_told_and_a_change_of_settings_is_not(guild, channel):
     clock.limit_choices(game_id=hosted.game.id, actor=hosted.actor, seconds=30)
     hosted.do(play.abandon)
     send_due()
-    assert channel.headings == ["the field", "abandoned"]
+    assert channel.headings == ["the runners", "abandoned"]
 
 
 def test_the_hosts_own_lines_are_sent_and_copied(guild, channel, client):
@@ -76,7 +84,7 @@ def test_the_hosts_own_lines_are_sent_and_copied(guild, channel, client):
     assert "The host: What a *start*" in client.get(hosted.view.url + "copy/text/").text
     hosted.advance(1, 2, 3)
     send_due()
-    assert channel.headings == ["the field", CALLS[0], "from the host", CALLS[1]]
+    assert channel.headings == ["the runners", CALLS[0], "from the host", CALLS[1]]
     assert channel.texts[2].endswith("> What a \\*start\\*")
 
 
@@ -110,7 +118,7 @@ def test_a_pause_is_obeyed_even_by_a_test(guild, channel, json):
     assert 39 < wait_left() <= 42
     time_passes()
     send_due()
-    assert channel.headings == ["the field", CALLS[0], "a test"]
+    assert channel.headings == ["the runners", CALLS[0], "a test"]
 
 
 def test_the_rate_limit_is_kept_without_being_hit(guild, channel):
@@ -131,7 +139,7 @@ def test_errors_are_backed_off_from_and_redirects_are_not_followed(guild, channe
         time_passes()
     assert "error (307). 2 messages are waiting" in client_of(guild.steward).get(guild.url("discord")).text
     send_due()
-    assert (channel.headings, other.requests) == (["the field", CALLS[0]], 0)
+    assert (channel.headings, other.requests) == (["the runners", CALLS[0]], 0)
     assert Webhook.objects.get().trouble == ""
 
 
@@ -196,7 +204,7 @@ def test_a_replaced_webhooks_failure_does_not_stop_its_successor(guild, channel,
     webhooks.connect(actor=Actor(guild.steward), club=guild.club, address=(new := discord.channel()).address)
     delivery.deliver(old)
     send_due()
-    assert new.headings == ["the field", "a test"]
+    assert new.headings == ["the runners", "a test"]
 
 
 def test_removing_the_webhook_drops_what_was_waiting(guild, channel):
@@ -213,7 +221,7 @@ def test_old_rows_are_pruned_unless_they_are_still_to_be_sent(guild, channel):
     hosted.advance(1, 2, 3)
     send_due()
     delivery.prune()
-    assert channel.headings == ["the field", CALLS[0]]
+    assert channel.headings == ["the runners", CALLS[0]]
     assert Message.objects.get().subject.endswith(CALLS[0])
 
 

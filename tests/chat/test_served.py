@@ -31,7 +31,7 @@ for address in {addresses!r}:
 @pytest.mark.slow
 def test_messages_arrive_once_and_in_order_through_slowness_a_rate_limit_and_restarts(tmp_path, discord):
     slow, brisk = discord.channel(limit=5), discord.channel(limit=5)
-    expected = ["a test", "the field", *CALLS, "the result"]
+    expected = ["a test", "the runners", *CALLS, "the result"]
     slow.open.clear()
     settings = {"DJANGO_SETTINGS_MODULE": "tests.support.server_settings"}
     with (

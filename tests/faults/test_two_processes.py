@@ -86,7 +86,7 @@ def test_the_clock_a_card_and_the_outbox_fire_once(cluster, discord):
 
     until(lambda: "the result" in channel.headings, 60)
     until(lambda: rows(cluster, "SELECT 1 FROM races_card WHERE NOT automatic AND stalled = ''"))
-    assert channel.headings == ["a test", "the field", *CALLS, "the result"]
+    assert channel.headings == ["a test", "the runners", *CALLS, "the result"]
     ((club_game,),) = rows(cluster, "SELECT id FROM live_game WHERE club_id IS NOT NULL")
     assert rows(cluster, "SELECT count(*) FROM stables_result") == [(3,)]
     for game in (race["id"], club_game):

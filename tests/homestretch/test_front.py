@@ -2,6 +2,7 @@
 
 import pytest
 
+from races.systems import RACING_SYSTEMS
 from tests.support.clubs import client_of, new_user
 
 
@@ -9,6 +10,12 @@ from tests.support.clubs import client_of, new_user
 def test_starting_a_club_leads_to_sign_up_only_where_that_is_open(db, client, settings, is_open, link):
     settings.SIGNUP_OPEN = is_open
     assert f'href="{link}/clubs/new/"' in client.get("/").text
+
+
+def test_it_says_who_it_is_for_and_what_each_game_is_like(db, client):
+    text = client.get("/").text
+    assert "guilds and tabletop groups" in text
+    assert all(system.blurb and system.blurb in text for system in RACING_SYSTEMS.values())
 
 
 def test_only_its_members_are_led_to_a_club(guild, client):

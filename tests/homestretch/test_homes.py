@@ -116,7 +116,7 @@ def test_a_horse_is_entered_and_withdrawn_on_its_own_page(guild):
         actor=Actor(guild.host), club=guild.club, card=race.card, values={"entries_open": False}
     )
     assert "No race is taking entries" in words(guild.owner, page)
-    assert "Entries for this card are closed" in owner.post(enter).text
+    assert "Entries for this race night are closed" in owner.post(enter).text
 
 
 def test_a_horses_page_offers_its_free_riders_or_says_what_is_in_the_way(guild):
@@ -125,7 +125,7 @@ def test_a_horses_page_offers_its_free_riders_or_says_what_is_in_the_way(guild):
     guild.race(guild.horses(6), card=card, race_class="equine")
     flat = guild.race(card=card, system="flat")
     said = words(guild.owner, horse.get_absolute_url())
-    assert re.search("cannot run in an NE race.*This race is full.*Comet needs a rider", said)
+    assert re.search("cannot run in a non-equine race.*This race is full.*Comet needs a rider", said)
 
     stats = {"strength": 10, "intelligence": 10, "agility": 10}
     busy, free, _ = guild.rider("Busy", **stats), guild.rider("Free", **stats), guild.rider("No stats")

@@ -104,7 +104,7 @@ def test_the_grid_keeps_a_runner_that_was_added_and_does_not_bring_back_one_that
         answer = form.send(client, form__1__str=14)
     field = [(entry["name"], entry["str"]) for entry in hosted.state["entries"]]
     assert field == [("Runner 2", 14), ("Runner 3", 10), ("Late", 10)]
-    assert "Someone else scratched Runner 1" in client.get(answer["Location"]).text
+    assert "Someone else removed Runner 1" in client.get(answer["Location"]).text
 
 
 def test_more_rows_adds_rows_and_keeps_what_was_typed_in_unnamed_ones(client, grid):

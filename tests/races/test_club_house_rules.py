@@ -129,7 +129,7 @@ def test_a_result_keeps_the_rules_of_its_day_through_a_change_an_undo_and_a_corr
     assert "wins 500, bonus +5" in client_of(None).get(race.game.get_absolute_url()).text
 
 
-def test_each_result_has_its_own_floor_and_the_ledger_accounts_for_a_new_one(guild):
+def test_each_result_has_its_own_floor_and_a_new_one_holds_the_bonus(guild):
     rule(guild, **GENEROUS)
     horses = guild.horses(5)
     guild.run(horses)
@@ -138,8 +138,8 @@ def test_each_result_has_its_own_floor_and_the_ledger_accounts_for_a_new_one(gui
     rule(guild, bonus_floor=-2, bonus_ceiling=7)
     assert bonuses(horses) == [7, 6, 0, -2, -2]
     page = client_of(guild.owner).get(horses[4].get_absolute_url()).text
-    assert "Held to the club&#x27;s floor" in page
-    assert "-4 but held at the floor" in page
+    assert 'id="bonus">−2<' in page
+    assert '−4 → <b>−6</b><small class="below">club’s lowest' in page
     rule(guild, bonus_floor=-100, bonus_ceiling=None)
     assert bonuses(horses) == [10, 6, 0, -6, -6]
 

@@ -10,7 +10,6 @@ from clubs.models import User
 from races.models import Card, Course, Entry
 from races.services import automatic_cards, entries, programme
 from stables.models import Horse
-from stables.selectors import ledger
 from stables.services import seasons
 from stables.services.horses import decide_bonus, save_horse
 from tests.support.clubs import client_of, fresh, picture
@@ -92,5 +91,4 @@ def test_an_opening_bonus_works_after_a_fresh_season_and_leaves_the_old_one_be(g
     save_horse(actor=Actor(guild.owner), horse=winner, values={"opening_bonus": 4})
     decide_bonus(actor=Actor(guild.host), horse=winner, seen=4, approve=True)
     winner = fresh(winner)
-    lines = ledger.explain(winner, list(ledger.moves(winner)), newest=True, oldest=True, older=None)
-    assert (winner.bonus, [line.bonus for line in lines]) == (4, [4, 0, 2, 0])
+    assert (winner.bonus, list(winner.results.values_list("bonus_before", "bonus_after"))) == (4, [(0, 2)])

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from clubs.access import Actor
 from dice.errors import Refused
+from stables.models import Tally
 from stables.services import seasons
 from stables.services.horses import decide_bonus, save_horse
 from tests.support.clubs import client_of, fresh, record_of
@@ -70,16 +73,22 @@ def test_a_corrected_finish_keeps_its_place_in_the_order(guild):
     assert guild.hosted(second).game.entries[0]["bonus"] == -1
 
 
-def test_a_ledger_of_several_pages_opens_once_and_adds_up(guild, monkeypatch):
-    monkeypatch.setattr("clubs.pages.PAGE_SIZE", 2)
+def test_a_horses_races_show_its_bonus_before_and_after_each_that_stands(guild):
     horses = guild.horses(5)
     guild.void(guild.run(horses))
     guild.run(horses)
     guild.run(horses)
-    pages = [page(guild, "ledger", horses[0].pk, page=number).context["ledger"] for number in (1, 2, 3)]
-    lines = [line for ledger in pages for line in ledger["lines"]]
-    assert [line.what for line in lines].count("Opening bonus") == 1
-    assert sum(line.change or 0 for line in lines) == bonuses(horses)[0] == 4
+    text = page(guild, "performances", "horse", horses[0].pk).text
+    assert re.findall(r'bonus">(.*?)</td>', text) == ["+2 → <b>+4</b>", "0 → <b>+2</b>", ""]
+    assert "Bonus" not in page(guild, "performances", "stable", guild.stable.pk).text
+
+
+@pytest.mark.parametrize(
+    ("starts", "wins", "words"),
+    [(0, 0, "No races yet"), (1, 1, "1 win from 1 race"), (7, 4, "4 wins from 7 races")],
+)
+def test_a_record_reads_as_words(starts, wins, words):
+    assert str(Tally(starts=starts, wins=wins)) == words
 
 
 def test_head_to_head_counts_the_races_that_both_ran(guild):

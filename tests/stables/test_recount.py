@@ -14,7 +14,6 @@ from live.services import play
 from races.services import house_rules, running
 from stables.bookkeeping import bonuses
 from stables.models import Horse, Result, Tally
-from stables.selectors import ledger
 from stables.services import seasons
 from tests.support.clubs import Guild, fresh
 
@@ -148,11 +147,6 @@ class Story:
         for horse, opening in zip(map(fresh, self.horses), self.openings, strict=True):
             starts = list(horse.results.standing().reverse().values_list("position", "stable"))
             assert (horse.bonus, starts) == self.expected(horse, opening)
-            *moves, first = ledger.explain(
-                horse, list(ledger.moves(horse)), newest=True, oldest=True, older=None
-            )
-            assert first.bonus == opening
-            assert opening + sum(line.change or 0 for line in moves) == horse.bonus
 
 
 @pytest.mark.slow

@@ -40,9 +40,13 @@ def fresh(row):
     return type(row).objects.get(pk=row.pk)
 
 
+def in_short(tally):
+    """Starts, wins, seconds and thirds, as in `12: 4-2-1`."""
+    return f"{tally.starts}: {tally.wins}-{tally.places}-{tally.shows}"
+
+
 def record_of(subject):
-    """As in `12: 4-2-1`."""
-    return str(records.with_records([subject])[0][1])
+    return in_short(records.with_records([subject])[0][1])
 
 
 def picture(size=(40, 30), kind="PNG", **options):

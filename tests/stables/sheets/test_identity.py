@@ -10,7 +10,7 @@ from stables.bookkeeping import results
 from stables.models import Horse, Result, Rider, Stable
 from stables.selectors import pedigree
 from stables.services import amendments, horses, importing, merging, stables
-from tests.support.clubs import Guild, client_of, fresh, record_of
+from tests.support.clubs import Guild, client_of, fresh, in_short, record_of
 from tests.support.forms import form_at
 from tests.support.sheets import attempt, bring, exported
 
@@ -90,7 +90,7 @@ def test_a_changed_cell_is_offered_as_a_correction_that_can_be_undone(guild):
     ]
     batch = bring(guild, "results", changed, answers={"corrections": "correct"})
     assert (record_of(horse("Comet")), batch.preview["outcomes"][0]["earnings"]) == ("2: 1-0-1", 6000)
-    assert str(client_of(guild.owner).get(guild.url("club")).context["leaders"][0][1]) == "2: 1-1-0"
+    assert in_short(client_of(guild.owner).get(guild.url("club")).context["leaders"][0][1]) == "2: 1-1-0"
     bring(guild, "results", changed)
     for done in guild.club.batches.filter(state="done", by=guild.owner):
         importing.undo(actor=Actor(guild.owner), batch=done)
@@ -172,7 +172,7 @@ def test_a_steward_previews_a_merge_and_the_twins_address_leads_on(guild):
     comet, twin, client = horse("Comet"), horse("Commet"), client_of(guild.steward)
     foal, url = guild.horse(sire="Commet"), f"{guild.url('merge', comet.pk)}?twin={twin.pk}"
     page = client.get(url)
-    assert (str(page.context["merged"].record), record_of(guild.stable)) == ("3: 2-1-0", "5: 3-2-0")
+    assert (in_short(page.context["merged"].record), record_of(guild.stable)) == ("3: 2-1-0", "5: 3-2-0")
     assert "2 starts that both have" in page.text
     form_at(client, url, "twin").send(client)
     assert (record_of(comet), record_of(guild.stable), fresh(foal).sire) == ("3: 2-1-0", "3: 2-1-0", comet)

@@ -80,7 +80,10 @@ def test_a_preview_saves_nothing_and_shows_each_record(guild):
     importing.claim(actor=Actor(guild.owner), batch=batch, state=Batch.State.READING)
     importing.work(batch)
     assert (batch.state, stored()) == ("draft", before)
-    assert [one["record"] for one in batch.preview["outcomes"]] == ["4: 1-0-2", "1: 0-1-0"]
+    assert [one["record"] for one in batch.preview["outcomes"]] == [
+        "1 win from 4 races",
+        "0 wins from 1 race",
+    ]
 
 
 @pytest.mark.parametrize("when", ["writing", "publishing"])

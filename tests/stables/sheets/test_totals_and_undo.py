@@ -7,7 +7,7 @@ from clubs.access import Actor
 from stables.models import Horse, Result, Stable
 from stables.selectors.records import earlier_record, with_records
 from stables.services import importing
-from tests.support.clubs import Guild, client_of, fresh, record_of
+from tests.support.clubs import Guild, client_of, fresh, in_short, record_of
 from tests.support.forms import form_at
 from tests.support.sheets import attempt, bring, exported
 
@@ -16,7 +16,9 @@ RESULTS = "date,race,horse,position\n2020-05-01,Plate,Ash,1\n2020-06-01,Cup,Ash,
 
 
 def records(club):
-    return {horse.name: (str(tally), tally.earnings) for horse, tally in with_records(club.horse_set.all())}
+    return {
+        horse.name: (in_short(tally), tally.earnings) for horse, tally in with_records(club.horse_set.all())
+    }
 
 
 @pytest.mark.parametrize(
@@ -45,7 +47,7 @@ def test_totals_cover_earlier_results_in_either_order_and_later_ones_add(guild, 
     for kind, sheet in [("horses", TOTALS), ("results", RESULTS)][::order]:
         bring(guild, kind, sheet)
     ash = Horse.objects.get()
-    assert (record_of(ash), str(earlier_record(ash))) == ("12: 4-2-1", "10: 3-2-1")
+    assert (record_of(ash), in_short(earlier_record(ash))) == ("12: 4-2-1", "10: 3-2-1")
     guild.run([ash, guild.horse("Elm")])
     bring(guild, "horses", TOTALS)
     assert record_of(ash) == "13: 5-2-1"
@@ -64,7 +66,7 @@ def test_an_earlier_record_is_never_negative(guild):
 
 
 def ranked(guild):
-    return [str(tally) for _, tally in client_of(guild.owner).get(guild.url("club")).context["leaders"]]
+    return [in_short(tally) for _, tally in client_of(guild.owner).get(guild.url("club")).context["leaders"]]
 
 
 def test_an_owner_adds_edits_and_deletes_by_hand_and_the_rankings_wait_for_a_host(guild):
