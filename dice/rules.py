@@ -138,7 +138,7 @@ class Rules[Options: StrictModel, Entrant: Entry, State: Standing]:
         least, most = self.field_size
         if len(entries) > most or (len(entries) < least and not filling):
             size = counted(most, "entry", "entries") if least == most else f"{least} to {most} runners"
-            raise Refused(f"{self.name} takes {size}, and this field has {len(entries)}.", field="entries")
+            raise Refused(f"{self.name} takes {size}, and this one has {len(entries)}.", field="entries")
         setup = Setup(
             parse(self.options, options, "Options"),
             [parse(self.entry, entry, f"Entry {post}", post) for post, entry in enumerate(entries, 1)],

@@ -143,7 +143,7 @@ def _post(name: str, dice: int, names: Names, so_far: RoundSoFar) -> int | None:
     if key in names.own or key in names.remembered:
         return next(iter(posts))
     if key.startswith("lane ") and key[5:].isdecimal():
-        raise refusal(f"There is no {key} in a field of {len(names.runners)}.")
+        raise refusal(f"There is no {key} in a race of {len(names.runners)}.")
     # A host may own a runner too. More dice than that runner could use in a round are the whole field's.
     usable = max((so_far.due.get(post, 0) for post in posts), default=0) * (1 if so_far.together else 2)
     if not posts or (dice > max(usable, 1) and dice == sum(so_far.due.values())):

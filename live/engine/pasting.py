@@ -88,7 +88,7 @@ def _remember(game: Game, speakers: Answers) -> None:
                 "for": stable if stable and stables.count(stable) == 1 else game.entries[answer - 1]["name"]
             }
         else:
-            raise Refused(f"There is no lane {answer} in a field of {len(game.entries)}.", field="dice")
+            raise Refused(f"There is no lane {answer} in a race of {len(game.entries)}.", field="dice")
         if key := name_of(speaker):
             game.speakers = dict(
                 [*game.speakers.items(), (key, {"name": speaker, **kept})][-MOST_REMEMBERED:]

@@ -68,7 +68,7 @@ def set_field(session: GameSession, field: Sequence[Starter], options: object = 
     """The caller holds the game, and has checked who may."""
     game, before = session.game, session.open
     if game.started_at or game.over:
-        raise Refused(f"The {session.system.noun} has started, so its field is fixed.")
+        raise Refused(f"The {session.system.noun} has started, so its runners are fixed.")
     entries, seats = [starter.entry for starter in field], [starter.seat for starter in field]
     added_to = options is None and entries[: len(game.entries)] == game.entries
     game.edition += 1

@@ -92,7 +92,7 @@ class PostsForm(forms.Form):
                 self._add("modifier", entry, min_value=-999, max_value=999)
 
     def _add(self, figure: str, entry: Entry, **limits: Any) -> None:
-        label = f"{figure.capitalize()} of {entry.horse}"
+        label = f"{'Lane' if figure == 'post' else figure.capitalize()} of {entry.horse}"
         field = forms.IntegerField(label=label, initial=getattr(entry, figure), required=False, **limits)
         field.widget.attrs["aria-label"] = label
         self.fields[f"{figure}-{entry.pk}"] = field

@@ -61,7 +61,7 @@ def check(race: Race) -> None:
         size = f"exactly {most}" if least == most else f"{least} or {most}"
         name = CLASS_NAMES[race.options.race_class]
         raise Refused(
-            f"{name} races take {size} runners, and this field has {len(race.entries)}.", field="entries"
+            f"{name} races take {size} runners, and this one has {len(race.entries)}.", field="entries"
         )
 
 

@@ -36,7 +36,7 @@ class Field(NamedTuple):
             if race.status == "abandoned":
                 return f"{race} was abandoned. Run it again, or take it out under “Who qualifies”."
         if awaited := self.awaited:
-            return f"Its field is not known until {awaited[0]} ({awaited[0].card}) has been run."
+            return f"Its runners are not known until {awaited[0]} ({awaited[0].card}) has been run."
         for source, horses, _ in self.choices:
             names = " and ".join(map(str, horses))
             return f"{names} tied in {source}, and there is no room for all. A host must choose on the race's page."

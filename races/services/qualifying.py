@@ -75,7 +75,7 @@ def require_heats_first(card: Card) -> None:
     for link in links.select_related("race__card", "qualifying__race__card"):
         if not is_before(link.race, final := link.qualifying.race):
             raise Refused(
-                f"{final} takes its field from {link.race}, so it must come after that.", field="post_time"
+                f"{final} takes its runners from {link.race}, so it must come after that.", field="post_time"
             )
 
 
@@ -84,7 +84,7 @@ def _still_to_run(actor: Actor, race: Race) -> Race:
     lock(race.club_id)
     race = cards.races().get(pk=race.pk)
     if race.game_id:
-        raise Refused(f"{race} has started, so its field is fixed.")
+        raise Refused(f"{race} has started, so its runners are fixed.")
     return race
 
 
@@ -99,7 +99,7 @@ def take_field(
         rooms.changed(race.card.room_id)
         return
     if heats and standings:
-        raise Refused("Take the field from races or from the standings, not from both.", field="standings")
+        raise Refused("Take the runners from races or from the standings, not from both.", field="standings")
     for heat in cards.races().filter(pk__in=[heat.pk for heat in heats]):
         if not (is_before(heat, race) or heat.game_id):
             raise Refused(
@@ -124,6 +124,6 @@ def choose(*, actor: Actor, race: Race, horse: Horse) -> None:
     race = _still_to_run(actor, race)
     field = field_for(race)
     if not (field and any(horse in choice.horses for choice in field.choices)):
-        raise Refused(f"{horse} is not waiting for a place in {race}. Look at its field again.")
+        raise Refused(f"{horse} is not waiting for a place in {race}. Look at its runners again.")
     _send_through(field.qualifying, race, horse, field.sources, chosen=True)
     refill(race)

@@ -123,7 +123,7 @@ def field(request: HttpRequest, game_id: str) -> HttpResponse:
     game, actor = quick_race_or_404(game_id), Actor.of(request)
     access.require_host(game, actor)
     if game.started_at or game.over:
-        raise Refused("The race has started, so its field is fixed.")
+        raise Refused("The race has started, so its runners are fixed.")
     system, stored = RACING_SYSTEMS[game.system], starters(game)
     data: QueryDict | None = request.POST if request.method == "POST" else None
     if data and (button := data.get("do")):

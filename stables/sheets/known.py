@@ -88,7 +88,7 @@ def _are_the_same(plan: Plan, alike: Pairs) -> bool:
         "undated",
         f"{counted(len(alike), 'row')}, such as row {start.line.number} ({start.horse.name}), cannot be told from "
         "results that the club has, for want of a sure date or race. Which are they?",
-        {"same": "The same starts, so count them once", "new": "Other starts, so add them"},
+        {"same": "The same races, so count them once", "new": "Other races, so add them"},
     )
     return answer != "new"
 
@@ -156,7 +156,7 @@ def _offer(plan: Plan, pairs: Pairs) -> list[Start]:
         {
             "correct": "Correct the results",
             "keep": "Keep the results as they are",
-            "add": "Add the rows as other starts",
+            "add": "Add the rows as other races",
         },
     )
     written = []

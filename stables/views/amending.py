@@ -68,7 +68,7 @@ def earlier_record(request: ClubRequest, pk: int) -> HttpResponse:
         lambda: save([form.cleaned_data[name] or 0 for name in tallies.COUNTS]),
         editing=True,
         title=f"The earlier record of {horse}",
-        intro="The starts that are not among its past performances here. They add to its record.",
+        intro="The races that are not listed on its page. They add to its record.",
         deletes="the earlier record" if held else "",
     )
 

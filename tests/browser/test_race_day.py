@@ -134,7 +134,7 @@ def test_the_field_changes_at_the_gate_and_a_co_host_takes_over(visitor, look):
     host.get_by_label("Name of the race").fill("The Winter Stakes")
     host.get_by_label("Class").select_option("stakes")
     host.get_by_role("button", name="Save and go").click()
-    expect(host.get_by_text("Stakes races take exactly 10 runners, and this field has 20")).to_be_visible()
+    expect(host.get_by_text("Stakes races take exactly 10 runners, and this one has 20")).to_be_visible()
     look(host, "field")
     host.get_by_label("Class").select_option("open")
     host.get_by_role("button", name="Save and go").click()

@@ -50,7 +50,7 @@ def test_a_round_is_copied_as_text_or_bbcode(db, client, settings):
     settings.PUBLIC_URL = "https://races.example.org"
     race = Hosted.new(entries=[{"name": "[b]Ash"}, {"name": "Elm & Oak"}], sealed=False)
     url = race.view.url
-    assert "the field\nRace Day, dice typed by hand\n#1 [b]Ash\n" in client.get(url + "copy/text/").text
+    assert "the runners\nRace Day, dice typed by hand\n#1 [b]Ash\n" in client.get(url + "copy/text/").text
     response = client.get(race.advance(3, 9).view.url + "copy/text/")
     assert response["Content-Type"] == "text/plain; charset=utf-8"
     assert response.text.split("\n") == [
@@ -64,6 +64,17 @@ def test_a_round_is_copied_as_text_or_bbcode(db, client, settings):
         f"2nd #1 ［b］Ash (3)\n[url]{settings.PUBLIC_URL}{url}[/url]"
     )
     assert client.get(url + "copy/html/").status_code == 404
+
+
+def test_copied_text_links_to_the_seal_and_does_not_quote_it(db, client, settings):
+    settings.PUBLIC_URL = "https://races.example.org"
+    view = Hosted.new(sealed=True).view
+    for style in ("text", "bbcode"):
+        text = client.get(f"{view.url}copy/{style}/").text
+        assert f"{settings.PUBLIC_URL}{view.url}dice/" in text
+        assert view.seal[:8] not in text
+    assert view.seal[:8] not in client.get(view.url).text
+    assert view.seal in client.get(view.url + "dice/").text
 
 
 def test_a_copied_ride_keeps_the_strength_secret(db, client):
