@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 
 from dice.rules import AnySetup
 from live.engine.systems import AnyPublicGame
-from races.rules.field import RaceStanding, ScoredStanding
+from races.rules.field import PULLED_UP, RaceStanding, ScoredStanding
 from races.rules.flat import FELL
 from races.rules.hazard import THROWN
 
@@ -137,7 +137,7 @@ def _row(view: AnyPublicGame, post: int, lane: Lane) -> dict[str, str]:
         "down": str(-moved) if moved < 0 else "",
         "post": str(post),
         "name": view.runners[post - 1].name,
-        "remark": why or view.runners[post - 1].rival,
+        "remark": "taken out" if why == PULLED_UP else why or view.runners[post - 1].rival,
         "die": lane.die,
         "score": str(lane.score),
         "detail": str(lane.detail),
@@ -172,7 +172,8 @@ def situation(view: AnyPublicGame, post: int) -> str:
     now: RaceStanding = view.shown
     position = now.positions[post - 1]
     if position is None:
-        return f"You are out of the race: {now.out[post - 1]}."
+        why = now.out[post - 1]
+        return "You were taken out of the race." if why == PULLED_UP else f"You are out of the race: {why}."
     if not now.round:
         return "You are at the gate."
     shared = now.positions.count(position) > 1

@@ -147,7 +147,7 @@ def test_the_field_changes_at_the_gate_and_a_co_host_takes_over(visitor, look):
     host.get_by_text("Take a runner out of the race").click()
     host.get_by_label("Runner", exact=True).select_option("20")
     host.get_by_role("button", name="Take out").click()
-    expect(fan.locator(".standings tbody tr").last).to_contain_text("Latecomer pulled up")
+    expect(fan.locator(".standings tbody tr").last).to_contain_text("Latecomer taken out")
     co_host.get_by_role("button", name="Roll the first turn").wait_for()
     look(fan, "twenty-phone")
     look(host, "twenty")

@@ -34,7 +34,7 @@ def test_each_refusal_has_its_status(server):
     ("body", "cause"),
     [
         ({"system": "polo", "entries": named(2)}, "no system 'polo'"),
-        ({"system": "race-day", "entries": named(1)}, "this field has 1"),
+        ({"system": "race-day", "entries": named(1)}, "this one has 1"),
         ({"system": "race-day"}, "entries: Field required"),
         ({"system": "race-day", "entries": named(2), "dice": "loaded"}, "'sealed' or 'typed'"),
     ],

@@ -24,7 +24,7 @@ def test_posts_are_drawn_by_lot_unless_the_host_sets_them(client):
 
 @pytest.mark.parametrize(
     ("names", "cause"),
-    [("Solo", "this field has 1"), ("A\nB\na", "entered twice"), ("A,,B", "cannot be empty")],
+    [("Solo", "this one has 1"), ("A\nB\na", "entered twice"), ("A,,B", "cannot be empty")],
 )
 def test_a_refused_list_is_kept_with_its_cause(client, names, cause):
     page = client.post("/quick/", FORM | {"names": names})
@@ -47,7 +47,7 @@ def test_the_field_is_fixed_once_a_die_has_been_seen(client):
     refused = client.post(
         f"{page.url}field/scratch/", {"version": race.game.version, "post": 1}, headers={"HX-Request": "true"}
     )
-    assert "its field is fixed" in refused.text
+    assert "its runners are fixed" in refused.text
     assert len(race.view.runners) == 6
 
 

@@ -34,7 +34,7 @@ def test_each_class_has_its_field(race_class, legal):
         if count in legal:
             assert len(race(count, [], options={"class": race_class}).scores) == count
         else:
-            with pytest.raises(Refused, match=f"this field has {count}"):
+            with pytest.raises(Refused, match=f"this one has {count}"):
                 race(count, [], options={"class": race_class})
 
 

@@ -110,7 +110,7 @@ def test_it_is_marked_has_no_link_and_is_still_a_rival_in_a_rerun(client):
 def test_it_cannot_join_a_full_or_started_race_or_be_of_an_unknown_kind():
     for race, kind, cause in (
         (Hosted.new(entries=named(20)), "even", "2 to 20 runners"),
-        (Hosted.new().advance(), "even", "field is fixed"),
+        (Hosted.new().advance(), "even", "runners are fixed"),
         (Hosted.new(), "deadly", "easy, even or hard"),
     ):
         with pytest.raises(Refused, match=cause):
