@@ -32,6 +32,7 @@ def test_the_sample_club_fits_the_window(server, visitor, look, size):
         "rankings": "/c/sample-downs/rankings/",
         "hall": "/c/sample-downs/championships/",
         "championship": server.http.get(f"{club}/championships").json()["items"][-1]["url"],
+        "race": server.http.get(f"{club}/races").json()["items"][0]["url"],
         "horse": horse["url"],
         "stable": stable["url"],
     }

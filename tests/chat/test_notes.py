@@ -34,7 +34,7 @@ def headings(blocks):
 def test_it_has_the_field_every_call_and_the_result_and_names_stay_text(client):
     names = ["*Star* <b>x</b> &amp;", "# [a](b) `c`", "1. ~~Old~~"]
     race = Hosted.new(entries=[{"name": name} for name in names], sealed=False)
-    assert headings(read(client, race)) == ["Race Day", "The field"]
+    assert headings(read(client, race)) == ["Race Day", "The runners"]
     race.advance(9, 9, 9).undo().advance(3, 2, 1).pull_up(3)
     play.say(game_id=race.game.id, actor=race.actor, text="A _shoe_ is lost.")
     assert headings(read(client, race))[2:] == ["Out of the gate", "Between rounds", "As it stands"]
@@ -54,5 +54,5 @@ def test_it_has_the_field_every_call_and_the_result_and_names_stay_text(client):
 
 def test_an_abandoned_ride_has_no_result_and_keeps_its_secret(client):
     blocks = read(client, quick_ride(23).advance(12).do(play.abandon))
-    assert headings(blocks)[1:] == ["The field", "Turn 1", "No result"]
+    assert headings(blocks)[1:] == ["The runners", "Turn 1", "No result"]
     assert not any("23" in text for _, text in blocks[:-1])

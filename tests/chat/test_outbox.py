@@ -46,7 +46,7 @@ def test_a_channel_gets_the_field_each_call_and_the_result(guild, channel, setti
         "the runners",
         CALLS[0],
         "undo",
-        "pull\\-up: Oak",
+        "taken out: Oak",
         *CALLS,
         "the result",
         "void",
@@ -94,7 +94,7 @@ def test_a_change_that_is_rolled_back_sends_nothing(guild, channel):
         hosted.advance(1, 2, 3)
         transaction.set_rollback(True)
     send_due()
-    assert channel.headings == ["the field"]
+    assert channel.headings == ["the runners"]
 
 
 def test_no_webhook_costs_a_club_one_query_and_a_quick_race_none(guild):
@@ -194,7 +194,7 @@ def test_one_process_holds_the_lease_and_another_takes_over_when_it_lapses(guild
     assert not channel.requests
     time_passes()
     send_due()
-    assert channel.headings == ["the field"]
+    assert channel.headings == ["the runners"]
 
 
 def test_a_replaced_webhooks_failure_does_not_stop_its_successor(guild, channel, discord):

@@ -106,7 +106,7 @@ def test_none_comes_after_the_start_time_or_an_early_start(guild, channel, wait)
         guild.race(guild.horses(2), card=guild.card(post_time=timezone.now() + timedelta(minutes=66)))
     )
     wait(61)
-    assert channel.headings == ["the field"]
+    assert channel.headings == ["the runners"]
 
 
 def test_one_that_discord_held_up_past_the_start_is_given_up(guild, channel, wait):

@@ -42,7 +42,7 @@ def test_an_abandoned_race_is_not_finished():
         ),
         ({"entries": ["A", "B"]}, "Entry 1 should be an object"),
         ({"events": [{"round": 7, "kind": "pull-up", "post": 1}]}, "cannot happen"),
-        ({"events": [{"round": 1, "kind": "pull-up", "post": 3}]}, "no post 3"),
+        ({"events": [{"round": 1, "kind": "pull-up", "post": 3}]}, "no lane 3"),
         ({"events": [{"round": 1, "kind": "pull-up"}]}, "names no post"),
         ({"events": [{"round": 1, "kind": "dismount", "post": 1}]}, "has no “dismount”"),
         ({"seal": {"sha256": "0" * 64, "seed": SEED}}, "SHA-256 is not the one"),

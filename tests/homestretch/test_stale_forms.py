@@ -122,7 +122,7 @@ def test_more_rows_adds_rows_and_keeps_what_was_typed_in_unnamed_ones(client, gr
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"form-0-str": ""}, "STR: Give a number"), ({"form-2-post": 1}, "Runner 1 has post 1 too")],
+    [({"form-0-str": ""}, "STR: Give a number"), ({"form-2-post": 1}, "Runner 1 has lane 1 too")],
 )
 def test_the_grid_settles_nothing_in_silence(client, grid, change, cause):
     assert cause in grid[1].send(client, **change).text

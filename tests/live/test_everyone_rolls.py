@@ -186,7 +186,7 @@ def test_a_flat_riders_screen_has_the_jump_then_the_outcome_and_their_place():
     assert "You are 2nd of 3, 1 behind Runner 2. Pace: d12 6 + d12 6 + crop 1 = 13, for 2 points" in screen(
         race, 1
     )
-    assert "You are 1st of 3. You did not choose, so it was chosen for you: no aids." in screen(race, 2)
+    assert "You are 1st of 3. You did not choose, so it was chosen for you: to just ride." in screen(race, 2)
     assert "You are out of the race: fell." in screen(race, 3)
 
 
@@ -208,7 +208,7 @@ def test_a_nudge_after_a_roll_is_told_apart_from_it():
 def test_a_rider_who_chooses_is_told_so_and_nobody_else_is():
     race = press(new("flat"))
     assert "chosen for you" in screen(race, 1)
-    assert "You chose one aid." in screen(answer(race, 1, [1]), 1)
+    assert "You chose crop or spurs." in screen(answer(race, 1, [1]), 1)
     assert "chosen for you" not in screen(race, 1)
     assert "You chose" not in screen(race, 2)
 

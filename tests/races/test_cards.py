@@ -70,7 +70,7 @@ def test_a_waiting_entry_holds_the_last_stall_until_it_is_scratched(guild):
     with pytest.raises(Refused, match="is full"):
         entries.enter(actor=Actor(guild.rival), race=race, horse=late)
     entries.scratch(actor=Actor(guild.host), entry=entry)
-    with pytest.raises(Refused, match="scratched"):
+    with pytest.raises(Refused, match="removed"):
         entries.withdraw(actor=Actor(guild.owner), entry=entry)
     entries.enter(actor=Actor(guild.rival), race=race, horse=late)
 
