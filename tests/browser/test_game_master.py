@@ -11,7 +11,7 @@ def test_a_host_adds_rivals_dresses_a_runner_nudges_it_and_copies_the_race(visit
     host = visitor("/", phone=size == "phone", permissions=["clipboard-read", "clipboard-write"])
     host.get_by_label("The runners").fill("Ember Lane\nSalt Marsh")
     host.get_by_label("Flat and jumps").check()
-    host.get_by_label("Keep this order").evaluate("box => box.checked = true")
+    host.get_by_label("Give out the lanes").evaluate("box => box.checked = true")
     host.get_by_role("button", name="To the gate").click()
     host.get_by_label("Species, coats and riders").check()
     row = host.get_by_role("group", name="Row 1", exact=True)

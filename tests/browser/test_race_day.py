@@ -14,7 +14,7 @@ def start(visitor, names=NAMES, *, typed=False, **options):
     if typed:
         host.get_by_label("I will type the dice").check()
         host.get_by_text("Name the race, or set the lanes").click()
-        host.get_by_label("Keep this order").check()
+        host.get_by_label("Give out the lanes").check()
     host.get_by_role("button", name="To the gate").click()
     expect(host.locator("#connection")).to_contain_text("live")
     return host

@@ -14,7 +14,7 @@ def to_the_grid(visitor, system, *, typed=False, **options):
         else {"The runners": "\n".join(NAMES), system: True},
     )
     host.get_by_text("Name the race, or set the lanes").click()
-    host.get_by_label("Keep this order").check()
+    host.get_by_label("Give out the lanes").check()
     host.get_by_role("button", name="To the gate").click()
     return host
 
