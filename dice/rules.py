@@ -138,7 +138,7 @@ class Rules[Options: StrictModel, Entrant: Entry, State: Standing]:
         least, most = self.field_size
         if len(entries) > most or (len(entries) < least and not filling):
             size = counted(most, "entry", "entries") if least == most else f"{least} to {most} runners"
-            raise Refused(f"{self.name} takes {size}, and this field has {len(entries)}.", field="entries")
+            raise Refused(f"{self.name} takes {size}, and this one has {len(entries)}.", field="entries")
         setup = Setup(
             parse(self.options, options, "Options"),
             [parse(self.entry, entry, f"Entry {post}", post) for post, entry in enumerate(entries, 1)],
@@ -159,7 +159,7 @@ class Rules[Options: StrictModel, Entrant: Entry, State: Standing]:
         if standing.finished:
             raise Refused(f"A {kind} cannot come after the finish.")
         if not 1 <= post <= len(setup.entries):
-            raise Refused(f"There is no post {post} in a field of {len(setup.entries)}.")
+            raise Refused(f"There is no lane {post} in a race of {len(setup.entries)}.")
         if kind != NUDGE and (done.amount, done.reason) != (None, None):
             raise Refused(f"A {kind} has no amount or reason.")
         return self.events[kind](setup, standing, done)

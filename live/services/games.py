@@ -68,7 +68,7 @@ def set_field(session: GameSession, field: Sequence[Starter], options: object = 
     """The caller holds the game, and has checked who may."""
     game, before = session.game, session.open
     if game.started_at or game.over:
-        raise Refused(f"The {session.system.noun} has started, so its field is fixed.")
+        raise Refused(f"The {session.system.noun} has started, so its runners are fixed.")
     entries, seats = [starter.entry for starter in field], [starter.seat for starter in field]
     added_to = options is None and entries[: len(game.entries)] == game.entries
     game.edition += 1
@@ -96,7 +96,7 @@ def run_again(*, game_id: str, actor: Actor) -> Game:
         if not game.over:
             raise Refused(f"Finish or abandon this {session.system.noun} first.")
         if game.club_id and not session.system.rider_leads:
-            raise Refused("A club's race is started from its card.")
+            raise Refused("A club's race is started from its race night.")
         rooms.changed(game.room_id)
         if game.is_on and not session.system.next_game(game, host=access.is_host(game, actor)):
             _copy(game)

@@ -104,7 +104,7 @@ def test_the_grid_keeps_a_runner_that_was_added_and_does_not_bring_back_one_that
         answer = form.send(client, form__1__str=14)
     field = [(entry["name"], entry["str"]) for entry in hosted.state["entries"]]
     assert field == [("Runner 2", 14), ("Runner 3", 10), ("Late", 10)]
-    assert "Someone else scratched Runner 1" in client.get(answer["Location"]).text
+    assert "Someone else removed Runner 1" in client.get(answer["Location"]).text
 
 
 def test_more_rows_adds_rows_and_keeps_what_was_typed_in_unnamed_ones(client, grid):
@@ -122,7 +122,7 @@ def test_more_rows_adds_rows_and_keeps_what_was_typed_in_unnamed_ones(client, gr
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"form-0-str": ""}, "STR: Give a number"), ({"form-2-post": 1}, "Runner 1 has post 1 too")],
+    [({"form-0-str": ""}, "STR: Give a number"), ({"form-2-post": 1}, "Runner 1 has lane 1 too")],
 )
 def test_the_grid_settles_nothing_in_silence(client, grid, change, cause):
     assert cause in grid[1].send(client, **change).text
