@@ -3,7 +3,17 @@
 import subprocess
 import sys
 
-BENCHMARKS = ("arrivals", "loads", "fanout", "request", "steadiness", "memory", "reconnect", "many_races", "page")
+BENCHMARKS = (
+    "arrivals",
+    "loads",
+    "fanout",
+    "request",
+    "steadiness",
+    "memory",
+    "reconnect",
+    "many_races",
+    "page",
+)
 
 
 def main() -> int:

@@ -67,6 +67,9 @@ class Game(models.Model):
         Club, models.CASCADE, null=True, blank=True, related_name="games", db_index=False
     )
     void_reason = models.CharField(max_length=300, blank=True)
+    amended_positions = models.JSONField(
+        null=True, blank=True, help_text="Where stewards have changed the finish."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True, blank=True, help_text="From then on the field is fixed.")
     ended_at = models.DateTimeField(null=True, blank=True)

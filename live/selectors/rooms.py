@@ -89,7 +89,7 @@ class Evening(NamedTuple):
 
 
 def evening(room_id: str) -> Evening:
-    columns = ("id", "title", "system", "status", "void_reason", "entries", "created_at")
+    columns = ("id", "title", "system", "status", "void_reason", "entries", "created_at", "amended_positions")
     endings = ("outcome__standing__positions", "outcome__standing__outcome")
     latest: list[Any] = list(games_of(room_id).values(*columns, *endings)[: GAMES_KEPT + 1])
     rows = sorted(latest[:GAMES_KEPT], key=lambda row: row["created_at"])
@@ -102,6 +102,7 @@ def evening(room_id: str) -> Evening:
             "void" if row["void_reason"] else "not finished" if row["status"] == "open" else row["status"]
         )
         positions, outcome = (row[ending] for ending in endings)
+        positions = row["amended_positions"] or positions
         if result == "finished" and positions:
             winners = []
             for (who, name), position in zip(riders[row["id"]], positions, strict=False):

@@ -25,9 +25,13 @@ def _starters(race: Race) -> list[Entry]:
 
 
 def _lines(race: Race, game: Game, starters: Sequence[Entry], standing: RaceStanding) -> list[Result]:
+    """The game is saved with its change."""
     assert race.finished_at
     system = RACING_SYSTEMS[race.system]
     positions = Amendment.objects.positions(game.id, standing.positions)
+    game.amended_positions = (
+        positions if positions != list(standing.positions) else None
+    )  # For its room's score.
     return [
         Result(
             club_id=race.club_id,

@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 
 from clubs.access import Actor
 from dice.errors import Refused
+from live.selectors.rooms import evening
 from races.rules.amending import amended
 from races.selectors import honours
 from races.services import amending
@@ -72,6 +73,10 @@ def test_the_reason_and_the_order_of_the_dice_stay_on_show(guild):
     ):
         assert "Ember is placed behind Moth: &lt;i&gt;Barging" in owner.get(page).text
     assert "<b>Moth</b> 1st" in owner.get(race.game.get_absolute_url()).text
+    assert [(score.name, score.points) for score in evening(race.card.room_id).scores] == [
+        ("Moth", "10"),
+        ("Ember", "6"),
+    ]
     assert "The dice gave: 1st Ember, 2nd Moth" in owner.get(race.get_absolute_url()).text
 
 
