@@ -27,7 +27,7 @@ SHOWN = 12
 # Where the table names a horse, rider or stable with no past, these ask about one with a long one.
 LONG_LIVED = (
     *("/c/{club}/stables/{old_stable}/" + page for page in ("", "horses/", "riders/", "results/")),
-    *("/c/{club}/horses/{old_horse}/" + page for page in ("", "results/", "ledger/", "edit/", "offer/")),
+    *("/c/{club}/horses/{old_horse}/" + page for page in ("", "results/", "edit/", "offer/")),
     *("/c/{club}/riders/{old_rider}/" + page for page in ("", "results/")),
     "/c/{club}/stables/{old_stable}/versus/?rival={other_stable}",
     "/c/{club}/riders/{old_rider}/versus/?rival={other_rider}",

@@ -124,8 +124,8 @@ def test_a_host_and_three_phones_finish_a_hazard_race_with_their_own_dice(visito
 
 def test_links_unfolded_before_the_scripts_arrive_are_still_filled_in(visitor, server):
     race, host, held = server.race(), visitor(), []
-    host.route("**/htmx*.js", lambda route: held.append(route))
-    with host.expect_request("**/htmx*.js"):
+    host.route("**/site.js*", lambda route: held.append(route))
+    with host.expect_request("**/site.js*"):
         host.goto(f"{race['url']}enter/?key={race['host_token']}", wait_until="commit")
     host.get_by_text("Hand over to a co-host").click()
     held.pop().fallback()

@@ -233,11 +233,8 @@ def test_every_mount_is_drawn_in_every_setting_and_sound_waits_to_be_asked_for(v
             )
         )
     assert len(pictures) == 3
-    assert not host.evaluate(
-        "performance.getEntriesByType('resource').some(({ name }) => name.endsWith('/sound.js'))"
-    )
-    with host.expect_request("**/scene/sound.js"):
-        host.get_by_role("button", name="Sound").click()
-    overlay = visitor()
-    with overlay.expect_request("**/scene/sound.js"):
-        overlay.goto(f"{host.url}overlay/?sound=on")
+    sounding = "'exports' in modules.get('scene/sound')"
+    assert not host.evaluate(sounding)
+    host.get_by_role("button", name="Sound").click()
+    assert host.evaluate(sounding)
+    assert visitor(f"{host.url}overlay/?sound=on").evaluate(sounding)

@@ -4,24 +4,16 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import fill, found_club, sign_up
 
-NAMED = "[...document.querySelectorAll('script[src], [rel=modulepreload]')].map(tag => tag.src ?? tag.href)"
-FETCHED = (
-    "performance.getEntriesByType('resource').map(entry => entry.name).filter(url => url.endsWith('.js'))"
-)
+FETCHED = """performance.getEntriesByType("resource")
+  .map(({ name }) => new URL(name).pathname).filter((path) => path.endsWith(".js"))"""
 
 
-def scripts_at(page, path):
-    page.goto(path)
-    fetched = set(page.evaluate(FETCHED))
-    assert fetched == set(page.evaluate(NAMED)), f"{path} waits for one script before it asks for another"
-    return " ".join(fetched)
-
-
-def test_a_page_asks_for_all_its_scripts_at_once_and_a_spectator_gets_none_of_the_panels(visitor, server):
+def test_a_page_fetches_one_script_and_a_spectator_runs_none_of_the_panels(visitor, server):
     race, page = server.race(), visitor()
-    assert "/panel/" not in scripts_at(page, race["url"])
-    assert "/panel/" in scripts_at(page, f"{race['url']}enter/?key={race['host_token']}")
-    assert "auto-refresh" in scripts_at(page, f"{race['url']}dice/")
+    for path, hosting in ((race["url"], False), (f"{race['url']}enter/?key={race['host_token']}", True)):
+        page.goto(path)
+        assert page.evaluate(FETCHED) == ["/static/joined/site.js"]
+        assert page.evaluate("'exports' in modules.get('panel/panel')") is hosting
 
 
 def test_the_club_pages_with_a_script_of_their_own_load_it(visitor):

@@ -185,7 +185,6 @@ TABLE = [
     get(C + "/horses/{horse}/results/", READERS),
     get(C + "/horses/{horse}/versus/?rival={spare}", READERS),
     get(C + "/horses/{horse}/picture/", READERS),
-    get(C + "/horses/{horse}/ledger/", READERS),
     form(C + "/horses/{horse}/results/new/", KEEPERS | HOSTS, {"position": 1, "stable": "{stable}"}),
     form(C + "/horses/{old_timer}/results/{old_result}/", KEEPERS | HOSTS, {"position": 2, "stable": "{stable}"}),
     post(C + "/horses/{old_timer}/results/{old_result}/", KEEPERS | HOSTS, {"delete": ""}),

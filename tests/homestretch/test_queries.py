@@ -87,7 +87,6 @@ def test_each_page_makes_the_same_queries_for_5_rows_as_for_500(guild):
         *(f"{guild.url(name)}?kind={kind}" for name in ("rankings", "directory") for kind in subjects),
         guild.url("rankings") + "?sort=bonus&q=extra",
         guild.url("roster", guild.stable.pk, "horse"),
-        guild.url("ledger", horse.pk),
         guild.url("head-to-head", "horse", horse.pk) + f"?rival={rival.pk}",
         guild.url("head-to-head", "horse", horse.pk) + "?q=extra",
         guild.url("offer", "horse", horse.pk),
