@@ -13,16 +13,15 @@ from live.services import rooms
 COOKIE_AGE = 400 * 24 * 3600  # The longest that browsers allow; a play-by-post race can wait for weeks.
 
 
-def remember(response: HttpResponse, request: HttpRequest, actor: Actor) -> HttpResponse:
+def keep(response: HttpResponse, request: HttpRequest, name: str, value: str) -> HttpResponse:
     response.set_cookie(
-        BROWSER_COOKIE,
-        actor.browser,
-        max_age=COOKIE_AGE,
-        secure=request.is_secure(),
-        httponly=True,
-        samesite="Lax",
+        name, value, max_age=COOKIE_AGE, secure=request.is_secure(), httponly=True, samesite="Lax"
     )
     return response
+
+
+def remember(response: HttpResponse, request: HttpRequest, actor: Actor) -> HttpResponse:
+    return keep(response, request, BROWSER_COOKIE, actor.browser)
 
 
 def give(response: HttpResponse, request: HttpRequest, room_id: str, tokens: Iterable[str]) -> HttpResponse:

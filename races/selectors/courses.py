@@ -1,5 +1,6 @@
-"""A host's saved courses, tracks and house rules. A guest's are kept with their browser's session."""
+"""A host's saved courses, tracks and house rules. A guest's are kept under an id that their browser holds."""
 
+import re
 from collections.abc import Sequence
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -10,6 +11,8 @@ from live.models import new_id
 from races.models import Course
 from races.systems.base import AnyRacingSystem
 
+GUEST_COOKIE = "courses"
+
 
 def user_keeper(user: AbstractBaseUser) -> str:
     return f"user:{user.pk}"
@@ -18,7 +21,13 @@ def user_keeper(user: AbstractBaseUser) -> str:
 def keeper_of(request: HttpRequest) -> str:
     if request.user.is_authenticated:
         return user_keeper(request.user)
-    return f"guest:{request.session.setdefault('guest', new_id())}"
+    return f"guest:{request.session.setdefault('guest', guest_id(request) or new_id())}"
+
+
+def guest_id(request: HttpRequest) -> str:
+    """A cookie has it too, since a session lapses, and is not in a backup."""
+    held = request.COOKIES.get(GUEST_COOKIE, "")
+    return request.session.get("guest") or (held if re.fullmatch("[0-9a-z]{20}", held) else "")
 
 
 def saved_by(keeper: str, system: AnyRacingSystem, kind: str = Course.Kind.COURSE) -> QuerySet[Course]:

@@ -12,7 +12,7 @@ from dice.rules import clean_name, parse
 from live.errors import Unconfirmed
 from races.models import Course
 from races.rules.house import only
-from races.selectors.courses import noun_for, options_kept, saved_by, user_keeper
+from races.selectors.courses import guest_id, noun_for, options_kept, saved_by, user_keeper
 from races.systems.base import AnyRacingSystem
 
 MOST_SAVED = 100
@@ -20,7 +20,7 @@ MOST_SAVED = 100
 
 def adopt(request: HttpRequest | None, user: AbstractBaseUser, **signal: object) -> None:
     """A guest who signs up or in brings their courses along. One whose name is taken gets a number."""
-    guest = request.session.pop("guest", None) if request else None
+    guest = guest_id(request) if request else ""
     own = user_keeper(user)
     for course in Course.objects.filter(keeper=f"guest:{guest}") if guest else ():
         alike = Course.objects.filter(keeper=own, system=course.system, kind=course.kind)

@@ -12,11 +12,12 @@ from clubs.models import Club, Role
 from clubs.pages import confirmed, needs_no_receipt, whole_number
 from dice.errors import Refused
 from live.errors import Unconfirmed
+from live.views import cookies
 from races.forms.grid import grid
 from races.forms.quick import OptionsForm
 from races.models import Course, Race
 from races.selectors import fields
-from races.selectors.courses import keeper_of, options_kept, saved_by
+from races.selectors.courses import GUEST_COOKIE, guest_id, keeper_of, options_kept, saved_by
 from races.services import courses
 from races.systems import RACING_SYSTEMS
 from races.systems.base import AnyRacingSystem
@@ -62,11 +63,11 @@ def designer(request: HttpRequest, key: str) -> HttpResponse:
                 raise
             except Refused as refusal:
                 context["refusal"] = refusal
-    return render(
-        request,
-        f"races/designer.html#{kind}",
-        {"form": form, "system": system, "saved": saved, "chosen": chosen, **context},
-    )
+    context |= {"form": form, "system": system, "saved": saved, "chosen": chosen}
+    response = render(request, f"races/designer.html#{kind}", context)
+    if chosen and not request.user.is_authenticated:
+        cookies.keep(response, request, GUEST_COOKIE, guest_id(request))
+    return response
 
 
 @needs_no_receipt
