@@ -24,8 +24,7 @@ def pytest_xdist_auto_num_workers(config):
     named = config.option.file_or_dir
     if len(named) == 1 and not Path(named[0]).is_dir():
         return 0  # A file's tests all go to one worker anyway.
-    # More workers than cores for the slow tests, which spend much of their time waiting.
-    return min((os.cpu_count() or 1) + (2 if includes_slow(config) else 0), 8)
+    return min(os.cpu_count() or 1, 8)
 
 
 def follows_database_url(item):

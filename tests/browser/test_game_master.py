@@ -52,6 +52,7 @@ def test_a_host_adds_rivals_dresses_a_runner_nudges_it_and_copies_the_race(visit
     look(host, f"nudged-{size}")
 
     run_to_finish(host)
+    host.get_by_text("Copy for chat or notes").click()
     host.get_by_role("button", name="Copy the whole race").click()
     expect(host.get_by_text("Copied.")).to_be_visible()
     notes = host.evaluate("navigator.clipboard.readText()")
