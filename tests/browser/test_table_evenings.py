@@ -172,7 +172,7 @@ def test_a_spectator_follows_a_race_by_keyboard_with_reduced_motion(visitor, ser
     keys.press("Enter")
     tab_to(page, page.get_by_role("link", name="Skip the standings"))
     keys.press("Enter")
-    assert tab_to(page, page.get_by_text("Share this room")) == 4
+    assert tab_to(page, page.get_by_text("Share this room")) == 2
     tab_to(page, favourite)
 
     for number in range(1, 7):

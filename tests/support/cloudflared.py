@@ -37,6 +37,7 @@ socket.getaddrinfo = lambda host, *rest, **more: look_up("127.0.0.1" if str(host
 # Two more loopback addresses play this computer's addresses on its networks.
 SERVER = f"""{ON_LOOPBACK}
 import os; os.environ["DJANGO_SETTINGS_MODULE"] = "tests.support.server_settings"
+import signal; signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts deaf to it.
 from clubs import links
 from homestretch.server import network
 network.own_addresses = lambda: ["127.0.0.2", "127.0.0.3"]
