@@ -10,7 +10,7 @@ from icepool import map as chance_map
 
 from betting.prices import PLACES, price_of, prices_from, winning_posts
 from dice import simulation
-from homestretch.views.rules import source
+from homestretch.views import rules
 from races.rules import hazard
 from races.rules.field import rank
 from races.rules.odds import _within_after_run_off, race_day_chances, race_day_placings
@@ -35,7 +35,9 @@ def test_the_rulebooks_figures():
     ):
         assert race_day_placings(six, places) == pytest.approx([chance] * 6, abs=5e-7)
         assert prices(six)[kind] == [price] * 6
-        assert f"| {kind} | {chance} | {price / 100:.2f} | {50 * price // 100} |" in source("betting")
+        assert f"| {kind} | {chance} | {price / 100:.2f} | {50 * price // 100} |" in rules.RULES.source(
+            "betting"
+        )
     assert race_day_placings(field(-2, 0, 1, -1), 2) == pytest.approx(
         [0.430941, 0.554031, 0.614104, 0.492033], abs=5e-7
     )
