@@ -215,7 +215,7 @@ def _explore(operation, real, clients, bearers, crashes, statuses):
 
 def test_a_damaged_record_is_played_or_refused():
     games = [Hosted(quick.start_sample(system=system)) for system in RACING_SYSTEMS.values()]
-    games = [hosted.advance().pull_up(2).advance().do(play.abandon) for hosted in games]
+    games = [hosted.pull_up(2).advance().advance().do(play.abandon) for hosted in games]
     games.append(quick_ride().advance(*KNOCK_OUT))
     records = [json.loads(json.dumps(record_of(game=hosted.game, actor=hosted.actor))) for hosted in games]
     records += [{key: value for key, value in record.items() if "seal" not in key} for record in records]

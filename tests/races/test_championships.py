@@ -151,7 +151,8 @@ def test_standings_reach_the_big_screen_the_home_page_and_discord(guild):
     assert "is the champion" in last.text
 
 
-def test_the_page_and_the_command_export_the_same_standings(guild, capfdbinary):
+def test_the_page_and_the_command_export_the_same_standings(guild, capfdbinary, monkeypatch):
+    monkeypatch.setattr("homestretch.management.base.prepare", lambda: None)  # It would close the connection.
     a, b, c = guild.horse("=1+1"), guild.horse("Bee"), guild.horse("Cee")
     series = championship(guild, [guild.run([a, b, c], [1, 2, 2])], points=[10, 6, 1])
     page = client_of(guild.owner).get(guild.url("export-standings", series.pk, "csv")).content
