@@ -6,7 +6,6 @@ from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from ninja import Query, Router, Status
 
 from api.access import MEMBER, READER, actor_of, club_of, referred
@@ -39,8 +38,7 @@ def _entry(race: Race, pk: int) -> Entry:
 
 def _refuse_empty_start(card: Card) -> None:
     """After a save, which this undoes."""
-    ready = Entry.objects.filter(race__card=card, approved__isnull=False)
-    if card.automatic and card.post_time <= timezone.now() and not ready.exists():
+    if card.automatic and cards.would_start_empty(card, card.post_time):
         raise Refused(
             "post_time: That time has passed, so the card would try to run itself at once, with no runners. "
             "Give a later one, or set `automatic` when its races are ready."

@@ -5,13 +5,13 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django import forms
-from django.utils import timezone
 
 from clubs.pages import whole_number
 from live.forms import DiceField
 from races.forms.quick import OptionsForm
 from races.models import Card, Entry, Race
 from races.rules.house import only
+from races.selectors.cards import would_start_empty
 from races.systems import RACING_SYSTEMS
 from races.systems.differences import listed
 
@@ -63,8 +63,7 @@ class CardForm(forms.Form):
 
     def clean(self) -> None:
         due = self.cleaned_data.get("post_time")
-        ready = self.card and Entry.objects.filter(race__card=self.card, approved__isnull=False).exists()
-        if self.cleaned_data.get("automatic") and due and due <= timezone.now() and not ready:
+        if self.cleaned_data.get("automatic") and due and would_start_empty(self.card, due):
             self.add_error(
                 "post_time",
                 "That time has passed, so the race night would try to run itself at once, with no runners. "

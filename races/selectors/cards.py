@@ -164,6 +164,12 @@ def entered_by(user: User) -> QuerySet[Entry]:
     ).order_by("race__card__post_time", "race__card", "race__number")
 
 
+def would_start_empty(card: Card | None, post_time: datetime) -> bool:
+    """If it were set to run itself from that time: at once, and with no runners."""
+    ready = card and Entry.objects.filter(race__card=card, approved__isnull=False).exists()
+    return post_time <= timezone.now() and not ready
+
+
 def due_at(card: Card) -> datetime | None:
     """When a card that runs itself is to start its next race. None while a race is on."""
     games = list(Game.objects.filter(race__card=card).values_list("ended_at", flat=True))

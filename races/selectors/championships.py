@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from clubs.models import Club
+from dice.errors import counted
 from dice.points import points_for, points_shown
 from races.models import Card, Championship, Leg, Race, Title
 from races.rules.championship import Run, Standing, standings
@@ -83,7 +84,7 @@ class Table:
             return "Final standings"
         if not self.races:
             return "No races yet"
-        return f"After {len(self.races) - len(self.to_run)} of {len(self.races)} race{'s' * (len(self.races) > 1)}"
+        return f"After {len(self.races) - len(self.to_run)} of {counted(len(self.races), 'race')}"
 
     def rows(self, of: str = "horse", part: slice = slice(None)) -> list[Row]:
         found = (self.horses if of == "horse" else self.stables)[part]
@@ -91,8 +92,8 @@ class Table:
 
     def cells(self, standing: Standing) -> list[Cell | None]:
         """A horse's run in each race that has results."""
-        counted = {run.leg for run in standing.counted}
-        own = {run.leg: Cell(run, points_shown(run.points), run.leg in counted) for run in standing.runs}
+        scoring = {run.leg for run in standing.counted}
+        own = {run.leg: Cell(run, points_shown(run.points), run.leg in scoring) for run in standing.runs}
         return [own.get(leg) for leg in self.scored]
 
     def sheet(self, of: str = "horse") -> Iterator[Sequence[Any]]:
