@@ -1,7 +1,7 @@
 """Shares the worker among the simulations that have been asked for, and tells the watchers.
 
-The one that has had the least time gets the next slice. One that has had to share does not wait for its margin: its
-odds are shown before the next round is likely, with the wider margin that is true of them.
+The one that has had the least time gets the next slice. One that has had to share, or whose race runs by the clock, does
+not wait for its margin: its odds are shown before the next round is likely, with the wider margin that is true of them.
 """
 
 import logging
@@ -52,7 +52,8 @@ class Simulation:
     def done(self) -> bool:
         if self.sample.seconds >= MOST_SECONDS and self.sample.games >= simulation.FEWEST_GAMES:
             return True
-        hurried = self.shared and time.monotonic() - self.began >= PATIENCE
+        waited, pace = time.monotonic() - self.began, self.view.pace
+        hurried = (self.shared and waited >= PATIENCE) or (pace and waited >= pace / 2)
         return self.sample.margin <= (WIDEST if hurried else simulation.MARGIN)
 
     def is_current(self) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from dice import simulation
 from live.models import Forecast
 from live.odds import queue
-from live.services import forecasts
+from live.services import clock, forecasts
 from tests.support.games import Hosted
 
 pytestmark = pytest.mark.django_db
@@ -79,6 +79,15 @@ def test_one_that_has_the_worker_to_itself_is_not_hurried(played, monkeypatch):
     asking()
     assert steps(forecasts.Forecaster(), 30) == [150]
     assert not Forecast.objects.exists()
+
+
+def test_a_race_that_runs_by_the_clock_gets_its_odds_before_its_next_round(played):
+    forecaster, race = forecasts.Forecaster(), asking()
+    clock.set_pace(game_id=race.game.id, actor=race.actor, seconds=60)
+    assert steps(forecaster, 30) == [150]
+    forecaster.running[race.game.id].began -= 30
+    assert steps(forecaster, 1) == []
+    assert simulation.MARGIN < race.state["chances_margin"] <= forecasts.WIDEST
 
 
 def test_a_game_that_has_gone_does_not_hold_up_the_rest(played):
