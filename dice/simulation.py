@@ -96,17 +96,32 @@ def enlarged_stored(
     return enlarged(sample, rules, rules.setup(options, entries), rules.load(standing), seconds=seconds)
 
 
-def placings_stored(
-    module: str, options: Stored, entries: Sequence[Stored], seconds: float, most_games: int
-) -> list[list[float]]:
-    """For a race, in another process: each post's chance of being first, in the first two, and in the first three."""
+class Placings(NamedTuple):
+    """The races that have been played out from the start."""
+
+    counts: Counter[tuple[int, int | None]]
+    """By an entry's index and its position."""
+    games: int = 0
+    seconds: float = 0
+    """Of processor time."""
+
+    def chances(self, starters: int, places: int) -> list[float]:
+        """Each post's chance of finishing in the first so many."""
+        return [
+            sum(self.counts[at, position] for position in range(1, places + 1)) / self.games
+            for at in range(starters)
+        ]
+
+
+def more_placings_stored(
+    found: Placings, module: str, options: Stored, entries: Sequence[Stored], seconds: float, most_games: int
+) -> Placings:
+    """For another process: with more races, until it has `most_games` or so much more processor time has gone."""
     rules: AnyRules = resolve_name(f"{module}:RULES")
-    setup, lot, deadline = rules.setup(options, entries), random.Random(), time.process_time() + seconds
-    start, games, counts = rules.start(setup), 0, Counter[tuple[int, int | None]]()
-    while games < FEWEST_GAMES or (games < most_games and time.process_time() < deadline):
+    setup, lot, began = rules.setup(options, entries), random.Random(), time.process_time()
+    start, games, counts = rules.start(setup), found.games, found.counts.copy()
+    while True:
         counts.update(enumerate(play_out(rules, setup, start, lot).positions))
         games += 1
-    return [
-        [sum(counts[at, position] for position in range(1, places + 1)) / games for at in range(len(entries))]
-        for places in (1, 2, 3)
-    ]
+        if (spent := time.process_time() - began) >= seconds or games >= most_games:
+            return Placings(counts, games, found.seconds + spent)

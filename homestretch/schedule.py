@@ -1,7 +1,7 @@
 """The work that falls due. Only a server loads this."""
 
 from background import scheduler
-from betting.services import opening
+from betting.services import pricing
 from chat.services import delivery
 from clubs.services import accounts
 from homestretch.middleware import receipts
@@ -14,7 +14,7 @@ def register() -> None:
     scheduler.always(forecasts.work_through_queue)
     scheduler.every(0.25, clock.play_due_games)
     scheduler.every(0.25, delivery.dispatch)
-    scheduler.every(0.5, opening.price_due_races)
+    scheduler.every(0.5, pricing.price_due_races)
     scheduler.every(0.5, automatic_cards.run_due_cards)
     scheduler.every(2, deleting.delete_closed_clubs)
     scheduler.every(5, reminders.queue_due)

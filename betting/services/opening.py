@@ -1,14 +1,11 @@
-"""Turning betting on for a room, opening it on a race, and setting the prices."""
+"""Turning betting on for a room, and opening it on a race."""
 
-from django.db import close_old_connections, transaction
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 
-from background import scheduler
-from background.worker import Worker
 from betting.prices import PLACES, kinds_for, prices_from
 from betting.services import accounts, settling
 from clubs.access import Actor
-from dice import simulation
 from dice.errors import Refused
 from live import access
 from live.engine import events
@@ -21,10 +18,6 @@ from live.services import rooms
 from races.systems import RACING_SYSTEMS
 
 USUAL_SECONDS, SECONDS = 30, (5, 3600)
-SIMULATED_FOR, MOST_SIMULATED = 4.0, 40_000
-"""Seconds of processor time, and races."""
-
-_worker = Worker()
 
 
 def _can_open(game: Game) -> bool:
@@ -44,7 +37,7 @@ def _open(game: Game, room: Room) -> None:
 
 
 def _priced(game: Game, betting: Betting) -> dict[str, object]:
-    """With exact prices where the system has them. The rest are left for `price_due_races`."""
+    """With exact prices where the system has them. The rest are left for `betting.services.pricing`."""
     session, starters = GameSession(game), len(game.entries)
     exact = {
         kind: RACING_SYSTEMS[game.system].exact_placings(session.setup, PLACES[kind])
@@ -109,28 +102,3 @@ def price_afresh(event: events.FieldChanged) -> None:
     if (game := event.game).bets_open:
         settling.refund(game, "The runners or the race settings changed.")
         game.betting = _priced(game, Betting.model_validate(game.betting))
-
-
-def price_due_races() -> None:
-    def price(game: Game) -> None:
-        close_old_connections()
-        module = RACING_SYSTEMS[game.system].rules.play_round.__module__
-        chances = _worker.call(
-            simulation.placings_stored, module, game.options, game.entries, SIMULATED_FOR, MOST_SIMULATED
-        )
-        set_prices(game, dict(zip(PLACES, chances, strict=True)))
-
-    due = Game.objects.filter(bets_open=True, betting__prices=None).order_by("created_at")
-    scheduler.work_through(
-        due[:1], price, lambda game: set_prices(game, dict.fromkeys(PLACES, [0.0] * len(game.entries)))
-    )
-
-
-def set_prices(game: Game, chances: dict[str, list[float]]) -> None:
-    """Unless its field has changed meanwhile, or another process got there first."""
-    with changing(game.id) as session:
-        now = session.game
-        if now.bets_open and now.edition == game.edition and not now.betting["prices"]:
-            rooms.changed(now.room_id)
-            now.betting = now.betting | {"prices": prices_from(chances, len(now.entries), exact=False)}
-            session.restart_clock()

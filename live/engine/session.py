@@ -17,6 +17,9 @@ from live.engine import events, systems
 from live.engine.state import OpenRound, Prompt, RoundOutcome
 from live.models import Event, Game
 
+WAIT_FOR_PRICES = 60
+"""Seconds. The time to bet starts again when they come."""
+
 
 class GameSession:
     def __init__(self, game: Game) -> None:
@@ -255,7 +258,9 @@ class GameSession:
         limit = game.choice_seconds if awaited and (game.started_at or game.pace) else None
         seconds = limit or game.pace
         if game.bets_open:
-            seconds = game.pace and game.betting["seconds"]
+            seconds = game.pace and game.betting["seconds"] + (
+                0 if game.betting["prices"] else WAIT_FOR_PRICES
+            )
         game.due_at = timezone.now() + timedelta(seconds=seconds) if seconds else None
 
     def log(self, kind: str, **details: Any) -> Event:

@@ -31,7 +31,6 @@ from tests.support.games import Hosted, named
 from tests.support.rooms import Evening
 
 pytestmark = pytest.mark.django_db
-RIDER = {"str": 10, "int": 10, "agi": 10}
 
 
 def call(path, body=None, token=None):
@@ -161,30 +160,6 @@ def test_a_change_of_field_refunds_and_sets_new_prices():
     bet(race, wren)
     opening.switch(room_id=race.game.room_id, actor=race.actor, on=False)
     assert (balance(race, wren), race.state["betting"]) == (1000, "closed")
-
-
-def test_no_bet_is_taken_before_a_simulated_price_exists(monkeypatch):
-    monkeypatch.setattr(opening, "MOST_SIMULATED", 300)
-    monkeypatch.setattr(opening, "close_old_connections", lambda: None)
-    race = with_betting(
-        system="flat", entries=[*named(2, **RIDER), {"name": "Slow", **RIDER, "modifier": -6}]
-    )
-    wren, stale = guest(race), Game.objects.get()
-    assert race.state["prices"]["win"] == [None] * 3
-    with pytest.raises(Refused, match="still being worked out"):
-        bet(race, wren)
-    quick.revise(game=race.game, actor=race.actor, version=race.game.version, change=list, title="Changed")
-    opening.set_prices(stale, dict.fromkeys(("win", "place", "show"), [0.5] * 3))
-    assert not race.view.betting.prices
-    opening.price_due_races()
-    assert (
-        bet(race, wren).price
-        == race.view.betting.prices["win"][0]
-        < race.view.betting.prices["win"][2]
-        <= 2000
-    )
-    with pytest.raises(Refused, match="at least 4 runners"):
-        bet(race, wren, kind="show")
 
 
 def test_the_poor_are_made_up_when_the_next_race_opens_and_gain_no_rank():

@@ -1,6 +1,7 @@
 """Prices against the rulebook's figures, icepool, and many races."""
 
 import random
+from collections import Counter
 from functools import cache
 from itertools import product
 
@@ -10,6 +11,7 @@ from icepool import map as chance_map
 
 from betting.prices import PLACES, price_of, prices_from, winning_posts
 from dice import simulation
+from dice.simulation import Placings, more_placings_stored
 from homestretch.views import rules
 from races.rules import hazard
 from races.rules.field import rank
@@ -125,7 +127,7 @@ def test_a_simulated_price_returns_its_stake(monkeypatch):
     ]
     with monkeypatch.context() as patch:
         patch.setattr(random, "Random", lambda seeded=random.Random: seeded(2))
-        chances = simulation.placings_stored(hazard.__name__, {}, entries, 60, 1200)
-    offered = prices_from(dict(zip(PLACES, chances, strict=True)), 4, exact=False)
+        found = more_placings_stored(Placings(Counter()), hazard.__name__, {}, entries, 60, 1200)
+    offered = prices_from({kind: found.chances(4, most) for kind, most in PLACES.items()}, 4, exact=False)
     for returned, error in returns(hazard.RULES, hazard.RULES.setup({}, entries), offered, 1200):
         assert abs(returned - 1) < 0.01 + 1.5 * error
