@@ -4,6 +4,7 @@ from django.contrib.auth.signals import user_logged_in
 
 from betting.services import opening, settling
 from busting.services import results as ride_results
+from busting.services import rides
 from busting.system import BroncBusting
 from chat.services import outbox
 from homestretch.services import standings_news
@@ -14,7 +15,7 @@ from races.services import courses, joining, standings
 from races.services import results as race_results
 from races.systems import RACING_SYSTEMS
 from stables import divisions
-from stables.signals import horses_merged
+from stables.signals import horses_merged, unbroken_imported
 
 
 def connect() -> None:
@@ -41,4 +42,5 @@ def connect() -> None:
     )
     standings.moved.connect(standings_news.tell)
     horses_merged.connect(standings.follow_merge)
+    unbroken_imported.connect(rides.roll_strengths)
     user_logged_in.connect(courses.adopt)

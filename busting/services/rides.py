@@ -1,7 +1,7 @@
 """Broncs, and the rides on them: quick ones with no account, and those in a club's corral."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -82,6 +82,11 @@ def add_bronc(
     return bronc
 
 
+def roll_strengths(*, club: Club, horse_ids: Sequence[int], **signal: object) -> None:
+    """For imported horses. No sheet holds a Strength, since it is secret."""
+    Bronc.objects.bulk_create(Bronc(club=club, horse_id=pk, strength=secret_strength()) for pk in horse_ids)
+
+
 def set_price(*, actor: Actor, bronc: Bronc, price: int) -> None:
     require(actor, bronc.club_id, Role.HOST)
     bronc.price = price
@@ -126,6 +131,7 @@ def _mount(
             field="rider",
         )
     require_free(bronc, rider)
+    Horse.objects.filter(pk=horse.pk).update(batch=None)  # So that undoing an import leaves it be.
     health.require_fit(selectors.condition_of_rider(rider), rider.name)
     last = bronc.attempts.first()
     game = games.create(

@@ -89,7 +89,7 @@ def _pages(rows: QuerySet[Any]) -> Iterator[list[Any]]:
 
 def _status(one: Horse | Rider) -> str:
     marks = [mark for mark in ("ancestor", "retired", "unbroken") if getattr(one, mark, False)]
-    return marks[0] if marks else "active"
+    return "ancestor" if "ancestor" in marks else " ".join(marks) or "active"
 
 
 def _horses_or_riders(kind: str, club: Club, stable: Stable | None) -> Rows:

@@ -24,7 +24,7 @@ from stables.sheets.roster import Mention, Roster, Subject
 from stables.sheets.sheet import BadRow
 from stables.sheets.totals import Given, Totals, plan_totals, read_totals
 
-STATUSES = ("active", "retired", "ancestor", "unbroken")
+STATUSES = ("active", "retired", "ancestor", "unbroken", "retired-unbroken")
 
 
 class Described(NamedTuple):
@@ -222,9 +222,11 @@ def _read(plan: Plan, roster: Roster, number: int, row: Sequence[Any]) -> Descri
         elif field:
             values[field.name] = choice
         else:
-            values |= {"retired": choice == "retired"} | (
-                {"ancestor": choice == "ancestor"} if roster.model is Horse else {}
-            )
+            values["retired"] = "retired" in choice
+            if roster.model is Horse:
+                values |= {"ancestor": choice == "ancestor"} | (
+                    {"unbroken": True} if "unbroken" in choice else {}
+                )
     totals = read_totals(sheet, number, row) if roster.model is Horse else []
     key = memory.row_key(
         plan.target.pk, sheet.kind, spelling(name), stable_name, ref, sorted(values.items()), totals
@@ -245,7 +247,9 @@ def _read(plan: Plan, roster: Roster, number: int, row: Sequence[Any]) -> Descri
 def _settle_horse(
     plan: Plan, number: int, horse: Subject, values: dict[str, Any], was: dict[str, Any], *, raced: bool
 ) -> None:
-    """Turn what the sheet says of a horse's kind and bonus into what may be set."""
+    """Turn what the sheet says of a horse's kind, breaking and bonus into what may be set."""
+    if was and values.pop("unbroken", False) and not was["unbroken"]:
+        plan.sheet.note(number, "status", f"{horse.name} is broken here, and stays so")
     species = values.get("species", "")
     if "shape" not in values and (not was or species not in ("", was["species"])):
         asked = looks.shape_of(species) or plan.sheet.ask(

@@ -118,10 +118,11 @@ def _corrections(batch: Batch) -> QuerySet[Result]:
 
 
 def _uses(model: Any) -> list[Any]:
+    """A horse's secret Strength is part of it, and no use."""
     return [
         relation
         for relation in model._meta.get_fields(include_hidden=True)
-        if relation.auto_created and not relation.concrete
+        if relation.auto_created and not relation.concrete and relation.name != "bronc"
     ]
 
 

@@ -21,6 +21,7 @@ from stables.sheets.cells import SILKS
 from stables.sheets.plan import Listing, Plan, Progress, Start
 from stables.sheets.roster import Subject
 from stables.sheets.waiting_totals import WaitingTotals
+from stables.signals import unbroken_imported
 
 CHUNK = 500
 
@@ -163,6 +164,8 @@ def _publish(batch: Batch, plan: Plan, season: Season, totals: WaitingTotals) ->
         changes: dict[str, Any] = {model.kind: _edit(model, values, batch) for model, values in edits.items()}
         changes["added"] = {kind: [one.pk for one in subjects] for kind, subjects in new.items()}
         _learn(batch, plan)
+        if unbroken := [one.pk for one in plan.horses.new if one.values.get("unbroken")]:
+            unbroken_imported.send(Horse, club=club, horse_ids=unbroken)
         bonuses.recompute(club, opened)
         totals.post()
         with imported.changing_batch(batch, but_new=True) if shares else nullcontext():
