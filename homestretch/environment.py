@@ -22,6 +22,11 @@ def data_folder() -> Path:
     return Path(chosen).expanduser().resolve()
 
 
+def address_file() -> Path:
+    """Holds the local address at which `serve` last ran, for the links that other commands print."""
+    return data_folder() / "address"
+
+
 def make_data_folder() -> None:
     folder = data_folder()
     try:

@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 from clubs.models import Club
 from clubs.selectors import find_club
 from dice.errors import Refused
+from homestretch import environment
 from homestretch.installation import prepare
 
 
@@ -32,7 +33,9 @@ class InstallationCommand(PlainCommand):
         return super().execute(*args, **options)
 
     def address(self, path: str) -> str:
-        return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}"
+        served = environment.address_file()
+        local = served.read_text() if served.exists() else "http://127.0.0.1:8000"
+        return f"{settings.PUBLIC_URL or local}{path}"
 
     def club(self, name: str) -> Club:
         if club := find_club(name):

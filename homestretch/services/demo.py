@@ -1,7 +1,9 @@
 """Sample Downs: a club with a season behind it, all of it played through the services on sealed dice."""
 
 import random
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -16,6 +18,7 @@ from clubs.models import Club
 from clubs.selectors import find_club
 from clubs.services.clubs import found_club
 from dice.errors import Refused
+from homestretch.services import deleting
 from live.models import Game
 from live.services import play, players
 from races.models import Card, Championship, Race, Title
@@ -32,6 +35,8 @@ ABOUT = "Six stables race here every week, on horses and on stranger things. Loo
 WEEKS = 7
 BETWEEN_RACES = timedelta(minutes=20)
 BETWEEN_ROUNDS = timedelta(seconds=25)
+REST = 0.1
+"""Seconds. A writer that waits for SQLite looks again at least this often."""
 
 # Each stable's jacket, pattern, trim and cap; its horses; its beast and the species; and its riders.
 YARDS = {
@@ -94,18 +99,32 @@ SERIES = {0: "Founders' Series", 4: "Lantern League"}
 type Conditions = tuple[str, dict[str, Any], Sequence[Horse]]
 
 
-@transaction.atomic
 def build() -> Club:
     if existing := find_club(NAME) or find_club("sample-downs"):
         raise Refused(f"{existing} is already here, at {existing.get_absolute_url()}. Nothing was changed.")
     now = timezone.now()
     next_card = now.replace(hour=19, minute=0, second=0, microsecond=0) + timedelta(days=4)
-    demo = Demo(founded=next_card - timedelta(weeks=WEEKS + 1))
-    for week in range(WEEKS):
-        demo.run_card(week, next_card - timedelta(weeks=WEEKS - week))
-    demo.bust_broncs(now - timedelta(days=1))
-    demo.put_on(WEEKS, next_card, room=1)
+    with _step():
+        demo = Demo(founded=next_card - timedelta(weeks=WEEKS + 1))
+    try:
+        for week in range(WEEKS):
+            demo.run_card(week, next_card - timedelta(weeks=WEEKS - week))
+        with _step():
+            demo.bust_broncs(now - timedelta(days=1))
+        with _step():
+            demo.put_on(WEEKS, next_card, room=1)
+    except BaseException:  # Half a club would stand in the way of the next try.
+        deleting.close_club(actor=OPERATOR, club=demo.club)
+        raise
     return demo.club
+
+
+@contextmanager
+def _step() -> Iterator[None]:
+    """A short transaction and then a rest, in which a race on the same SQLite database gets its turn."""
+    with transaction.atomic():
+        yield
+    time.sleep(REST)
 
 
 class Demo:
@@ -225,21 +244,26 @@ class Demo:
                 Injury.objects.filter(pk=injury.pk).update(healed_at=when)
 
     def run_card(self, week: int, post_time: datetime) -> None:
-        card = self.put_on(week, post_time)
+        with _step():
+            card = self.put_on(week, post_time)
         bettors = [
             Actor(tokens=[players.join(room_id=card.room_id, actor=Actor(), name=name).token])
             for name in (BETTORS if week == WEEKS - 1 else ())
         ]
         for turn, race in enumerate(card.races.all()):
-            game = running.start(actor=OPERATOR, race=race)
-            if game.betting and game.betting["prices"]:  # Simulated prices need a server at work.
-                self._bet_on(game, bettors)
-            # Each race is dated before the next is run, and later than the last, so their order stays true.
-            ended = _play_out(game, post_time + turn * BETWEEN_RACES)
-            Race.objects.filter(pk=race.pk).update(finished_at=ended)
-            Result.objects.filter(race_key=game.id).update(run_at=ended)
-            Injury.objects.filter(game_id=game.id).update(at=ended)
-            Title.objects.filter(championship__legs__race=race).update(at=ended)
+            with _step():
+                self._run(race, bettors, post_time + turn * BETWEEN_RACES)
+
+    def _run(self, race: Race, bettors: Sequence[Actor], started: datetime) -> None:
+        game = running.start(actor=OPERATOR, race=race)
+        if game.betting and game.betting["prices"]:  # Simulated prices need a server at work.
+            self._bet_on(game, bettors)
+        # Each race is dated before the next is run, and later than the last, so their order stays true.
+        ended = _play_out(game, started)
+        Race.objects.filter(pk=race.pk).update(finished_at=ended)
+        Result.objects.filter(race_key=game.id).update(run_at=ended)
+        Injury.objects.filter(game_id=game.id).update(at=ended)
+        Title.objects.filter(championship__legs__race=race).update(at=ended)
 
     def bust_broncs(self, when: datetime) -> None:
         """One bronc is ridden, and another is left for whoever comes."""

@@ -1,19 +1,26 @@
+import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
 import pytest
 from django.utils import timezone
 
 from busting.models import Attempt
-from clubs.models import User
+from clubs.models import Club, User
 from dice.errors import Refused
-from homestretch.services import demo
+from homestretch.services import deleting, demo
 from races.selectors import cards
 from stables.bookkeeping import bonuses
 from stables.models import Horse, Result
 from stables.selectors import pedigree
 from tests.support.clubs import record_of
+from tests.support.server import SQLITE_FILE, Server
 
 
 @pytest.mark.django_db
-def test_the_demo_is_a_true_season(client):
+def test_the_demo_is_a_true_season(client, monkeypatch):
+    monkeypatch.setattr(demo, "REST", 0)
     club = demo.build()
     races = list(cards.finished(club))[::-1]
     assert len(races) >= 30
@@ -43,3 +50,29 @@ def test_the_demo_is_a_true_season(client):
         assert client.get(page.get_absolute_url()).status_code == 200
     with pytest.raises(Refused, match="already here"):
         demo.build()
+
+
+@pytest.mark.django_db
+def test_a_demo_that_is_interrupted_leaves_its_name_free(monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(demo, "_play_out", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        demo.build()
+    deleting.delete_closed_clubs()
+    assert not Club.objects.exists()
+
+
+@pytest.mark.slow
+def test_a_race_goes_on_while_the_demo_is_made_and_its_link_has_the_servers_port(tmp_path):
+    with Server(tmp_path) as server, ThreadPoolExecutor() as pool:
+        making, weeks_seen = pool.submit(server.run, "demo"), set()
+        while not making.done():
+            server.act(server.race()).raise_for_status()
+            with closing(sqlite3.connect(tmp_path / SQLITE_FILE)) as database:
+                weeks_seen.add(database.execute("SELECT count(*) FROM races_card").fetchone())
+            time.sleep(0.3)
+        assert len(weeks_seen) > 3
+        assert f"{server.url}/c/sample-downs/" in making.result().stdout
+        server.assert_no_traceback()

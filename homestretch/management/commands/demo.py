@@ -11,7 +11,7 @@ class Command(InstallationCommand):
         club = demo.build()
         address = self.address(club.get_absolute_url())
         self.stdout.write(
-            f"{club} has run {club.races.exclude(game=None).count()} races, and its next card is taking entries.\n"
+            f"{club} has run {club.races.exclude(game=None).count()} races, and its next race night is taking entries.\n"
             f"With `homestretch serve` running, it is at {address}\n"
             f'To become its steward, open the link that this prints: homestretch invite --club "{club}"'
         )

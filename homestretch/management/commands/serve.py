@@ -50,6 +50,7 @@ class Command(PlainCommand):
         host, port = network.free_address(host, port)
         with sole_server():
             prepare()
+            environment.address_file().write_text(network.local_url(host, port))
             control.current = sharing = None if settings.PUBLIC_URL else control.Sharing(host, port, self.say)
 
             # Importing daphne starts Twisted, which no other command wants.
