@@ -58,7 +58,14 @@ def biggest_win(game: Game) -> tuple[str, int] | None:
     """Over all of one bettor's bets on the race."""
     settled = game.bets.filter(state=Bet.State.SETTLED).values("account")
     best = settled.annotate(gain=Sum("returned") - Sum("stake")).order_by("-gain", "account").first()
-    return (str(Account.objects.get(pk=best["account"])), best["gain"]) if best and best["gain"] > 0 else None
+    if not (best and best["gain"] > 0):
+        return None
+    return name_among_all(Account.objects.get(pk=best["account"]), game), best["gain"]
+
+
+def name_among_all(account: Account, game: Game) -> str:
+    """A guest may type any name, even a member's."""
+    return f"{account} (guest)" if game.club_id and account.player_id else str(account)
 
 
 class Money(NamedTuple):

@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from clubs.access import Actor
+from clubs.access import Actor, role_of
 from clubs.forms import TokenForm
 from clubs.links import link_to
 from clubs.models import Invitation, PersonalToken, Role, User
@@ -48,6 +48,10 @@ def join(request: HttpRequest) -> HttpResponse:
         messages.success(request, f"Welcome to {club}.")
         return redirect(club)
     invitation = Invitation.objects.select_related("club").filter(token=token).first()
+    if invitation and role_of(Actor.of(request), invitation.club_id) >= invitation.role:
+        del request.session["invitation"]
+        messages.success(request, f"You are in {invitation.club} already.")
+        return redirect(invitation.club)
     context = {"invitation": invitation}
     return render(request, "clubs/join.html", context, status=200 if invitation else 404)
 

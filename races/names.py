@@ -1,6 +1,7 @@
 """Made-up names for sample fields and house horses."""
 
 import random
+from itertools import product
 
 FIRST = (
     *("Ember", "Quiet", "Salt", "Tin", "Paper", "Velvet", "Copper", "Midnight", "Harbour", "Winter"),
@@ -28,8 +29,12 @@ def horse_names(lot: random.Random, count: int) -> list[str]:
     return [" ".join(pair) for pair in zip(lot.sample(FIRST, count), lot.sample(SECOND, count), strict=True)]
 
 
+def every_horse_name(lot: random.Random) -> list[str]:
+    return lot.sample(names := [" ".join(pair) for pair in product(FIRST, SECOND)], len(names))
+
+
 def rider_name(number: int) -> str:
-    return f"House rider {number + 1}"
+    return f"Rival rider {number + 1}"
 
 
 LOT = random.SystemRandom()

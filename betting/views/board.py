@@ -56,7 +56,9 @@ def board_context(room: Room, game: Game | None) -> dict[str, Any]:
             "Guests" if room.club_id else "Leaderboard": Account.objects.filter(room=room),
         }
         context |= {
-            "best": selectors.best_bets(game)[:3],
+            "best": [
+                (selectors.name_among_all(bet.account, game), bet) for bet in selectors.best_bets(game)[:3]
+            ],
             "boards": {
                 title: top
                 for title, accounts in boards.items()

@@ -70,8 +70,9 @@ class Runner(NamedTuple):
     @property
     def rival(self) -> str:
         """Such as "hard, bold rival", for a runner that has no player."""
-        kind = ", ".join(filter(None, (self.look.get("difficulty"), self.look.get("temperament"))))
-        return kind and f"{kind} rival"
+        traits = [self.look.get(part) for part in ("difficulty", "temperament")]
+        kind = ", ".join(trait for trait in traits if trait and trait != "even")
+        return f"{kind} rival".strip() if any(traits) else ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -114,6 +114,11 @@ def evening(room_id: str) -> Evening:
         elif result == "finished":
             result = ": ".join([*(name for _, name in riders[row["id"]]), str(outcome)])
         games.append(Played(row["id"], row["title"] or systems.get(row["system"]).rules.name, result))
+    if namesakes := {name for name, count in Counter(names.values()).items() if count > 1}:
+        for pk, name in Player.objects.filter(room=room_id, removed=True, name__in=namesakes).values_list(
+            "pk", "name"
+        ):
+            names[f"player {pk}"] = f"{name} (left)"
     return Evening(games, _ranked(points, wins, names), len(latest) <= GAMES_KEPT)
 
 

@@ -120,6 +120,7 @@ class RaceForm(OptionsForm):
         self.own = ["name", "grade", "purse", *(["counts"] if system.has_bonus else [])]
         own = forms.fields_for_model(Race, self.own)
         shares = listed(race.rewards.purse_shares)
+        own["purse"].label = "Prize money"
         own["purse"].help_text = f"Play money. From first place down, the shares are {shares}%."
         grade: Any = own["grade"]
         grade.choices = [("", "Ungraded"), *grade.choices[1:]]

@@ -11,6 +11,7 @@ from live.models import Event
 from live.selectors.history import Step, history
 from races.rules.field import RaceStanding
 from races.systems.board import finishing_order
+from stables.wording import cause_in_words
 
 CALLS_ACROSS = 10
 """As many as fit across a sheet of paper. A longer race goes on in further tables."""
@@ -36,7 +37,7 @@ class Row(NamedTuple):
 def column(standing: RaceStanding, before: RaceStanding | None = None) -> dict[int, Cell]:
     running = [post for post in finishing_order(standing) if not standing.out[post - 1]]
     cells = {
-        post: Cell(out="" if before and before.out[post - 1] else why)
+        post: Cell(out="" if before and before.out[post - 1] else cause_in_words(why))
         for post, why in enumerate(standing.out, 1)
         if why
     }
@@ -92,5 +93,5 @@ def _exits(view: AnyPublicGame, steps: Sequence[Step]) -> dict[int, str]:
         when = name if step.kind == Event.ROUND else f"after {name}" if name else "before the start"
         for post, why in enumerate(step.standing.out, 1):
             if why:
-                exits.setdefault(post, f"{why} ({when})")
+                exits.setdefault(post, f"{cause_in_words(why)} ({when})")
     return exits

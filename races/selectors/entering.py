@@ -18,6 +18,8 @@ class Opening(NamedTuple):
     entered: list[Entry]
     candidates: list[tuple[Horse, Rider | None]]
     """Each fit horse, with the first of its stable's riders who is free and fit."""
+    taking: bool
+    """It takes entries, and is not full."""
 
 
 def open_races(card: Card) -> list[Race]:
@@ -71,7 +73,7 @@ def openings(card: Card, owner_id: int) -> list[Opening]:
             ]
             if fit and all(entry.horse_id != horse.pk for entry in entered):
                 candidates.append((horse, fit[0]))
-        return Opening(race, entered, candidates)
+        return Opening(race, entered, candidates, race.pk in taking)
 
     return [opening(race) for race in card.races.filter(game=None).select_related("qualifying")]
 

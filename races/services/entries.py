@@ -21,7 +21,7 @@ from stables.names import search_key
 from stables.services import stables
 from stables.services.horses import save_horse, save_rider
 
-HOUSE = {"name": "The House", "silk": "grey", "pattern": "sash", "trim": "gold", "cap": "gold"}
+HOUSE = {"name": "The Rivals", "silk": "grey", "pattern": "sash", "trim": "gold", "cap": "gold"}
 
 
 @transaction.atomic

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import count
 from typing import Any
 
 from django.db import transaction
@@ -13,10 +12,10 @@ from dice.rules import name_key
 from live import access
 from live.engine.session import GameSession
 from live.models import Game, Player, Room, Seat
-from live.selectors.rooms import Starter, games_of, starters
+from live.selectors.rooms import GAMES_KEPT, Starter, games_of, starters
 from live.services import games, play, players, rooms
 from races import stat_limits
-from races.names import LOT, horse_names
+from races.names import LOT, every_horse_name, horse_names
 from races.rivals import DIFFICULTIES, TEMPERAMENTS, rival_figures
 from races.runner_list import read_runner
 from races.systems import RACING_SYSTEMS
@@ -134,7 +133,11 @@ def add_rival(*, game: Game, actor: Actor, version: int, difficulty: str, temper
         edge = partial(system.rival_edge, GameSession(game).setup)
         figures = rival_figures(system.rules.entry, others or [usual], edge, difficulty)
         taken = {name_key(entry["name"]) for entry, _ in field}
-        name = next(name for _ in count() for name in horse_names(LOT, 20) if name_key(name) not in taken)
+        # A name from earlier in the evening would stand twice in its score.
+        earlier = games_of(game.room_id).values_list("entries", flat=True)[:GAMES_KEPT]
+        used = {entry["name"] for entries in earlier for entry in entries}
+        free = [name for name in every_horse_name(LOT) if name_key(name) not in taken]
+        name = min(free, key=used.__contains__)
         seat = Seat(
             look={"difficulty": difficulty, **({"temperament": temperament} if system.seated else {})}
         )

@@ -15,6 +15,7 @@ from live.engine.systems import AnyPublicGame
 from races.rules.field import PULLED_UP, RaceStanding, ScoredStanding
 from races.rules.flat import FELL
 from races.rules.hazard import THROWN
+from stables.wording import cause_in_words
 
 
 class Lane(NamedTuple):
@@ -137,7 +138,7 @@ def _row(view: AnyPublicGame, post: int, lane: Lane) -> dict[str, str]:
         "down": str(-moved) if moved < 0 else "",
         "post": str(post),
         "name": view.runners[post - 1].name,
-        "remark": "taken out" if why == PULLED_UP else why or view.runners[post - 1].rival,
+        "remark": cause_in_words(why) if why else view.runners[post - 1].rival,
         "die": lane.die,
         "score": str(lane.score),
         "detail": str(lane.detail),

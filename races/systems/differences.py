@@ -29,5 +29,5 @@ def of_bonus(rewards: Rewards) -> list[str]:
 
 def of_purse(rewards: Rewards) -> list[str]:
     return instead(
-        "purse shares of {}", f"{listed(rewards.purse_shares)}%", f"{listed(Rewards().purse_shares)}%"
+        "prize shares of {}", f"{listed(rewards.purse_shares)}%", f"{listed(Rewards().purse_shares)}%"
     )

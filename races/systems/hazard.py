@@ -18,13 +18,15 @@ from races.systems.course_fields import TrackField
 type PublicRace = PublicGame[Options, Mount, Order]
 
 OUTCOMES = {
+    "is slow away": "starts slowly",
+    "gets away": "starts well",
     "unchallenged": "has nobody behind",
     "holds off": "holds off {rival}",
     "is passed": "is passed by {rival}",
     "slows": "slows, and drops behind {rival}",
     "pushes on": "pushes on, and stays ahead of {rival}",
     "is hurt": "pushes on, and takes a lesser injury",
-    "checkpoint": "brings the race to checkpoint {reached}",
+    "checkpoint": "reaches checkpoint {reached}, and everyone with them",
     "leads": "has nobody ahead",
     "declines": "stays put",
     "cannot pass": "cannot get by {rival}",

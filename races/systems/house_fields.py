@@ -132,7 +132,7 @@ class SharesField(PlacesField):
 
     def __init__(self) -> None:
         super().__init__(
-            label="Shares of a purse",
+            label="Shares of a prize",
             help_text="Per cent for first, second and so on, such as 50, 30, 20. What is left over is not paid.",
         )
 

@@ -22,7 +22,7 @@ def conditions_line(race: Race) -> str:
     system = RACING_SYSTEMS[race.system]
     own_rules = "house rules" if only(system.house_options, race.options) else ""
     parts = [system.rules.name, *system.conditions(race.options), own_rules, race.get_grade_display()]
-    return " · ".join(filter(None, [*parts, f"purse {race.purse:,}" if race.purse else ""]))
+    return " · ".join(filter(None, [*parts, f"prize {race.purse:,}" if race.purse else ""]))
 
 
 @register.simple_tag(takes_context=True)

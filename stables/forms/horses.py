@@ -13,6 +13,7 @@ from stables.limits import HIGHEST_BONUS, floor_in
 from stables.looks import shape_of
 from stables.models import Horse, HorseOrRider, Season, Stable
 from stables.models.horses import NAME_LENGTH
+from stables.names import search_key, spelling
 
 LARGEST_PICTURE = 15_000_000
 
@@ -61,6 +62,14 @@ class HorseOrRiderForm(forms.Form):
         )
         if horse_or_rider.picture_id:
             self.fields["no_picture"] = forms.BooleanField(label="Remove the picture", required=False)
+
+    def clean_name(self) -> str:
+        name, own = str(self.cleaned_data["name"]), self.horse_or_rider
+        alike = type(own).objects.filter(stable=own.stable, retired=False, name_key=search_key(name))
+        others = [one for one in alike if not getattr(one, "ancestor", False)]
+        if spelling(name) != spelling(own.name) and spelling(name) in {spelling(one.name) for one in others}:
+            raise forms.ValidationError(f"{own.stable} already has a {own.kind} called “{name}”.")
+        return name
 
     def clean_upload(self) -> bytes | None:
         """A browser forgets its file when the form comes back with an error, so the form carries the picture."""

@@ -8,7 +8,7 @@ from clubs.models import Club
 from stables.limits import STANDARD_FLOOR
 from stables.models.horses import Horse, Rider, Stable
 from stables.models.imports import Batch
-from stables.wording import wins_from
+from stables.wording import cause_in_words, wins_from
 
 
 class Season(models.Model):
@@ -150,7 +150,9 @@ class Result(models.Model):
 
     @property
     def finish(self) -> str:
-        return f"{'=' * self.dead_heat}{ordinal(self.position)}" if self.position else self.out or "out"
+        if self.position:
+            return f"{'=' * self.dead_heat}{ordinal(self.position)}"
+        return (self.out if self.batch_id else cause_in_words(self.out)) or "out"
 
 
 class Kind(models.TextChoices):

@@ -258,6 +258,9 @@ def test_a_members_balance_lasts_the_season_and_a_guests_the_room(guild, card):
         with pytest.raises(PermissionDenied, match="hosts cannot bet"):
             bet(race, Actor(host))
     guild.finish(first)
+    assert (
+        selectors.name_among_all(Account.objects.get(player__name="Visitor"), first.game) == "Visitor (guest)"
+    )
     gain = placed.would_return - 200
     assert re.search(
         rf"Biggest winner in the betting: {guild.rival}, up {gain} gold", Message.objects.last().text

@@ -40,7 +40,7 @@ def slices(monkeypatch):
 
 def flat(runners=3):
     entries = [*named(runners - 1, **RIDER), {"name": "Slow", **RIDER, "modifier": -2}]
-    return with_betting(system="flat", entries=entries)
+    return with_betting(system="flat", entries=entries, sealed=True)
 
 
 def test_no_bet_is_taken_before_a_simulated_price_exists():
@@ -69,7 +69,7 @@ def test_a_slow_race_is_played_often_enough_and_holds_up_no_other(slices):
 
 def test_the_time_to_bet_runs_from_when_there_are_prices():
     race = flat()
-    clock.set_pace(game_id=race.game.id, actor=race.actor, seconds=3)
-    assert race.game.due_at > timezone.now() + timedelta(seconds=60)
+    due = clock.set_pace(game_id=race.game.id, actor=race.actor, seconds=3).due_at
+    assert due > timezone.now() + timedelta(seconds=60)
     pricing.price_due_races()
-    assert timedelta(seconds=20) < race.game.due_at - timezone.now() <= timedelta(seconds=30)
+    assert timedelta(seconds=20) < Game.objects.get().due_at - timezone.now() <= timedelta(seconds=30)

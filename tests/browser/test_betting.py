@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import add_race, fill, found_club, press_go, sign_up
 from tests.browser.test_scene import Screen
+from tests.support.games import named
 
 
 def back(phone, button, stake, name=None):
@@ -101,3 +102,22 @@ def test_a_bet_is_marked_in_the_race_and_its_result_waits_for_the_line(visitor, 
     assert not re.search("won|best bets|Leaderboard", page.locator("body").inner_text())
     page.clock.resume()
     expect(page.locator("#slip .result")).to_contain_text("You won")
+
+
+def test_a_rider_is_offered_only_their_own_runner_and_the_host_none(visitor, server, look):
+    race = server.race(system="flat", entries=named(2, str=10, int=10, agi=10), betting=True)
+    host, rider = (
+        visitor(f"{race['url']}enter/?key={race['host_token']}"),
+        visitor(f"{race['url']}enter/?key={race['rider_tokens'][1]}", phone=True),
+    )
+    expect(rider.locator("#win-1")).to_be_disabled()
+    expect(rider.locator("#win-2")).to_be_enabled()
+    expect(host.locator("#bets button:enabled")).to_have_count(0)
+    look(rider, "bets-rider")
+    press_go(host)
+    while host.locator("#go").count():
+        press_go(host)
+    host.click("#next-race-day")
+    host.get_by_role("button", name="Open betting on this race").click()
+    expect(host.locator("#bets")).to_contain_text("The prices are exact")
+    expect(host.locator("#open-betting")).to_have_count(0)

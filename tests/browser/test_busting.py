@@ -57,7 +57,7 @@ def test_thrown_rest_remount_broken_and_then_entered_in_a_race(visitor, look):
     expect(referee.locator(".profile")).to_contain_text("Lazy K")
     expect(referee.locator("#attempts li")).to_have_count(2)
     look(referee, "bronc-page")
-    referee.get_by_role("link", name="Saves and load").click()
+    referee.get_by_role("link", name="Roll horseplay").click()
     fill(referee, {"Score": 8, "Your own d20": 15})
     expect(referee.locator("#chance")).to_contain_text("40% chance")
     referee.get_by_role("button", name="Roll the save").click()

@@ -62,7 +62,7 @@ def test_a_whole_evening_from_sign_up_to_a_second_race_on_the_bonuses_of_the_fir
     host.get_by_label("Start time", exact=True).fill("2099-01-10T20:00")
     host.get_by_role("button", name="Save the race night").click()
     card = host.url
-    add_race(host, "The Maiden Mile", {"Class": "equine", "Purse": "1000"})
+    add_race(host, "The Maiden Mile", {"Class": "equine", "Prize money": "1000"})
     add_race(host, "The Nightcap", {"Class": "equine"})
     look(host, "card")
     fan = visitor(host.get_by_label("The race night's link").input_value())

@@ -89,12 +89,12 @@ def test_an_announcer_starts_a_club_and_runs_six_races_with_a_stakes_final(visit
     host.follow("Add a race")
     for name in HEATS:
         host.name_it(
-            name, "Save and add another", {"Class": "equine", "Purse": 500} if name == HEATS[0] else {}
+            name, "Save and add another", {"Class": "equine", "Prize money": 500} if name == HEATS[0] else {}
         )
         expect(page.get_by_text(f"{name} is added")).to_be_visible()
     look(page, f"announcer-next-race-{size}")
-    host.name_it(FINAL, "Save", {"Class": "stakes", "Purse": 5000})
-    expect(page.get_by_text("purse 500")).to_have_count(5)
+    host.name_it(FINAL, "Save", {"Class": "stakes", "Prize money": 5000})
+    expect(page.get_by_text("prize 500")).to_have_count(5)
 
     owner.page.goto("/")
     look(owner.page, f"announcer-front-{size}")

@@ -31,7 +31,7 @@ def test_a_host_adds_rivals_dresses_a_runner_nudges_it_and_copies_the_race(visit
     host.get_by_label("The rival’s temperament").select_option("bold")
     with panel_changing(host):
         host.get_by_role("button", name="Add a rival").click()
-    expect(spectator.locator("#board small")).to_have_text(["even, careful rival", "hard, bold rival"])
+    expect(spectator.locator("#board small")).to_have_text(["careful rival", "hard, bold rival"])
     expect(spectator.locator(".lane")).to_have_count(4)
     expect(spectator.locator(".awaiting")).to_have_text("Waiting for Ember Lane")
     look(host, f"rivals-{size}")

@@ -161,7 +161,7 @@ def test_a_steward_corrects_merges_and_at_last_deletes_everything(visitor, look,
         expect(page.locator("#performances").get_by_text(words).locator("visible=true").first).to_be_visible()
     see("mended-horse")
 
-    page.get_by_role("link", name="Saves and load").click()
+    page.get_by_role("link", name="Roll horseplay").click()
     fill(page, {"Score": 10})
     press(page, "Roll the save")
     expect(page.locator("#trial [role=status]")).to_be_in_viewport()

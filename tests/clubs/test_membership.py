@@ -34,6 +34,13 @@ def test_an_invited_visitor_signs_up_with_no_mail_even_when_sign_up_is_closed(
     assert not mailoutbox
 
 
+def test_a_member_who_opens_an_invitation_goes_to_the_club_unless_it_offers_more(guild):
+    client = client_of(guild.owner)
+    page = client.get(invitation(guild).get_absolute_url(), follow=True)
+    assert page.redirect_chain[-1][0] == guild.club.get_absolute_url()
+    assert "Join the club" in client.get(invitation(guild, Role.HOST).get_absolute_url(), follow=True).text
+
+
 def test_an_owners_link_works_for_everyone_until_it_is_withdrawn(guild):
     link = invitation(guild)
     for _ in range(2):

@@ -38,8 +38,8 @@ def test_those_that_went_out_come_last_and_the_chart_says_how(client):
     race = Hosted.new(entries=named(4)).pull_up(1).advance().pull_up(2).finish()
     rows = chart(race.view)["tables"][0]["rows"]
     assert [row.runner.post for row in rows[2:]] == [2, 1]
-    assert rows[2].cells[1:3] == [Cell(out="pulled up"), Cell()]
-    assert "pulled up (before the start)" in page(client, race).text
+    assert rows[2].cells[1:3] == [Cell(out="taken out"), Cell()]
+    assert "taken out (before the start)" in page(client, race).text
 
 
 @pytest.mark.parametrize("key", RACING_SYSTEMS)

@@ -125,7 +125,7 @@ def test_a_result_keeps_the_rules_of_its_day_through_a_change_an_undo_and_a_corr
     assert (
         "bonus changes of +5, +3, 0, −4 instead of +2, +1, +1, −1; a lowest bonus of −6 instead of −3" in page
     )
-    assert "purse shares of 50, 37.5, 12.5% instead of 60, 20, 11, 6, 3%" in page
+    assert "prize shares of 50, 37.5, 12.5% instead of 60, 20, 11, 6, 3%" in page
     assert "wins 500, bonus +5" in client_of(None).get(race.game.get_absolute_url()).text
 
 

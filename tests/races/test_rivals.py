@@ -12,6 +12,7 @@ from live.selectors.history import record_of
 from live.services import corrections, games
 from races.services import quick
 from tests.support.games import Hosted, named
+from tests.support.rooms import Evening
 
 pytestmark = pytest.mark.django_db
 
@@ -115,3 +116,12 @@ def test_it_cannot_join_a_full_or_started_race_or_be_of_an_unknown_kind():
     ):
         with pytest.raises(Refused, match=cause):
             with_rival(race, kind)
+
+
+def test_a_new_rival_takes_no_name_from_earlier_in_the_evening(monkeypatch):
+    monkeypatch.setattr(quick, "every_horse_name", lambda lot: ["Tin Bell", "Salt Tide"])
+    night = Evening(names="Oak, Yew")
+    with_rival(night.on).finish()
+    night.press("next/", system="flat")
+    with_rival(night.on)
+    assert sorted(night.names) == ["Oak", "Salt Tide", "Yew"]

@@ -33,6 +33,14 @@ def test_a_horse_needs_only_a_name_and_is_asked_only_for_what_the_club_plays(db)
     assert Horse.objects.get().equine
 
 
+@pytest.mark.parametrize("kind", ["horse", "rider"])
+def test_saving_the_same_name_again_does_not_double_it(guild, kind):
+    client, url = client_of(guild.owner), guild.url("add-horse-or-rider", guild.stable.pk, kind)
+    client.post(url, {"name": "Rascal's Caper"})
+    assert f"already has a {kind} called" in client.post(url, {"name": "rascal’s  caper"}).text
+    assert getattr(guild.stable, f"{kind}s").count() == 1
+
+
 def test_a_new_species_changes_whether_a_racer_is_equine(guild):
     assert not edit(guild, guild.horse(), species="Dire wolf").equine
     with pytest.raises(Refused, match="equine"):

@@ -24,6 +24,12 @@ function showMoney() {
   if (line) line.textContent = total ? `${coins(total)} staked by ${coins(bettors)}` : "No bets yet";
 }
 
+/** A host may back nobody, and a rider only their own. A slip that is behind the board does not know yet. */
+function offerPrices() {
+  const { state, mayBack } = byId("slip")?.dataset ?? {}, limited = mayBack !== undefined && state === byId("bets").dataset.state;
+  for (const price of document.querySelectorAll("#bets [data-kind]")) price.disabled = limited && !mayBack.split(" ").includes(price.closest("tr").dataset.post);
+}
+
 /** The styles put the prices in the standings' place, which comes earlier in the page. */
 const markPhase = () => (byId("game").dataset.bets = byId("bets").dataset.phase);
 
@@ -50,7 +56,7 @@ document.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("input", ({ target }) => target.form?.id === "new-bet" && showReturns(target.form));
 document.addEventListener("keydown", ({ key }) => key === "Escape" && byId("new-bet") && (byId("new-bet").hidden = true));
-document.addEventListener("htmx:afterSwap", markOwn);
+document.addEventListener("htmx:afterSwap", () => (markOwn(), offerPrices()));
 // The slip itself may be out of sight.
 document.addEventListener("htmx:beforeSwap", ({ detail: { xhr, requestConfig } }) => {
   if (requestConfig?.elt.id === "new-bet" && xhr.status === 200) toast(`Your bet is on: ${requestConfig.elt.querySelector("h2").textContent}.`);
@@ -64,13 +70,14 @@ async function keepSlipUp() {
   const html = await fetchText(slip.dataset.address).catch(() => null);
   if (html === null) timer = setTimeout(keepSlipUp, RETRY);
   // One that is ahead of the board would tell the result before the line.
-  else if (byId("slip") === slip && html.includes(`data-state="${byId("bets").dataset.state}"`)) htmx.swap(slip, html, { swapStyle: "outerHTML", settleDelay: 0 }), markOwn(), byId("new-bet") && byId(tappedEarly)?.click();
+  else if (byId("slip") === slip && html.includes(`data-state="${byId("bets").dataset.state}"`)) htmx.swap(slip, html, { swapStyle: "outerHTML", settleDelay: 0 }), markOwn(), offerPrices(), byId("new-bet") && byId(tappedEarly)?.click();
 }
 
 document.addEventListener("fresh:money", showMoney);
 document.addEventListener("fresh:bets", () => {
   markPhase();
   showMoney();
+  offerPrices();
   const slip = byId("slip"), open = byId("bets").dataset.phase === "open";
   if (!slip || slip.dataset.state === byId("bets").dataset.state) return;
   if (byId("new-bet")) byId("new-bet").hidden = true;
@@ -81,3 +88,4 @@ document.addEventListener("fresh:bets", () => {
 });
 markPhase();
 showMoney();
+offerPrices();

@@ -5,9 +5,12 @@ from datetime import datetime
 import pytest
 from openpyxl import load_workbook
 
+from clubs.access import Actor
 from stables.models import Horse, Result, Rider, Stable
+from stables.services import importing
 from stables.sheets import exporting
 from stables.sheets.columns import COLUMNS
+from tests.support.broncs import mount, new_bronc, new_buster
 from tests.support.clubs import Guild, client_of, record_of
 from tests.support.sheets import bring, exported
 
@@ -127,3 +130,28 @@ def test_names_that_look_like_formulas_stay_text_and_come_back_unchanged(guild, 
 def test_each_template_imports(guild, kind, file_format):
     data = client_of(guild.owner).get(guild.url("sheet-template", kind, file_format)).content
     assert bring(guild, kind, data).preview["counts"][kind] == 1
+
+
+def test_an_unbroken_horse_comes_back_unbroken_and_can_be_ridden(guild):
+    new_bronc(guild, name="Widowmaker"), new_bronc(guild, name="Dust Devil")
+    new_bronc(guild, name="Old Thunder", retired=True)
+    other = Guild("Elsewhere")
+    batch = bring(other, "horses", exported(guild.club, "horses"), by=other.steward)
+    horses = Horse.objects.filter(club=other.club, unbroken=True, bronc__strength__gte=7)
+    assert {horse.name: horse.retired for horse in horses} == {
+        "Widowmaker": False,
+        "Dust Devil": False,
+        "Old Thunder": True,
+    }
+    mount(other, horses.get(name="Widowmaker").bronc, new_buster(other))
+    importing.undo(actor=Actor(other.steward), batch=batch)
+    assert [horse.name for horse in horses.all()] == ["Widowmaker"]
+
+
+def test_an_old_sheet_does_not_unbreak_a_horse(guild):
+    bronc = new_bronc(guild)
+    sheet = exported(guild.club, "horses")
+    Horse.objects.update(unbroken=False)
+    batch = bring(guild, "horses", sheet, by=guild.steward)
+    assert not Horse.objects.get(bronc=bronc).unbroken
+    assert "Widowmaker is broken here, and stays so" in str(batch.preview)
