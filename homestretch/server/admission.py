@@ -12,10 +12,11 @@ from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from django.template.loader import render_to_string
 from twisted.internet.error import ConnectionDone
 from twisted.internet.protocol import Protocol
 from twisted.python.failure import Failure
+
+from homestretch.server import busy
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +26,6 @@ KEPT_FOR_REQUESTS = 80
 """Spectators' sockets may not take these, so the host can always roll, and a page with no socket can poll."""
 MOST_LINGERING, LINGER_SECONDS = 64, 1
 IDLE_SECONDS = 1
-FULL = "This server has as many visitors as it can hold. This page will try again in a moment."
 
 
 def most_connections() -> int:
@@ -51,10 +51,10 @@ class Admission:
         self.most, self.most_sockets = most, most - min(KEPT_FOR_REQUESTS, most // 4)
         self.admitted: WeakKeyDictionary[Any, float] = WeakKeyDictionary()
         self.lingering, self.warned = 0, False
-        page = render_to_string("sharing/full.html", {"cause": FULL}).encode()
+        page = busy.page()
         head = (
             "HTTP/1.1 503 Service Unavailable\r\nContent-Type: text/html; charset=utf-8\r\nRetry-After: 10\r\n"
-            f"Cache-Control: no-store\r\nConnection: close\r\nContent-Length: {len(page)}\r\n\r\n"
+            f"Refresh: 10\r\nCache-Control: no-store\r\nConnection: close\r\nContent-Length: {len(page)}\r\n\r\n"
         )
         self.refusal = head.encode() + page
         build = factory.buildProtocol

@@ -15,7 +15,7 @@ RETRY_SECONDS = range(2, 7)
 
 
 @cache
-def _page() -> bytes:
+def page() -> bytes:
     return render_to_string("busy.html").encode()
 
 
@@ -25,7 +25,7 @@ def reply(method: str, path: str, asked: dict[bytes, bytes]) -> Reply:
     if path.startswith("/api/"):
         kind, body = b"application/json", json.dumps({"detail": WORDS}).encode()
     elif method == "GET" and b"text/html" in asked.get(b"accept", b""):
-        kind, body = b"text/html; charset=utf-8", _page()
+        kind, body = b"text/html; charset=utf-8", page()
         headers.append((b"refresh", seconds))
     else:
         kind, body = b"text/plain; charset=utf-8", WORDS.encode()

@@ -12,8 +12,8 @@ from races.models import Card, Entry, Qualifying, Race
 from races.names import LOT, horse_names, rider_name
 from races.selectors import cards
 from races.selectors.fields import accepted_without_a_host, field_of, objection, runners
-from races.services.programme import not_started
 from races.services.qualifying import refill
+from races.services.unstarted import not_started
 from races.systems import RACING_SYSTEMS
 from stables import access
 from stables.models import Horse, Rider, Stable

@@ -18,20 +18,11 @@ from live.services import rooms
 from races.models import Card, Championship, Qualifying, Race
 from races.rules.house import only
 from races.services import qualifying, standings
+from races.services.unstarted import not_started
 from races.systems import RACING_SYSTEMS
 
 MOST_RACES = 30
 CONDITIONS = ("number", "name", "name_key", "grade", "purse", "system", "options", "sealed", "counts")
-
-
-def not_started(race: Race) -> Race:
-    """The race as it is now, with its club locked, for a change that the card's room should show."""
-    lock(race.club_id)
-    race = Race.objects.select_related("card", "club").get(pk=race.pk)
-    if race.game_id:
-        raise Refused(f"{race} has started, so its runners and settings are fixed.")
-    rooms.changed(race.card.room_id)
-    return race
 
 
 @transaction.atomic

@@ -6,13 +6,14 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 
-from clubs.access import Actor, lock, require
+from clubs.access import Actor, require
 from clubs.models import Role
 from dice.errors import Refused
 from live.services import rooms
 from races.models import Card, Championship, Entry, Qualifying, Race
 from races.selectors import cards, fields
 from races.selectors.qualifying import field_for, is_before
+from races.services.unstarted import not_started
 from races.systems import RACING_SYSTEMS
 from stables.models import Horse
 
@@ -79,24 +80,15 @@ def require_heats_first(card: Card) -> None:
             )
 
 
-def _still_to_run(actor: Actor, race: Race) -> Race:
-    require(actor, race.club_id, Role.HOST)
-    lock(race.club_id)
-    race = cards.races().get(pk=race.pk)
-    if race.game_id:
-        raise Refused(f"{race} has started, so its runners are fixed.")
-    return race
-
-
 @transaction.atomic
 def take_field(
     *, actor: Actor, race: Race, first: int, heats: Sequence[Race] = (), standings: Championship | None = None
 ) -> None:
     """With neither `heats` nor `standings`, the race takes entries again. Those who had qualified stay in it."""
-    race = _still_to_run(actor, race)
+    require(actor, race.club_id, Role.HOST)
+    race = not_started(race)
     if not (heats or standings):
         Qualifying.objects.filter(race=race).delete()
-        rooms.changed(race.card.room_id)
         return
     if heats and standings:
         raise Refused("Take the runners from races or from the standings, not from both.", field="standings")
@@ -121,7 +113,8 @@ def take_field(
 @transaction.atomic
 def choose(*, actor: Actor, race: Race, horse: Horse) -> None:
     """Send through one of the horses that are level at the cut."""
-    race = _still_to_run(actor, race)
+    require(actor, race.club_id, Role.HOST)
+    race = not_started(race)
     field = field_for(race)
     if not (field and any(horse in choice.horses for choice in field.choices)):
         raise Refused(f"{horse} is not waiting for a place in {race}. Look at its runners again.")

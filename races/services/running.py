@@ -18,8 +18,8 @@ from races.models import Card, Entry, Race
 from races.selectors.fields import entry_figures, field_of, objection, runners
 from races.selectors.qualifying import field_for
 from races.services.entries import in_post_order
-from races.services.programme import not_started
 from races.services.qualifying import refill
+from races.services.unstarted import not_started
 from races.systems import RACING_SYSTEMS
 from stables.selectors.records import form_and_streaks
 

@@ -41,6 +41,6 @@ def test_newcomers_are_turned_away_and_the_race_goes_on(tmp_path):
         assert server.act(race).status_code == 200
 
         silent = [arrive() for _ in range(200)]
-        assert b"as many visitors as it can hold" in silent[-1].recv(4096)
+        assert b"as many visitors as it can take" in silent[-1].recv(4096)
         assert server.process.poll() is None
     server.assert_no_traceback()
