@@ -65,6 +65,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "stableless": [membership.club for membership in joined if not membership.has_stable],
         "horseless": [stable for stable in stables if not stable.has_horse],
         "not_entered": not_entered,
+        "stalled": homes.stalled(hosted)[:FEW],
         "stables": records.with_records(stables),
         "mascot": look_for(user.username),
         "live": cards.live(mine)[:FEW],
@@ -94,6 +95,7 @@ def club_home(request: ClubRequest) -> HttpResponse:
     context = {
         "season": season,
         "all_time": all_time,
+        "stalled": homes.stalled(here)[:FEW] if request.role >= Role.HOST else [],
         "offers": _offers(
             access.kept_by(request.actor, club.pk).filter(Q(owner=None) | Q(owner=request.user.pk))
         )

@@ -249,7 +249,7 @@ class GameSystem[Options: StrictModel, Entrant: Entry, State: Standing](ABC):
         """For a rider who is about to roll: what is happening, what they need, and what hangs on it."""
         return ""
 
-    def choice_told(self, purpose: str, pick: Pick) -> str:
+    def choice_told(self, entry: Entrant, purpose: str, pick: Pick) -> str:
         return f"{purpose}: {pick}"
 
     @abstractmethod

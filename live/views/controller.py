@@ -35,10 +35,14 @@ class Throw(NamedTuple):
 
 def rider(view: AnyPublicGame, post: int, open_round: OpenRound) -> Rider:
     """Only for the rider's own eyes, since it tells what they have chosen."""
-    system, landed = view.system, view.dice_of(post)
+    system, entry, landed = view.system, view.setup.entries[post - 1], view.dice_of(post)
 
     def told(choices: Iterable[tuple[str, Pick]]) -> list[str]:
-        return [system.choice_told(whose(slot)[2], pick) for slot, pick in choices if whose(slot)[1] == post]
+        return [
+            system.choice_told(entry, whose(slot)[2], pick)
+            for slot, pick in choices
+            if whose(slot)[1] == post
+        ]
 
     chosen = told(
         (slot, open_round.given[slot])

@@ -292,7 +292,7 @@ LINES: dict[str, tuple[str, ...]] = {
     ),
     "streak": (
         "That's {number} wins in a row for {who}!",
-        "{who} makes it {number} wins without a loss!",
+        "{who} makes it {number} wins, one after another!",
         "The winning run goes on: {number} straight for {who}!",
     ),
     "left the winner": (

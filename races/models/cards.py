@@ -70,6 +70,9 @@ class Race(models.Model):
     )
     name_key = models.TextField(blank=True)
     grade = models.CharField(max_length=2, choices=GRADES, blank=True)
+    drawn = models.BooleanField(
+        default=False, help_text="A heat whose runners were drawn, so owners cannot enter."
+    )
     purse = models.PositiveBigIntegerField(
         default=0,
         blank=True,

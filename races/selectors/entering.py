@@ -18,13 +18,13 @@ class Opening(NamedTuple):
     entered: list[Entry]
     candidates: list[tuple[Horse, Rider | None]]
     """Each fit horse, with the first of its stable's riders who is free and fit."""
-    taking: bool
-    """It takes entries, and is not full."""
+    closed: str | None
+    """Why it takes no more entries from owners."""
 
 
 def open_races(card: Card) -> list[Race]:
     """Those that take entries and have a stall left."""
-    races = card.races.filter(game=None, qualifying=None).annotate(
+    races = card.races.filter(game=None, qualifying=None, drawn=False).annotate(
         taken=Count("entries", filter=Q(entries__scratched=False))
     )
     return [
@@ -73,7 +73,8 @@ def openings(card: Card, owner_id: int) -> list[Opening]:
             ]
             if fit and all(entry.horse_id != horse.pk for entry in entered):
                 candidates.append((horse, fit[0]))
-        return Opening(race, entered, candidates, race.pk in taking)
+        full = "It is full." if card.entries_open and race.pk not in taking else None
+        return Opening(race, entered, candidates, fields.closed_to_owners(race) or full)
 
     return [opening(race) for race in card.races.filter(game=None).select_related("qualifying")]
 
@@ -105,8 +106,8 @@ def openings_for(horse: Horse, injuries: int) -> list[HorseOpening]:
             own.horse, own.race = horse, race
             return HorseOpening(race, own, [], None)
         riding = [entry.rider_id for entry in field if not entry.scratched]
-        if hasattr(race, "qualifying"):
-            return HorseOpening(race, None, [], "A horse must qualify for this race.")
+        if closed := fields.closed_to_owners(race):
+            return HorseOpening(race, None, [], closed)
         if not race.card.entries_open:
             return HorseOpening(race, None, [], "Entries are closed.")
         if len(riding) >= system.field_size(race.options)[1]:

@@ -23,6 +23,17 @@ def runners(entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry.approved is not None and not entry.scratched]
 
 
+def closed_to_owners(race: Race) -> str | None:
+    """Why only a host can add a horse to it, if so."""
+    if hasattr(race, "qualifying"):
+        return "A horse must qualify for this race."
+    return "The runners of this heat were drawn. Only a host can add one." if race.drawn else None
+
+
+def lacks_rider(race: Race, entry: Entry) -> bool:
+    return bool(RACING_SYSTEMS[race.system].rider_figures) and not (entry.rider_id or entry.scratched)
+
+
 def objection(race: Race, entry: Entry, injuries: int) -> str | None:
     """Why this horse and rider cannot run in this race, if they cannot."""
     system, horse, rider = RACING_SYSTEMS[race.system], entry.horse, entry.rider
@@ -36,13 +47,13 @@ def objection(race: Race, entry: Entry, injuries: int) -> str | None:
             else f"{horse} is not equine, so cannot run in an equine race."
         )
     if system.rider_figures and rider is None:
-        return f"{horse} needs a rider for this race. Add one to {horse.stable}."
+        return f"{horse} needs a rider for this race. Add one to {horse.stable} if none is free."
     if rider and rider.retired:
         return f"{rider} is retired."
     for who, needed in ((horse, system.horse_figures), (rider, system.rider_figures)):
         if who and (missing := [name for name in needed.values() if getattr(who, name) is None]):
             labels = ", ".join(str(who._meta.get_field(name).verbose_name) for name in missing)  # type: ignore[union-attr]
-            return f"{who} has no {labels} yet, which this race needs."
+            return f"The {who.kind} {who} has no {labels} yet, which this race needs. Add that on the {who.kind}’s page."
     return None
 
 

@@ -73,5 +73,10 @@ def not_entered(user: User) -> QuerySet[Card]:
     return nights.filter(Exists(to_run), ~Exists(entered), entries_open=True)
 
 
+def stalled(clubs: Q) -> QuerySet[Card]:
+    """Those that were to run themselves, and could not start a race."""
+    return tonight_or_later(clubs).exclude(stalled="")
+
+
 def starts_soon(card: Card) -> bool:
     return -STILL_TONIGHT < card.post_time - timezone.now() < SOON

@@ -8,10 +8,17 @@ from django.db import transaction
 from clubs.access import OPERATOR, Actor, lock, require, role_of
 from clubs.models import Role
 from dice.errors import Refused
-from races.models import Card, Entry, Qualifying, Race
+from races.models import Card, Entry, Race
 from races.names import LOT, horse_names, rider_name
 from races.selectors import cards
-from races.selectors.fields import accepted_without_a_host, field_of, objection, runners
+from races.selectors.fields import (
+    accepted_without_a_host,
+    closed_to_owners,
+    field_of,
+    lacks_rider,
+    objection,
+    runners,
+)
 from races.services.qualifying import refill
 from races.services.unstarted import not_started
 from races.systems import RACING_SYSTEMS
@@ -26,7 +33,10 @@ HOUSE = {"name": "The Rivals", "silk": "grey", "pattern": "sash", "trim": "gold"
 
 @transaction.atomic
 def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None) -> Entry:
-    """An owner's entry may have to wait for a host. A host may enter any horse, and it is accepted at once."""
+    """An owner's entry may have to wait for a host. A host may enter any horse, and it is accepted at once.
+
+    A horse that is in the race with no rider is given this one.
+    """
     lock(race.club_id)
     horse = Horse.objects.get(pk=horse.pk, club=race.club)
     rider = rider and Rider.objects.get(pk=rider.pk)
@@ -34,24 +44,16 @@ def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None)
     if not hosting:
         access.require_keeper(actor, horse.stable)
     race = not_started(race)
-    if not (hosting or race.card.entries_open):
-        raise Refused("Entries for this race night are closed.")
-    if not hosting and (qualifying := Qualifying.objects.filter(race=race).first()):
-        raise Refused(f"A horse must qualify for {race}, which takes {qualifying}.")
+    entry = race.entries.filter(horse=horse).first() or Entry(race=race)
+    if not (entry.pk and rider and lacks_rider(race, entry)):
+        _require_place(race, entry, horse, hosting=hosting)
     if rider and rider.stable_id != horse.stable_id and not (hosting and rider.club_id == race.club_id):
         raise Refused(f"{rider} does not ride for {horse.stable}.")
-    entry = race.entries.filter(horse=horse).first() or Entry(race=race)
-    if entry.pk and not (entry.scratched and hosting):
-        raise Refused(f"{horse} {'was removed from' if entry.scratched else 'is already entered in'} {race}.")
     if rider and race.entries.filter(rider=rider, scratched=False).exists():
         raise Refused(f"{rider} already has a ride in {race}.")
     entry.horse, entry.rider, entry.scratched, entry.approved = horse, rider, False, None
     if cause := objection(race, entry, horse.injuries.filter(healed_at=None).count()):
         raise Refused(cause)
-    # An owner's entry holds a stall while it awaits the host, so of two who want the last, one is told at once.
-    stalls = RACING_SYSTEMS[race.system].field_size(race.options)[1]
-    if not hosting and race.entries.filter(scratched=False).count() >= stalls:
-        raise Refused(f"{race} is full: it takes {stalls} runners, and entries that await approval count.")
     if not (hosting or race.club.approves_entries):
         entry.approved = accepted_without_a_host(race, entry)
     entry.save()
@@ -59,6 +61,22 @@ def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None)
         refill(race)  # One that comes back takes its place again.
         accept(actor=actor, race=race, seen={entry.pk: entry.fingerprint})
     return entry
+
+
+def _require_place(race: Race, entry: Entry, horse: Horse, *, hosting: bool) -> None:
+    if not (hosting or race.card.entries_open):
+        raise Refused("Entries for this race night are closed.")
+    if not hosting and (cause := closed_to_owners(race)):
+        raise Refused(cause)
+    if entry.pk and not (entry.scratched and hosting):
+        raise Refused(f"{horse} {'was removed from' if entry.scratched else 'is already entered in'} {race}.")
+    elsewhere = horse.entries.filter(race__drawn=True, race__feeds__heats=race, scratched=False)
+    if race.drawn and (other := elsewhere.first()):
+        raise Refused(f"{horse} is in {other.race}, and a horse runs in one heat.")
+    # An owner's entry holds a stall while it awaits the host, so of two who want the last, one is told at once.
+    stalls = RACING_SYSTEMS[race.system].field_size(race.options)[1]
+    if not hosting and race.entries.filter(scratched=False).count() >= stalls:
+        raise Refused(f"{race} is full: it takes {stalls} runners, and entries that await approval count.")
 
 
 @transaction.atomic

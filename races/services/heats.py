@@ -56,6 +56,7 @@ def add_heats(
     if shared.get("options", {}).get("class") == "stakes":  # Only the final wins a trophy.
         shared["options"] = {**shared["options"], "class": "open"}
     rounds = [add(card, name=f"{championship.name[:70]} heat {at + 1}", **shared) for at in range(heats)]
+    Race.objects.filter(pk__in=[heat.pk for heat in rounds]).update(drawn=True)
     final = add(final_card, **{**values, "name": values.get("name") or f"{championship.name[:70]} final"})
     drawn = balanced(_best_first(list(dict.fromkeys(horses)), system), heats)
     _check_sizes(rounds[0], final, [len(field) for field in drawn], first)

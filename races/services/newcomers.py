@@ -10,10 +10,8 @@ from clubs.models import Role
 from clubs.services import clubs
 from dice.errors import Refused
 from races.models import Entry, Race
-from races.names import LOT
 from races.services import entries
 from races.systems import RACING_SYSTEMS
-from stables.looks import random_silks
 from stables.models import Horse, Rider, Stable
 from stables.names import search_key
 from stables.services import horses, stables
@@ -32,7 +30,10 @@ def enter_new_horse(
     stable = Stable.objects.filter(club=club, owner=actor.user).order_by("pk").first() or stables.save_stable(
         actor=actor,
         club=club,
-        values={"name": stables.free_name(club, f"{str(actor.user)[:45]}’s stable"), **random_silks(LOT)},
+        values={
+            "name": stables.free_name(club, f"{str(actor.user)[:45]}’s stable"),
+            **stables.free_silks(club),
+        },
     )
     # Someone who goes back to choose another race means the same horse and rider.
     own_horse = stable.horses.filter(name_key=search_key(horse["name"])).first() or horses.save_horse(

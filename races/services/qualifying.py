@@ -32,7 +32,8 @@ def refill(race: Race) -> None:
         for entry in race.entries.filter(rider=None, scratched=False, horse__in=qualifiers.values("horse")):
             entry.rider = fields.fit_rider(race, entry.horse)
             entry.approved = _accepted_before(entry, field.sources)
-            entry.save()
+            if entry.approved:  # Any other is chosen on the race's page, where a host sees the stats.
+                entry.save()
     new = set(field.through) - set(race.entries.values_list("horse", flat=True))
     for horse in Horse.objects.filter(pk__in=new).order_by("pk"):
         _send_through(field.qualifying, race, horse, field.sources)

@@ -15,7 +15,7 @@ from live.selectors.rooms import games_of
 from live.services import rooms
 from live.services.games import create
 from races.models import Card, Entry, Race
-from races.selectors.fields import entry_figures, field_of, objection, runners
+from races.selectors.fields import entry_figures, field_of, lacks_rider, objection, runners
 from races.selectors.qualifying import field_for
 from races.services.entries import in_post_order
 from races.services.qualifying import refill
@@ -48,6 +48,8 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
         raise Refused(qualified.hitch)
     system, field = RACING_SYSTEMS[race.system], in_post_order(runners(field_of(race)))
     for entry in field:
+        if lacks_rider(race, entry):
+            raise Refused(f"{entry.horse} needs a rider. Choose one on the race's page, or remove the horse.")
         if entry.status == "changed":
             raise Refused(f"{entry.horse} needs accepting again: {', '.join(entry.changes)}.")
         if cause := objection(race, entry, entry.injuries):  # type: ignore[attr-defined]
@@ -78,6 +80,7 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
         round_seconds=race.card.round_seconds if race.card.automatic else None,
         started_at=timezone.now(),
     )
+    Card.objects.filter(pk=race.card_id).update(stalled="")
     race.save(update_fields=["game", "counted", "started_under", "bonus_ceiling"])
     for entry in field:
         entry.stable = entry.horse.stable

@@ -40,6 +40,10 @@ def jump_in_round(race: Race, number: int) -> int:
     return (race.options.jumps[number - 1] or 0) if 0 < number <= race.options.rounds else 0
 
 
+def _one_aid(rider: Rider) -> str:
+    return "Crop or spurs" if rider.crop and rider.spurs else "Crop" if rider.crop else "Spurs"
+
+
 def _points_told(points: Sequence[int]) -> str:
     if len(points) == 1:
         return f"The best scores {points[0]}"
@@ -166,11 +170,12 @@ class Flat(RacingSystem[Options, Rider, Scores]):
 
     def question(self, view: PublicRace, prompt: Prompt) -> Question:
         rider, used = view.setup.entries[prompt.post - 1], view.standing.aids_used[prompt.post - 1]
-        one = "Crop or spurs" if rider.crop and rider.spurs else "Crop" if rider.crop else "Spurs"
         options: dict[Any, tuple[str, str]] = {
             0: ("Just ride", f"No crop or spurs. The last round’s tiring stays at {used}.")
         }
-        for count, label in list({1: one, 2: "Crop and spurs"}.items())[: len(prompt.options) - 1]:
+        for count, label in list({1: _one_aid(rider), 2: "Crop and spurs"}.items())[
+            : len(prompt.options) - 1
+        ]:
             options[count] = (
                 label,
                 f"+{count} pace now, and the last round’s tiring becomes {used + count}.",
@@ -193,8 +198,8 @@ class Flat(RacingSystem[Options, Rider, Scores]):
         needed = max(difficulty + 1 - added, 2)
         return f"A jump of {difficulty}! You need {needed} or more from the two dice ({chance}), or you fall."
 
-    def choice_told(self, purpose: str, pick: Pick) -> str:
-        return ("to just ride", "crop or spurs", "crop and spurs")[int(pick)]
+    def choice_told(self, entry: Rider, purpose: str, pick: Pick) -> str:
+        return ("to just ride", _one_aid(entry).lower(), "crop and spurs")[int(pick)]
 
     def exact_chances(self, race: Race, now: Scores) -> tuple[float, ...] | None:
         from races.rules.odds import match_chances  # NumPy is slow to load.

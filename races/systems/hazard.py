@@ -222,7 +222,7 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
         words = {"rival": race.name(target.rival) if target.rival else "", "hazard": hazard}
         return f"{happening.format(**words)} {need} {stake.format(**words)}."
 
-    def choice_told(self, purpose: str, pick: Pick) -> str:
+    def choice_told(self, entry: Mount, purpose: str, pick: Pick) -> str:
         if purpose == "fatigue":
             return f"to {pick}"
         return f"to go for {counted(int(pick), 'place')}" if pick else "to stay put"

@@ -5,9 +5,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from clubs.models import Club
-from races.models import Card, Course, Race
+from races.models import Card, Course, Entry, Race
 from races.rules.house import only
-from races.selectors import entering, homes
+from races.selectors import entering, fields, homes
 from races.selectors.courses import keeper_of, saved_by
 from races.systems import RACING_SYSTEMS
 from races.systems.base import AnyRacingSystem
@@ -28,6 +28,11 @@ def conditions_line(race: Race) -> str:
 @register.simple_tag(takes_context=True)
 def saved_courses(context: template.RequestContext, system: AnyRacingSystem, kind: str) -> QuerySet[Course]:
     return saved_by(keeper_of(context.request), system, kind)
+
+
+@register.filter
+def lacks_rider(entry: Entry) -> bool:
+    return not entry.race.game_id and fields.lacks_rider(entry.race, entry)
 
 
 @register.filter

@@ -73,12 +73,15 @@ def _field_context(race: Race, field: list[Entry]) -> dict[str, Any]:
     runners = fields.runners(field)
     fit = [entry for entry in runners if not objections[entry.pk]]
     figures = fields.entry_figures(race, field)
+    riderless = [entry for entry in field if fields.lacks_rider(race, entry)]
+    free = cards.free_riders(race, [entry.horse for entry in riderless])
     return {
         "rows": [
             {
                 "entry": entry,
                 "record": tally,
                 "objection": objections[entry.pk],
+                "riders": free[entry.horse.stable_id] if entry in riderless else [],
                 "figures": system.figures_line(own),
             }
             for entry, (_, tally), own in zip(field, tallies, figures, strict=True)
@@ -94,7 +97,7 @@ def _field_context(race: Race, field: list[Entry]) -> dict[str, Any]:
 
 def _candidates(request: ClubRequest, race: Race) -> dict[str, Any]:
     hosting, words = request.role >= Role.HOST, request.GET.get("q", "").strip()
-    if not (hosting or (request.role and race.card.entries_open and not hasattr(race, "qualifying"))):
+    if not (hosting or (request.role and race.card.entries_open and not fields.closed_to_owners(race))):
         return {}
     found = cards.candidates(race, owner_id=request.user.pk, hosting=hosting, words=words, most=PAGE_SIZE + 1)
     riders = cards.free_riders(race, found[:PAGE_SIZE])

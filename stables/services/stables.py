@@ -1,5 +1,7 @@
 """Opening and changing a stable."""
 
+import random
+from collections import Counter
 from collections.abc import Mapping
 from itertools import count
 from typing import Any
@@ -11,6 +13,7 @@ from clubs.models import Club, Role
 from dice.errors import Refused
 from stables.access import require_keeper
 from stables.bookkeeping.identity import set_fields
+from stables.looks import random_silks
 from stables.models import Stable
 from stables.names import search_key, spelling
 
@@ -47,6 +50,13 @@ def _is_taken(club: Club, name: str, by_other_than: int | None = None) -> bool:
     # An import that is being written holds the names of its stables too.
     alike = Stable._base_manager.filter(club=club, name_key=search_key(name)).exclude(pk=by_other_than or 0)
     return spelling(name) in map(spelling, alike.values_list("name", flat=True))
+
+
+def free_silks(club: Club) -> dict[str, str]:
+    """At random, with a jacket that as few of the club's stables as possible wear."""
+    worn = Counter(Stable.objects.filter(club=club).values_list("silk", flat=True))
+    lot = random.SystemRandom()
+    return min((random_silks(lot) for _ in range(50)), key=lambda silks: worn[silks["silk"]])
 
 
 def free_name(club: Club, wanted: str) -> str:

@@ -65,6 +65,7 @@ SYNONYMS = {
     "entire": "stallion",
     "g": "gelding",
     "c": "colt",
+    "f": "female",
     "sorrel": "chestnut",
     "paint": "pinto",
     "piebald": "pinto",
@@ -154,7 +155,10 @@ def yes_or_no(cell: Any) -> bool:
 
 def one_of(cell: Any, choices: Iterable[str]) -> str | None:
     typed = _folded(cell).replace(" ", "-").replace("gray", "grey")
-    return next((choice for choice in (typed, SYNONYMS.get(typed, typed)) if choice in choices), None)
+    shade_of = [last] if (last := typed.rpartition("-")[2]) in looks.COATS else []  # Such as a dapple grey.
+    return next(
+        (choice for choice in (typed, SYNONYMS.get(typed, typed), *shade_of) if choice in choices), None
+    )
 
 
 class Finish(NamedTuple):
@@ -166,7 +170,7 @@ class Finish(NamedTuple):
 
 def finish(cell: Any) -> Finish | None:
     """None for a horse that did not start."""
-    typed = _folded(cell)
+    typed = _folded(cell).rstrip("!")
     if typed in NOT_STARTS:
         return None
     if typed in _CODES:

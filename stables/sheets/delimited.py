@@ -57,10 +57,13 @@ def read(file: TextIO, judge: Judge) -> Iterator[Row]:
         delimiter = max("\t,;|", key=merit)
         reader = csv.reader(tidied(delimiter), delimiter=delimiter, skipinitialspace=True, strict=True)
         ditto = re.compile(rf"{re.escape(delimiter)}[^\r\n]*[\r\n]|[\r\n].*{re.escape(delimiter)}\Z")
-        lines = 0
+        lines = widest = 0
         for cells in reader:
             if reader.line_num > lines + 1 and any(map(ditto.match, cells)):
                 raise csv.Error("a lone quote runs into the next row")
+            if len(cells) < widest and any(cell[:1] == delimiter == cell[-1:] for cell in cells):
+                raise csv.Error("two lone quotes, such as ditto marks, join its cells")
+            widest = max(widest, len(cells))
             number, lines = number + 1, reader.line_num
             yield number, [_unguarded(cell) for cell in cells] if apostrophes else cells
             length, apostrophes = 0, False

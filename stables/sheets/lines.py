@@ -55,11 +55,15 @@ def _date_order(sheet: Sheet) -> str:
     return sheet.ask("dates", text, {DAY_FIRST: "The day", MONTH_FIRST: "The month"}) or DAY_FIRST
 
 
+def _code_key(cell: Any) -> str:
+    return f"code:{spelling(cells.text(cell))}"
+
+
 def _finish(sheet: Sheet, cell: Any) -> Finish | None:
     try:
         return cells.finish(cell)
     except ValueError:
-        key = f"code:{spelling(code := cells.text(cell))}"
+        code, key = cells.text(cell), _code_key(cell)
         skipping = sheet.choices.skip_problems and not sheet.choices.answers.keys() & {key, "codes"}
         if skipping or not CODE.fullmatch(code):
             raise
@@ -75,7 +79,9 @@ def _placed(plan: Plan, number: int, row: Sequence[Any]) -> Iterator[tuple[str, 
         if finish := sheet.read(number, row, "position", partial(_finish, sheet)):
             yield name, finish
         else:
-            sheet.skip(number, "position", f"{name} did not start")
+            asked = sheet.questions.get(_code_key(sheet.cell(row, "position")))
+            why = "waits for your answer" if asked and not asked.answer else "did not start"
+            sheet.skip(number, "position", f"{name} {why}")
         return
     named = [
         (place, sheet.optional(number, row, column, cells.name)) for place, column in enumerate(PODIUM, 1)

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Any
 
+from django.utils.text import capfirst
+
 from stables import tallies
 from stables.bookkeeping import careers
 from stables.models import EarlierRecord, Tally
@@ -32,13 +34,19 @@ def outcomes(plan: Plan) -> list[dict[str, Any]]:
             "record": wins_from(*records[one][:2]),
             "earnings": records[one][-1],
             "changes": [
-                f"{name.removesuffix('_id').replace('_', ' ')} {str(getattr(value, 'name', value))[:30]}"
+                _in_words(roster.model._meta.get_field(name), value)
                 for name, value in one.values.items()
-                if name != "name_key" and (one.pk or name != "shape")
+                if name != "name_key" and (one.pk or not (name == "shape" or value is False))
             ],
         }
         for one in shown
     ]
+
+
+def _in_words(field: Any, value: Any) -> str:
+    label = "opening bonus, for a host to approve" if field.name == "asked_bonus" else field.verbose_name
+    shown = ("no", "yes")[value] if isinstance(value, bool) else str(getattr(value, "name", value))[:30]
+    return f"{capfirst(label)}: {shown}"
 
 
 def _follow_the_sheet(plan: Plan, records: dict[Subject, list[int]], stored: dict[int, Subject]) -> None:

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from django.db.models import Count
 
-from stables.models import ImportedRow, Result
+from stables.models import Horse, ImportedRow, Result
 from stables.names import spelling
 from stables.sheets import memory
 from stables.sheets.known import sort_out
@@ -15,7 +16,9 @@ from stables.sheets.lines import read_lines
 from stables.sheets.memory import Remembered
 from stables.sheets.plan import Line, Listing, Plan, Start
 from stables.sheets.roster import Mention, Subject
-from stables.sheets.sheet import BadRow
+from stables.sheets.sheet import LISTED, BadRow
+
+NEARLY_ALIKE = 0.88
 
 type Memory = Mapping[int, Sequence[Remembered]]
 
@@ -44,6 +47,20 @@ def plan_results(plan: Plan) -> None:
     for roster in (plan.horses, plan.riders):
         roster.new = [one for one in roster.new if one in used]
     plan.drop_unused_stables()
+    _note_near_names(plan)
+
+
+def _note_near_names(plan: Plan) -> None:
+    """A new horse may be a slip of the pen for one that the stable has."""
+    known = list(Horse.objects.filter(stable=plan.target).values_list("name", flat=True)[:LISTED])
+    new = set(plan.horses.new[:LISTED])
+    for start in plan.starts if known else ():
+        if start.horse in new:
+            new.remove(start.horse)
+            for near in get_close_matches(start.horse.name, known, 1, NEARLY_ALIKE):
+                plan.sheet.note(
+                    start.line.number, "horse", f"“{start.horse.name}” is added as a new horse, beside {near}"
+                )
 
 
 class Seen(NamedTuple):

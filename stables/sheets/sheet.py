@@ -18,6 +18,7 @@ LISTED = 200
 REMEMBERED = 100_000
 """How many cells' values are kept, to save reading their like again."""
 TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt"}
+DITTO_MARKS = {'"', "''", "“", "”", "″", "〃"}
 _ERROR = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!|SPILL!|##+)")
 
 
@@ -228,6 +229,8 @@ class Sheet:
                     )
                 if isinstance(cell, str) and _ERROR.fullmatch(cell):
                     raise ValueError("is a spreadsheet’s error, and not a value")
+                if cell in DITTO_MARKS:
+                    raise ValueError("is a ditto mark; write out what it stands for")
                 self._read[column, cell] = reader(cell)
             except (ValueError, ValidationError) as error:
                 cause = (

@@ -169,7 +169,8 @@ def kept(batch: Batch) -> list[str]:
         ]
         rows: dict[int, Any] = {row.pk: row for some in left for row in some[:LISTED]}
         lines += [
-            f"The {model.kind} {row}, which {_why_kept(batch, row)}" for row in list(rows.values())[:LISTED]
+            f"The {model.kind} {row}, {'who' if model is Rider else 'which'} {_why_kept(batch, row)}"
+            for row in list(rows.values())[:LISTED]
         ]
     for model in (Horse, Rider):
         changes = {pk: after for pk, _, after in batch.changes.get(model.kind, [])[:LISTED]}
@@ -182,7 +183,11 @@ def kept(batch: Batch) -> list[str]:
 
 
 def _why_kept(batch: Batch, row: Any) -> str:
-    words = {"result": "has other results", "entry": "is entered in a race", "horse": "is in a pedigree"}
+    words = {
+        "result": "has other results",
+        "entry": "has been entered in a race",
+        "horse": "is in a pedigree",
+    }
     words |= dict.fromkeys(("career", "earlierrecord"), "has career totals")
     if isinstance(row, Stable):
         words |= {"horse": "has horses", "rider": "has riders", "batch": "has had imports of its own"}
@@ -190,5 +195,5 @@ def _why_kept(batch: Batch, row: Any) -> str:
         if relation.related_model._base_manager.filter(**{relation.field.name: row}).exists():
             return words.get(relation.related_model._meta.model_name, "is in use")
     if _listings(batch, type(row)).filter(subject_id=row.pk).exists():
-        return "another import lists"
+        return "is in another import too"
     return "has been edited or has changed hands"

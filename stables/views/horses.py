@@ -1,6 +1,5 @@
 """The forms and buttons with which owners look after their stables."""
 
-import random
 from typing import Any
 
 from django.contrib import messages
@@ -13,7 +12,7 @@ from clubs.pages import ClubRequest, club_page, form_page, sent
 from dice.errors import Refused
 from stables import access
 from stables.forms.horses import HorseForm, HorseOrRiderForm, OfferForm, SeasonForm, StableForm
-from stables.looks import look_for, random_silks
+from stables.looks import look_for
 from stables.models import Horse, Injury, Rider, Stable
 from stables.selectors import records
 from stables.services import horses, seasons, stables
@@ -24,7 +23,7 @@ def edit_stable(request: ClubRequest, pk: int | None = None) -> HttpResponse:
     stable = records.subject_or_404(request.club, "stable", pk) if pk else None
     if stable:
         access.require_keeper(request.actor, stable)
-    initial = {} if stable else random_silks(random.SystemRandom())
+    initial = {} if stable else stables.free_silks(request.club)
     steward = bool(stable) and request.role == Role.STEWARD
     form = StableForm(request.club, steward=steward, instance=stable, initial=initial, **sent(request))
     return form_page(

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from clubs.access import Actor
@@ -141,7 +142,8 @@ def test_a_card_that_cannot_start_says_why(wait, guild):
     card = fresh(card)
     assert not card.automatic
     assert card.stalled.startswith(f"{race} could not start. ")
-    assert "could not start" in client_of(guild.host).get(card.get_absolute_url()).text
+    for page in (card.get_absolute_url(), card.follow_url, guild.club.get_absolute_url(), reverse("home")):
+        assert "could not start" in client_of(guild.host).get(page).text
 
 
 def test_a_card_that_fails_holds_up_no_other(wait, guild):

@@ -208,7 +208,7 @@ def test_a_nudge_after_a_roll_is_told_apart_from_it():
 def test_a_rider_who_chooses_is_told_so_and_nobody_else_is():
     race = press(new("flat"))
     assert "chosen for you" in screen(race, 1)
-    assert "You chose crop or spurs." in screen(answer(race, 1, [1]), 1)
+    assert "You chose crop." in screen(answer(race, 1, [1]), 1)
     assert "chosen for you" not in screen(race, 1)
     assert "You chose" not in screen(race, 2)
 

@@ -89,7 +89,7 @@ def test_a_scratched_horse_gives_way_and_takes_its_place_back_if_the_host_enters
 
 def test_an_owner_cannot_enter_a_final_and_is_not_offered_it(guild):
     one, _, _, final = heats_and_final(guild)
-    with pytest.raises(Refused, match=r"must qualify .* the first 2 of each of Race 1 and Race 2"):
+    with pytest.raises(Refused, match="must qualify"):
         entries.enter(actor=Actor(guild.owner), race=final, horse=one[0])
     for page in (final.get_absolute_url(), final.card.follow_url, one[0].get_absolute_url()):
         assert guild.url("enter-horse", final.pk) not in client_of(guild.owner).get(page).text
@@ -180,9 +180,17 @@ def test_a_qualifier_with_no_rider_or_new_stats_holds_the_final_up_and_is_never_
         assert client_of(guild.host).get(page.get_absolute_url()).status_code == 200
     with pytest.raises(Refused, match="needs a rider"):
         guild.start(final)
-    guild.rider(**stats)
+    owner, entry = client_of(guild.owner), final.entries.get(rider=None)
+    assert "needs a rider" in owner.get(entry.horse.get_absolute_url()).text
+    second = guild.rider(**stats)
+    with pytest.raises(Refused, match="Choose one on the race's page"):
+        guild.start(final)
+    assert "Put the rider up" in owner.get(final.get_absolute_url()).text
+    owner.post(guild.url("enter-horse", final.pk), {"horse": entry.horse_id, "rider": second.pk})
     with pytest.raises(Refused, match="has qualified, but"):
         guild.start(final)
+    entries.accept(actor=Actor(guild.host), race=final, seen={entry.pk: fresh(entry).fingerprint})
+    assert len(guild.start(final).game.entries) == 2
 
 
 def test_heats_are_dealt_to_and_fro():
@@ -209,6 +217,22 @@ def test_one_action_makes_balanced_heats_and_a_final_that_counts_double(guild):
         (900, True)
     ]
     assert last.legs.get().championship.complete
+
+
+def test_only_a_host_adds_to_a_drawn_heat_and_no_horse_runs_in_two(guild):
+    one, two, _ = draw(guild, guild.horses(6), heats=2).card.races.all()
+    drawn, late = field(two).pop(), guild.horse()
+    for horse in (drawn, late):
+        with pytest.raises(Refused, match="Only a host"):
+            entries.enter(actor=Actor(guild.owner), race=one, horse=horse)
+    for page in (one.get_absolute_url(), one.card.follow_url, late.get_absolute_url()):
+        assert f"{one.pk}/enter" not in client_of(guild.owner).get(page).text
+    with pytest.raises(Refused, match="a horse runs in one heat"):
+        entries.enter(actor=Actor(guild.host), race=one, horse=drawn)
+    entries.scratch(actor=Actor(guild.host), entry=two.entries.get(horse=drawn))
+    for horse in (drawn, late):
+        entries.enter(actor=Actor(guild.host), race=one, horse=horse)
+    assert len(field(one)) == 5
 
 
 @pytest.mark.parametrize(

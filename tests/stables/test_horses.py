@@ -14,7 +14,7 @@ from stables.looks import SHAPES
 from stables.models import Horse, Picture
 from stables.pictures import shrink
 from stables.selectors import pedigree
-from stables.services import horses
+from stables.services import horses, stables
 from tests.support.clubs import Guild, client_of, fresh, picture, record_of
 from tests.support.sheets import attempt, bring
 
@@ -39,6 +39,13 @@ def test_saving_the_same_name_again_does_not_double_it(guild, kind):
     client.post(url, {"name": "Rascal's Caper"})
     assert f"already has a {kind} called" in client.post(url, {"name": "rascal’s  caper"}).text
     assert getattr(guild.stable, f"{kind}s").count() == 1
+
+
+def test_a_new_stable_is_offered_a_jacket_that_no_other_wears(guild):
+    guild.club.stable_set.update(silk="red")
+    offered = {stables.free_silks(guild.club)["silk"] for _ in range(50)}
+    assert "red" not in offered
+    assert len(offered) > 1
 
 
 def test_a_new_species_changes_whether_a_racer_is_equine(guild):

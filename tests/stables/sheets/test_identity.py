@@ -281,3 +281,20 @@ def test_a_name_that_is_respelt_in_every_row_is_offered_as_a_correction(guild):
     bring(guild, "results", RESULTS.replace("Comet", "Commet"))
     asked = attempt(guild, "results", RESULTS)
     assert [words for _, _, words in asked.preview["corrections"]] == ["horse Commet → Comet"] * 2
+
+
+def test_a_new_horse_that_is_nearly_a_known_one_is_pointed_out(guild):
+    guild.horse("Ember Lane")
+    batch = bring(guild, "results", "race,horse,position\nCup,Ember Lan,1st!\nCup,Oak,2")
+    assert [text for _, _, text in batch.preview["notes"]] == [
+        "“Ember Lan” is added as a new horse, beside Ember Lane"
+    ]
+
+
+def test_shades_of_a_coat_are_read_and_the_preview_is_in_plain_words(guild):
+    batch = bring(guild, "horses", "name,sex,colour,status\nAsh,F,Dapple Gray,active\nElm,G,blue roan,")
+    assert list(Horse.objects.order_by("name").values_list("sex", "coat")) == [
+        ("female", "grey"),
+        ("gelding", "roan"),
+    ]
+    assert batch.preview["outcomes"][0]["changes"] == ["Sex: female", "Coat: grey"]

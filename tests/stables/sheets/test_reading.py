@@ -188,6 +188,8 @@ REFUSED = {
     "Row 2 cannot be read (unexpected end": 'horse,position,remark\nAsh,1,"easily\nElm,2,\n',
     "closed before its cell ends": 'horse\tposition\n"Big" Red\t1\n',
     "Row 3 cannot be read (a lone quote": 'race,horse,position\nCup,Ash,1\n",Elm,2\n",Oak,3\n',
+    "two lone quotes, such as ditto marks": 'date\trace\thorse\tpos\tprize\n2025\tCup\tAsh\t1\t9\n"\t"\tElm\t2\t50\n',
+    "is a ditto mark": "race,horse,position\nCup,Ash,1\n〃,Elm,2\n",
     "looks like a row of totals": "horse,position\nAsh,1\nTotal,1\n",
     "has more cells than there are headings": "horse,position\nAsh,1\nElm,2\ndate,race,horse,position\n2025,Cup,Oak,1\n",
     "spreadsheet’s error": "horse,position\n#REF!,1\n",
