@@ -1,14 +1,18 @@
 """What each of the server's tweaks is worth: its processor time or memory, with the tweak and without."""
 
+import asyncio
 from collections.abc import Callable
 from statistics import median
 
-from benchmarks import hosting, options, probe, without
+from benchmarks import arrivals, hosting, options, probe, rolling, without
 from benchmarks.crowd import Crowd
 from benchmarks.hosting import SETTLE_SECONDS, Race
 from benchmarks.machine import Machine
+from benchmarks.servers import Server
+from benchmarks.visitors import Site, at_a_rate
 
 WAVES = 20
+RUSH_SECONDS = 3
 QUIET_SECONDS = 30
 """Long enough for every socket to be pinged."""
 
@@ -71,8 +75,26 @@ def _busy(race: Race, crowd: Crowd, spectators: int) -> Figures:
     return {"ms for the longest step, as people come and go": 1000 * race.product.notes[probe.LONGEST_STEP]}
 
 
+def _arrivals(race: Race, crowd: Crowd, spectators: int) -> Figures:
+    return asyncio.run(_arrive(race.product.server, max(WAVES, spectators // 5)))
+
+
+async def _arrive(server: Server, visitors: int) -> Figures:
+    race, site = rolling.new_race(server), Site(server.port)
+    paths, socket = list(await arrivals.files_of(site, f"/room/{race['room']}/")), f"/ws/{race['room']}/page/"
+    start = server.cpu_seconds()
+    await arrivals.admit(site, paths, socket, visitors)
+    each, requests = (server.cpu_seconds() - start) / visitors, [*map(site.request, paths)]
+    site.leave()
+    with rolling.rolling(server.port, race, rest=0.1) as rolls:
+        await at_a_rate(4 * visitors, RUSH_SECONDS, lambda _: site.arrive(requests, socket))
+    site.leave()
+    return {"ms for a visitor": 1000 * each, "ms for the host's slowest roll, in a rush": 1000 * max(rolls)}
+
+
 LOADS: dict[Callable[[Race, Crowd, int], Figures], list[str]] = {
     _request: ["kept threads", "one visit to a thread"],
+    _arrivals: ["ready answers", "a few connections at a time"],
     _round: ["direct sends"],
     _turnover: ["no thread for a socket", "shared socket options", "handshakes dropped", "cycles broken"],
     _quiet: ["only ending connections checked", "pings spread out"],

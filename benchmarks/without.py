@@ -20,6 +20,10 @@ TWEAKS: dict[str, dict[str, Any]] = {
     "direct sends": {"live.realtime.fast_send.PROTOCOL": "unused"},
     "kept threads": {"homestretch.server.threads.KeptThreads": lambda application: application},
     "one visit to a thread": {"homestretch.server.insides.DJANGO": {"django:gone": ""}},
+    "ready answers": {"homestretch.server.shortcuts.answer_to": lambda data: None},
+    "a few connections at a time": {
+        "homestretch.server.daphne_server._accept_a_few": lambda port, accept: accept()
+    },
     "no thread for a socket": {"live.realtime.fast_send:ThreadlessConsumer.dispatch": INHERITED},
     "shared socket options": {
         f"{SOCKET}.serve_for": lambda factory: setattr(factory, "protocol", resolve_name(SOCKET))
