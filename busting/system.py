@@ -86,6 +86,9 @@ class BroncBusting(GameSystem[Options, Bronc, Ride]):
             "figures": figures,
         }
 
+    def outcome_told(self, outcome: str) -> str:
+        return f"horse {outcome}" if outcome in ("broken", "winded") else outcome
+
     def controls(self, game: Game, view: PublicRide, *, host: bool) -> Context:
         secrets = selectors.referee_figures(game) if host else None
         attempt = ClubAttempt.objects.filter(game=game).first() if game.club_id else None

@@ -295,7 +295,9 @@ class GameSession:
                 f"This roll takes {needed} dice, one for each runner, and you gave {given}.", field="dice"
             )
         if progress.waiting:
-            source.refuse_leftovers(f"{self.setup.name(progress.waiting[0].ask.post)} is awaited first")
+            ask = progress.waiting[0].ask
+            what = "has a choice to make" if isinstance(ask, Choice) else "is awaited"
+            source.refuse_leftovers(f"{self.setup.name(ask.post)} {what} first")
         else:
             source.refuse_leftovers(f"this round takes {counted(len(source.spent), 'die', 'dice')}")
 

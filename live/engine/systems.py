@@ -249,6 +249,10 @@ class GameSystem[Options: StrictModel, Entrant: Entry, State: Standing](ABC):
         """For a rider who is about to roll: what is happening, what they need, and what hangs on it."""
         return ""
 
+    def outcome_told(self, outcome: str) -> str:
+        """How a game with no positions ended, after its player's name."""
+        return outcome
+
     def choice_told(self, entry: Entrant, purpose: str, pick: Pick) -> str:
         return f"{purpose}: {pick}"
 

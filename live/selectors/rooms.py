@@ -112,7 +112,12 @@ def evening(room_id: str) -> Evening:
                 winners += [name] * (position == 1)
             result = f"won by {' & '.join(winners)}" if winners else "no winner"
         elif result == "finished":
-            result = ": ".join([*(name for _, name in riders[row["id"]]), str(outcome)])
+            result = ": ".join(
+                [
+                    *(name for _, name in riders[row["id"]]),
+                    systems.get(row["system"]).outcome_told(str(outcome)),
+                ]
+            )
         games.append(Played(row["id"], row["title"] or systems.get(row["system"]).rules.name, result))
     if namesakes := {name for name, count in Counter(names.values()).items() if count > 1}:
         for pk, name in Player.objects.filter(room=room_id, removed=True, name__in=namesakes).values_list(

@@ -54,15 +54,15 @@ def advance(
         if not (seed or dice or session.open.open_choices):
             waiting = counted(len(session.open.waiting), "die is", "dice are")
             raise Refused(f"Type the dice first: {waiting} awaited.", field="dice")
-        _refuse_if_passed(
-            session, version, dice=bool(dice), choices=bool(choices), defaults=defaults == "open"
-        )
+        _refuse_if_passed(session, version, choices=bool(choices), defaults=defaults == "open")
+        still_due = _still_due(session, version)
         if defaults == "open":
             session.answer_for_sleepers()
         source = AnswerSource(seed=seed, choices=choices, defaults=defaults == "all")
         if defaults != "all":
             source.held = session.sealed_dice().held
         announced = pasting.enter(session, source, dice, speakers or {})
+        _refuse_late_dice(source, still_due)
         _refuse_probing(session, actor, source)
         session.play(source)
         if announced and session.open.announcer:  # Unless their round is over.
@@ -81,9 +81,10 @@ def preview(
     session.refuse_unless_playable()
     if version < game.fresh_from:
         raise Stale(PASSED)
-    _refuse_if_passed(session, version, dice=True)
+    still_due = _still_due(session, version)
     session.answer_for_sleepers()
     pasting.enter(session, source := AnswerSource(), dice, speakers)
+    _refuse_late_dice(source, still_due)
     _refuse_probing(session, actor, source)
     session.run(source)
     return source.spent
@@ -188,15 +189,29 @@ def ask_before_revealing(session: GameSession) -> None:
         )
 
 
-def _refuse_if_passed(
-    session: GameSession, version: int, *, dice: bool, choices: bool = False, defaults: bool = False
-) -> None:
-    """Dice and choices are given by their order. After a rider's own, they would go to the next in line."""
-    moved_on = session.open.begun and session.open.waiting[0].asked_at > version
-    if dice and (moved_on or session.open.thrown_at > version):
-        raise Stale(PASSED)
-    if (moved_on and (choices or defaults)) or (choices and session.open.chosen_at > version):
+def _moved_on(session: GameSession, version: int) -> bool:
+    return session.open.begun and session.open.waiting[0].asked_at > version
+
+
+def _refuse_if_passed(session: GameSession, version: int, *, choices: bool, defaults: bool) -> None:
+    """Choices are given by their order. After a rider's own, they would go to the next in line."""
+    if (_moved_on(session, version) and (choices or defaults)) or (
+        choices and session.open.chosen_at > version
+    ):
         raise Stale("That turn has passed, so nothing was changed.")
+
+
+def _still_due(session: GameSession, version: int) -> set[int] | None:
+    """If a rider has gone since the host looked: the posts whose dice were due then, and still are."""
+    if _moved_on(session, version) or session.open.thrown_at > version:
+        return {prompt.post for prompt in session.open.waiting if prompt.faces and prompt.asked_at <= version}
+    return None
+
+
+def _refuse_late_dice(source: AnswerSource, still_due: set[int] | None) -> None:
+    """Dice that are given by their order would go to the next in line. Those with a name cannot."""
+    if still_due is not None and (source.dice or source.named.keys() - still_due):
+        raise Stale(PASSED)
 
 
 def _refuse_probing(session: GameSession, actor: Actor, source: AnswerSource) -> None:

@@ -168,7 +168,7 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
         bonuses = self.bonus_changes(race, positions) if race else nothing
         return [
             ", ".join(filter(None, [f"wins {paid:,}" if paid else "", f"bonus {bonus:+}" if bonus else ""]))
-            or f"{points_shown(points_for(position, positions.count(position)))} points"
+            or f"{points_shown(points_for(position, positions.count(position)))} evening points"
             for position, paid, bonus in zip(positions, purse, bonuses, strict=True)
         ]
 

@@ -129,7 +129,7 @@ def _row(view: AnyPublicGame, post: int, lane: Lane) -> dict[str, str]:
     was = before.positions[post - 1] if before and before.round else None
     moved = was - position if was and position else 0
     if view.landing:
-        rolled = " ".join(map(str, view.dice_of(post)[-2:]))
+        rolled = ", ".join(map(str, view.dice_of(post)[-2:]))
         lane = lane._replace(die=rolled, flash=rolled)
     return {
         "lane": f"{post}|{round(lane.gap, 2):g}|{pose_when_out(why) if why else ''}|{lane.flash}",

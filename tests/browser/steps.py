@@ -31,6 +31,12 @@ def fill(page, values):
             field.fill(str(value))
 
 
+def more_controls(host):
+    """The host's page, with the rest of the panel unfolded."""
+    host.locator("#more-controls").evaluate("fold => fold.open || fold.querySelector('summary').click()")
+    return host
+
+
 def found_club(page, name, systems=()):
     page.goto("/clubs/new/")
     fill(page, {"Name": name} | dict.fromkeys(systems, True))

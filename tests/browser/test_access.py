@@ -92,6 +92,8 @@ def test_a_race_is_hosted_by_keyboard_alone_and_the_focus_stays_put(visitor, ser
         press_key(page, "Enter" if number % 2 else "Space")
         after(number)
         assert focused(page) == "go"
+    tab_to(page, page.locator("#more-controls summary"))
+    page.keyboard.press("Enter")
     tab_to(page, page.locator("#aside"))
     keys.type("What a race")
     keys.press("Enter")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import panel_changing, press_go
+from tests.browser.steps import more_controls, panel_changing, press_go
 from tests.browser.test_taps import seated
 
 HORSE = {"body": 12, "agility": 14, "control": 12, "rider_control": 20, "threat": 3}
@@ -10,7 +10,7 @@ HORSE = {"body": 12, "agility": 14, "control": 12, "rider_control": 20, "threat"
 
 def let_everyone_roll(host):
     with panel_changing(host):
-        host.get_by_label("Everyone rolls their own dice").check()
+        more_controls(host).get_by_label("Everyone rolls their own dice").check()
 
 
 def roll(phone):

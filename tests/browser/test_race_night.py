@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import add_race, fill, found_club, sign_up
+from tests.browser.steps import add_race, fill, found_club, more_controls, sign_up
 from tests.support.games import named
 
 RIDER = {"str": 10, "int": 10, "agi": 10}
@@ -54,7 +54,7 @@ def test_odds_come_before_the_start_and_after_each_round_with_a_chart(visitor, s
         server.act(race)
     page.get_by_text("How the odds have swung").click()
     expect(page.locator("#swings")).to_contain_text("good to about 2 points")
-    page.get_by_label("A line of your own").fill("<i>What</i> a race!")
+    more_controls(page).get_by_label("A line of your own").fill("<i>What</i> a race!")
     page.get_by_role("button", name="Say").click()
     expect(page.locator("#announcer")).to_have_text("<i>What</i> a race!")
     expect(page.get_by_label("A line of your own")).to_have_value("")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import add_race, fill, found_club, press_go, sign_up
+from tests.browser.steps import add_race, fill, found_club, more_controls, press_go, sign_up
 
 NAMES = ("Ember Lane", "Łucja", "<b>Bold</b> & Co", "Salt Marsh", "Tin Lantern")
 
@@ -209,7 +209,7 @@ def test_a_newcomer_enters_on_one_screen_and_a_member_in_two_taps(visitor, serve
     host.goto(link)
     host.get_by_role("button", name="Start The Opener").click()
     expect(phone.locator("#panel")).to_contain_text("You ride")
-    host.get_by_label("Everyone rolls their own dice").check()
+    more_controls(host).get_by_label("Everyone rolls their own dice").check()
     expect(host.locator("#go")).to_contain_text("Begin")
     press_go(host)
     phone.get_by_role("button", name="Roll d10").click()

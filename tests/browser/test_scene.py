@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from stables.looks import SHAPES
+from tests.browser.steps import more_controls
 from tests.support.games import named
 
 HORSE = {"body": 12, "agility": 12, "control": 12, "rider_control": 20, "threat": 3}
@@ -80,7 +81,11 @@ def test_nothing_tells_of_the_winner_before_the_line(visitor, server, audit):
     screen.after(2000)
     expect(page.locator("#podium")).to_have_css("opacity", "1")
     expect(page.locator("#podium li p")).to_have_text(
-        ["Quiet Thunder 1st · 10 points", "Ember Lane 2nd · 6 points", "Salt Marsh 3rd · 4 points"]
+        [
+            "Quiet Thunder 1st · 10 evening points",
+            "Ember Lane 2nd · 6 evening points",
+            "Salt Marsh 3rd · 4 evening points",
+        ]
     )
     page.clock.resume()
     audit(page)
@@ -219,7 +224,7 @@ def test_every_mount_is_drawn_in_every_setting_and_sound_waits_to_be_asked_for(v
         server.http.post(f"{host.url}join/", data=form, headers={"Cookie": f"csrftoken={'x' * 32}"})
     server.http.cookies.clear()
     expect(host.locator(".lane")).to_have_count(len(SHAPES))
-    host.get_by_label("Everyone rolls their own dice").uncheck()
+    more_controls(host).get_by_label("Everyone rolls their own dice").uncheck()
     host.get_by_role("button", name="Roll the break").click()
     expect(host.locator("#status")).to_have_attribute("data-round", "1")
     pictures = set()

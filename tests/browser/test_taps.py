@@ -5,7 +5,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import add_horses, add_race, fill, found_club, open_stable, press_go, settle, sign_up
+from tests.browser.steps import (
+    add_horses,
+    add_race,
+    fill,
+    found_club,
+    more_controls,
+    open_stable,
+    press_go,
+    settle,
+    sign_up,
+)
 
 NAMES = ["Isolde", "Tam", "Wren"]
 RIDER = {"str": 10, "int": 10, "agi": 10}
@@ -199,7 +209,7 @@ def test_a_thrown_horse_is_nobodys_favourite_and_dropped_dice_are_shown(visitor,
     host.get_by_role("button", name="Correct the 4 of Isolde").click()
     host.keyboard.type("3\n")
     expect(host.locator(".dropped")).to_have_text("Round 2: Isolde 2 20, Tam 3")
-    host.get_by_label("Time to choose").select_option("30")
+    more_controls(host).get_by_label("Time to choose").select_option("30")
     expect(host.locator("#panel")).to_contain_text("If a rider does not throw")
     look(host, "dropped-phone")
 

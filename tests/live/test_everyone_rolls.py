@@ -219,3 +219,17 @@ def test_a_tap_that_comes_after_the_host_has_taken_the_dice_back_says_why():
         play.answer(
             game_id=everyone(race, on=False).game.id, actor=race.rider(1), prompt_id=prompt, picks="roll"
         )
+
+
+def test_a_die_with_a_name_is_not_late_because_another_player_has_thrown():
+    race = everyone(new(sealed=False)).advance(1, 2, 3)
+    seen = {"game_id": race.game.id, "actor": race.actor, "version": race.game.version}
+    answer(race, 1, [4])
+    for late in ("5 6", "Runner 1: 5"):
+        with pytest.raises(Stale, match="That turn has passed"):
+            play.advance(**seen, dice=late, defaults="open")
+    play.advance(**seen, dice="Runner 3: 6", defaults="open")
+    answer(race, 2, [5])
+    assert race.state["scores"] == [5, 7, 9]
+    with pytest.raises(Stale):
+        play.advance(**seen, dice="Runner 2: 1", defaults="open")
