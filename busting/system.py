@@ -33,10 +33,10 @@ def _open_figures(attempt: Attempt, now: Ride) -> dict[str, Any] | None:
 
 def _told(bronc: Bronc, turn: Turn, total: int | None) -> list[str]:
     carry = f", carry {turn.carried:+}" if turn.carried else ""
-    lines = [f"d20 {turn.die}{carry}{'' if total is None else f', total {total}'}: {turn.move}"]
+    lines = [f"{turn.die} (d20){carry}{'' if total is None else f', total {total}'}: {turn.move}"]
     if turn.check:
         lines.append(
-            f"Riding {bronc.riding}, d20 {turn.check}: {'stays on' if turn.check <= bronc.riding else 'falls'}"
+            f"Riding {bronc.riding}, rolled {turn.check}: {'stays on' if turn.check <= bronc.riding else 'falls'}"
         )
     return lines
 
@@ -45,8 +45,8 @@ def _wound(now: Ride) -> list[str]:
     if not (wound := now.wound):
         return []
     out = f", knocked out for {wound.minutes} minutes" if wound.minutes else ""
-    severity = f"{wound.severity} (d6 {wound.severity_die}, total {wound.total})"
-    return [f"Wound: {wound.location} (d20 {wound.place_die}), {severity}{out}"]
+    severity = f"{wound.severity} (rolled {wound.severity_die}, total {wound.total})"
+    return [f"Wound: {wound.location} (rolled {wound.place_die}), {severity}{out}"]
 
 
 class BroncBusting(GameSystem[Options, Bronc, Ride]):

@@ -149,7 +149,9 @@ class Flat(RacingSystem[Options, Rider, Scores]):
             added = "".join(
                 f" {'+' if value > 0 else '−'} {name} {abs(value)}" for name, value in terms.items() if value
             )
-            return f"d{first} {effort.first} + d{second} {effort.second}{added} = {with_minus(effort.total)}"
+            return (
+                f"{effort.first} (d{first}) + {effort.second} (d{second}){added} = {with_minus(effort.total)}"
+            )
 
         nudges = now.nudges_before(now.round, post)
         lines = [*map(str, nudges)]

@@ -167,7 +167,7 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
             for turn in now.turns
             if turn.post == post
             for line in (
-                f"{f'd6 {turn.face}, ' if turn.face else ''}{happening(race, turn)}: {told(race, turn)}",
+                f"{f'{turn.face} (d6), ' if turn.face else ''}{happening(race, turn)}: {told(race, turn)}",
                 *map(str, turn.saves),
             )
         ]

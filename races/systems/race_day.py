@@ -127,7 +127,7 @@ class RaceDay(RacingSystem[Options, Racer, Totals]):
         roll, total = last_roll(now, post), now.scores[post - 1]
         if roll is None:
             return []
-        die = f"d{race.options.faces} {roll}"
+        die = f"{roll} (d{race.options.faces})"
         if now.round > len(race.options.calls):
             return [f"{die}; the total stays {with_minus(total)}"]
         nudges, since = (now.nudges_before(number, post) for number in (now.round, now.round + 1))

@@ -40,7 +40,7 @@ def test_race_day_players_roll_and_the_host_rolls_for_a_sleeper(visitor, server,
     expect(host.locator("#go")).to_have_text("Roll for Salt Marsh")
     look(host, "everyone-host")
     press_go(host)
-    expect(ember.locator("#panel")).to_contain_text(f"d10 {face} = {face}")
+    expect(ember.locator("#panel")).to_contain_text(f"{face} (d10) = {face}")
     expect(ember.locator(".situation")).to_contain_text("of 3")
     expect(ember.locator("#share")).to_be_hidden()
     look(ember, "everyone-phone-outcome")

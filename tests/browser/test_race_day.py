@@ -55,7 +55,7 @@ def test_a_host_and_two_spectators_see_the_same_race(visitor, look):
     look(pages[1], "finish")
 
     pages[2].locator("#r1").click()
-    expect(pages[2].locator("#workings")).to_contain_text(re.compile(r"bonus 0 \+ d10 \d+ = \d+"))
+    expect(pages[2].locator("#workings")).to_contain_text(re.compile(r"bonus 0 \+ \d+ \(d10\) = \d+"))
     pages[1].get_by_role("link", name="Check the dice").click()
     expect(pages[1].get_by_text("all 36 dice follow from it")).to_be_visible()
 

@@ -170,7 +170,7 @@ def test_it_goes_on_into_a_rerun_and_a_cards_next_race(guild):
         (
             [5, 4, 2, 20, 20],
             2,
-            "You are out of the race: thrown. d6 4, A snake: spooks, and throws the rider",
+            "You are out of the race: thrown. 4 (d6), A snake: spooks, and throws the rider",
         ),
         ([2], 1, "You are 2nd of 3. You did not choose, so it was chosen for you: to slow."),
     ],
@@ -183,8 +183,9 @@ def test_a_flat_riders_screen_has_the_jump_then_the_outcome_and_their_place():
     race = answer(new("flat", sealed=False), 1, [1]).advance(6, 6, 9, 9, 1, 1)
     assert "A jump of 5! You need 6 or more from the two dice (93%), or you fall." in screen(race, 1)
     race.advance(6, 6, 6, 6, 1, 1)
-    assert "You are 2nd of 3, 1 behind Runner 2. Pace: d12 6 + d12 6 + crop 1 = 13, for 2 points" in screen(
-        race, 1
+    assert (
+        "You are 2nd of 3, 1 behind Runner 2. Pace: 6 (d12) + 6 (d12) + crop 1 = 13, for 2 points"
+        in screen(race, 1)
     )
     assert "You are 1st of 3. You did not choose, so it was chosen for you: to just ride." in screen(race, 2)
     assert "You are out of the race: fell." in screen(race, 3)
@@ -202,7 +203,7 @@ def test_a_nudge_after_a_roll_is_told_apart_from_it():
     race = (
         new(sealed=False).advance(4, 1, 1).do(play.intervene, kind="nudge", post=1, amount=5, reason="A leap")
     )
-    assert "bonus 0 + d10 4 = 4 +5 from the host: A leap" in screen(race, 1)
+    assert "bonus 0 + 4 (d10) = 4 +5 from the host: A leap" in screen(race, 1)
 
 
 def test_a_rider_who_chooses_is_told_so_and_nobody_else_is():

@@ -109,7 +109,7 @@ def test_every_page_of_a_race_uses_its_rules_and_keeps_their_names_as_text(db, c
     hosted = typed({"faces": 20, "calls": ["the <b>Old</b> {Mill}'s", "home"]}).advance(20, 11)
     view = hosted.view
     assert view.system.next_step(view) == "Roll home"
-    assert view.system.workings(view.setup, view.standing, 1) == ["bonus 0 + d20 20 = 20"]
+    assert view.system.workings(view.setup, view.standing, 1) == ["bonus 0 + 20 (d20) = 20"]
     assert "The <b>Old</b> {Mill}'s: Runner 1 leads" in view.system.describe(view)
     for path in ("", "chart/", "replay/"):
         page = client.get(view.url + path).text

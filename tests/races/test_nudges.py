@@ -33,7 +33,7 @@ def test_in_race_day_it_goes_on_the_total_at_once_and_everyone_sees_why(client):
     race.advance(1, 1, 1)
     for page in ("dice/", "chart/", "replay/", "runner/1/"):
         assert "Leaps &lt;b&gt;the&lt;/b&gt; cart" in client.get(race.view.url + page).text
-    assert "4 + nudge 3 + d10 1 = 8" in client.get(f"{race.view.url}runner/1/").text
+    assert "4 + nudge 3 + 1 (d10) = 8" in client.get(f"{race.view.url}runner/1/").text
 
 
 def test_in_a_flat_race_it_goes_on_the_next_pace_and_not_on_the_jump_or_later_rounds():
