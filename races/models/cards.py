@@ -70,8 +70,11 @@ class Race(models.Model):
     )
     name_key = models.TextField(blank=True)
     grade = models.CharField(max_length=2, choices=GRADES, blank=True)
-    drawn = models.BooleanField(
-        default=False, help_text="A heat whose runners were drawn, so owners cannot enter."
+    heat = models.CharField(
+        max_length=5,
+        blank=True,
+        choices=[("drawn", "Its runners were drawn"), ("open", "Owners may enter")],
+        help_text="If it was made as a heat. A horse runs in only one of a final's.",
     )
     purse = models.PositiveBigIntegerField(
         default=0,

@@ -124,3 +124,26 @@ def balanced[Entrant](best_first: Sequence[Entrant], heats: int) -> list[list[En
         deal, seat = divmod(at, heats)
         fields[-1 - seat if deal % 2 else seat].append(entrant)
     return fields
+
+
+def stablemates_apart(
+    fields: Sequence[Sequence[int]], stables: Sequence[int], most: Mapping[int, int]
+) -> list[list[int]]:
+    """Swaps horses of the nearest merit, until no heat has more from a stable than its `most`, if that can be.
+
+    A horse is its place in the order of merit, which is also its place in `stables`.
+    """
+    heats = [list(field) for field in fields]
+
+    def room(heat: Sequence[int], horse: int) -> int:
+        return most[stables[horse]] - sum(stables[other] == stables[horse] for other in heat)
+
+    for heat in heats:
+        for at, horse in enumerate(heat):
+            if room(heat, horse) < 0:
+                with_room = (other for other in heats if room(other, horse) > 0)
+                swaps = [(one, other) for other in with_room for one in other if room(heat, one) > 0]
+                if swaps:
+                    heat[at], other = min(swaps, key=lambda swap: abs(swap[0] - horse))
+                    other[other.index(heat[at])] = horse
+    return heats

@@ -24,8 +24,10 @@ class Opening(NamedTuple):
 
 def open_races(card: Card) -> list[Race]:
     """Those that take entries and have a stall left."""
-    races = card.races.filter(game=None, qualifying=None, drawn=False).annotate(
-        taken=Count("entries", filter=Q(entries__scratched=False))
+    races = (
+        card.races.filter(game=None, qualifying=None)
+        .exclude(heat="drawn")
+        .annotate(taken=Count("entries", filter=Q(entries__scratched=False)))
     )
     return [
         race

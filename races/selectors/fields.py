@@ -27,7 +27,7 @@ def closed_to_owners(race: Race) -> str | None:
     """Why only a host can add a horse to it, if so."""
     if hasattr(race, "qualifying"):
         return "A horse must qualify for this race."
-    return "The runners of this heat were drawn. Only a host can add one." if race.drawn else None
+    return "The runners of this heat were drawn. Only a host can add one." if race.heat == "drawn" else None
 
 
 def lacks_rider(race: Race, entry: Entry) -> bool:

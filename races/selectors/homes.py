@@ -11,6 +11,7 @@ from clubs.models import Club, User
 from live.models import Game
 from races.models import Card, Entry, Race
 from races.selectors import cards
+from races.selectors.fields import closed_to_owners
 from stables.models import Horse, Stable
 
 STILL_TONIGHT = timedelta(hours=6)
@@ -26,6 +27,7 @@ class RaceNight(NamedTuple):
     """The first few that are still to run, each with its entries."""
     more_races: int
     under_way: bool
+    takes_entries: bool
 
 
 def tonight_or_later(clubs: Q) -> QuerySet[Card]:
@@ -36,14 +38,18 @@ def next_night(club: Club) -> RaceNight | None:
     card = tonight_or_later(Q(club=club)).first()
     if card is None:
         return None
-    races = list(card.races.all())
+    races = list(card.races.select_related("qualifying"))
     to_run = [race for race in races if not race.game_id]
     shown, fields = to_run[:RACES_SHOWN], defaultdict(list)
     entries = Entry.objects.filter(race__in=shown, scratched=False).select_related("horse__stable")
     for entry in entries[:MOST_ENTRIES]:
         fields[entry.race_id].append(entry)
     return RaceNight(
-        card, [(race, fields[race.pk]) for race in shown], len(to_run) - len(shown), len(to_run) < len(races)
+        card,
+        [(race, fields[race.pk]) for race in shown],
+        len(to_run) - len(shown),
+        len(to_run) < len(races),
+        card.entries_open and not all(map(closed_to_owners, to_run)),
     )
 
 
@@ -64,7 +70,7 @@ def running_for(user: User, clubs: Q) -> list[Any]:
 
 def not_entered(user: User) -> QuerySet[Card]:
     """The race nights that are taking entries in clubs where a user has a horse, and have none of theirs."""
-    to_run = Race.objects.filter(card=OuterRef("pk"), game=None)
+    to_run = Race.objects.filter(card=OuterRef("pk"), game=None, qualifying=None).exclude(heat="drawn")
     theirs = Exists(Stable.objects.filter(pk=OuterRef("horse__stable"), owner=user))
     entered = Entry.objects.filter(theirs, race__card=OuterRef("pk"))
     horses = Horse.objects.filter(stable=OuterRef("pk"), ancestor=False, retired=False)

@@ -70,8 +70,8 @@ def _require_place(race: Race, entry: Entry, horse: Horse, *, hosting: bool) -> 
         raise Refused(cause)
     if entry.pk and not (entry.scratched and hosting):
         raise Refused(f"{horse} {'was removed from' if entry.scratched else 'is already entered in'} {race}.")
-    elsewhere = horse.entries.filter(race__drawn=True, race__feeds__heats=race, scratched=False)
-    if race.drawn and (other := elsewhere.first()):
+    elsewhere = horse.entries.filter(race__feeds__heats=race, scratched=False).exclude(race__heat="")
+    if race.heat and (other := elsewhere.first()):
         raise Refused(f"{horse} is in {other.race}, and a horse runs in one heat.")
     # An owner's entry holds a stall while it awaits the host, so of two who want the last, one is told at once.
     stalls = RACING_SYSTEMS[race.system].field_size(race.options)[1]

@@ -10,8 +10,8 @@ from clubs.access import Actor, lock, require
 from clubs.models import Role
 from dice.errors import Refused, counted
 from races.models import Card, Championship, Race
-from races.rules.championship import MOST_HEATS, balanced
-from races.selectors import fields
+from races.rules.championship import MOST_HEATS, balanced, stablemates_apart
+from races.selectors import cards, fields
 from races.services import entries, programme, qualifying
 from races.services.championships import save_championship
 from races.systems import RACING_SYSTEMS
@@ -56,9 +56,9 @@ def add_heats(
     if shared.get("options", {}).get("class") == "stakes":  # Only the final wins a trophy.
         shared["options"] = {**shared["options"], "class": "open"}
     rounds = [add(card, name=f"{championship.name[:70]} heat {at + 1}", **shared) for at in range(heats)]
-    Race.objects.filter(pk__in=[heat.pk for heat in rounds]).update(drawn=True)
+    Race.objects.filter(pk__in=[heat.pk for heat in rounds]).update(heat="drawn")
     final = add(final_card, **{**values, "name": values.get("name") or f"{championship.name[:70]} final"})
-    drawn = balanced(_best_first(list(dict.fromkeys(horses)), system), heats)
+    drawn = _draw(rounds[0], _best_first(list(dict.fromkeys(horses)), system), heats)
     _check_sizes(rounds[0], final, [len(field) for field in drawn], first)
     rides: Counter[Rider | None] = Counter()  # Shared out, so that stablemates can meet in the final.
     for race, field in zip(rounds, drawn, strict=True):
@@ -74,6 +74,23 @@ def add_heats(
         legs={**dict.fromkeys(rounds, False), final: True},
     )
     return final
+
+
+def _draw(heat: Race, best_first: Sequence[Horse], heats: int) -> list[list[Horse]]:
+    places = balanced(range(len(best_first)), heats)
+    if needed := RACING_SYSTEMS[heat.system].rider_figures.values():
+        ready = {
+            stable: sum(all(getattr(rider, name) is not None for name in needed) for rider in riders)
+            for stable, riders in cards.free_riders(heat, best_first).items()
+        }
+        for stable, count in Counter(horse.stable for horse in best_first).items():
+            if count > heats * ready[stable.pk]:
+                raise Refused(
+                    f"Each horse needs a rider who has this game's stats. {stable} has {ready[stable.pk]}, "
+                    f"for {counted(count, 'horse')} in {counted(heats, 'heat')}."
+                )
+        places = stablemates_apart(places, [horse.stable_id for horse in best_first], ready)
+    return [[best_first[place] for place in field] for field in places]
 
 
 def _best_first(horses: Sequence[Horse], system: str) -> list[Horse]:

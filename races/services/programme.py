@@ -64,7 +64,8 @@ def copy_card(*, actor: Actor, card: Card) -> Card:
         betting_seconds=card.room.betting_seconds, scenery=card.room.scenery
     )
     Race.objects.bulk_create(
-        Race(club=card.club, card=copy, **race) for race in card.races.values(*CONDITIONS)
+        Race(club=card.club, card=copy, **race | {"heat": race["heat"] and "open"})
+        for race in card.races.values(*CONDITIONS, "heat")
     )
     copies = {race.number: race for race in copy.races.all()}
     for final in Qualifying.objects.filter(race__card=card, standings=None):

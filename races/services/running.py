@@ -54,6 +54,8 @@ def _start(race: Race, earlier: Sequence[Game]) -> Game:
             raise Refused(f"{entry.horse} needs accepting again: {', '.join(entry.changes)}.")
         if cause := objection(race, entry, entry.injuries):  # type: ignore[attr-defined]
             raise Refused(f"{cause} Remove it to start without it.")
+    if len(field) < (least := system.field_size(race.options)[0]):
+        raise Refused(f"It needs at least {least} runners, and has {len(field)}. Rivals can fill it.")
     race.counted, race.started_under = system.counts(race, len(field)), race.rewards.model_dump()
     race.bonus_ceiling = race.club.bonus_ceiling
     horses = [entry.horse for entry in field]

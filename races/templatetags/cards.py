@@ -36,6 +36,11 @@ def lacks_rider(entry: Entry) -> bool:
 
 
 @register.filter
+def withdrawal_warning(race: Race) -> str:
+    return "Withdraw it? Only a host can put it back in this race." if fields.closed_to_owners(race) else ""
+
+
+@register.filter
 def is_ahead(card: Card) -> bool:
     return card.post_time > timezone.now()
 

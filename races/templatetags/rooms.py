@@ -37,7 +37,11 @@ def own_entries(context: template.RequestContext, card: Card) -> dict[str, Any]:
     actor = Actor.of(context.request)
     if not (actor.user_id and role_of(actor, card.club_id)):
         return {}
-    return {"openings": entering.openings(card, actor.user_id)}
+    openings = entering.openings(card, actor.user_id)
+    return {
+        "openings": openings,
+        "takes_entries": card.entries_open and not all(one.closed for one in openings),
+    }
 
 
 @register.simple_tag(takes_context=True)

@@ -80,7 +80,7 @@ def test_copied_text_links_to_the_seal_and_does_not_quote_it(db, client, setting
 def test_a_copied_ride_keeps_the_strength_secret(db, client):
     text = client.get(quick_ride(strength=23).advance(20).view.url + "copy/text/").text
     assert "Calamity on Widowmaker" in text
-    assert "d20 20" in text
+    assert "20 (d20)" in text
     assert "total" not in text
     assert "23" not in text.partition("http")[0]
 

@@ -1,15 +1,18 @@
 """Heats that feed a final."""
 
+from collections import Counter
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from hypothesis import given
+from hypothesis import strategies as st
 
 from clubs.access import Actor
 from clubs.services import accounts
 from dice.errors import Refused
 from live.services import play
-from races.rules.championship import balanced
+from races.rules.championship import balanced, stablemates_apart
 from races.services import entries, programme, qualifying, running
 from races.services.heats import add_heats
 from tests.support.championships import amend, champions, championship, feed, field, take_back
@@ -197,6 +200,17 @@ def test_heats_are_dealt_to_and_fro():
     assert balanced(range(1, 9), 3) == [[1, 6, 7], [2, 5, 8], [3, 4]]
 
 
+@given(st.lists(st.integers(0, 4), min_size=2, max_size=30), st.integers(1, 5))
+def test_stablemates_are_kept_apart_whenever_their_riders_can_go_round(stables, heats):
+    most = {stable: -(-count // heats) for stable, count in Counter(stables).items()}
+    dealt = balanced(range(len(stables)), heats)
+    fields = stablemates_apart(dealt, stables, most)
+    assert sorted(horse for one in fields for horse in one) == list(range(len(stables)))
+    assert list(map(len, fields)) == list(map(len, dealt))
+    assert all(Counter(stables[horse] for horse in one) <= Counter(most) for one in fields)
+    assert stablemates_apart(dealt, stables, Counter(stables)) == dealt
+
+
 def draw(guild, horses, **more):
     card = guild.card()
     return add_heats(
@@ -217,6 +231,23 @@ def test_one_action_makes_balanced_heats_and_a_final_that_counts_double(guild):
         (900, True)
     ]
     assert last.legs.get().championship.complete
+
+
+def test_one_rider_can_ride_a_stables_horse_in_each_heat(guild):
+    stables = [guild.stable, guild.rival_stable, guild.rival_stable, guild.stable]
+    riders = {guild.rider(stable=one, strength=10, intelligence=10, agility=10) for one in stables[:2]}
+    final = draw(guild, [guild.horse(stable=one) for one in stables], heats=2, first=1, system="flat")
+    assert [{entry.rider for entry in heat.entries.all()} for heat in final.qualifying.heats.all()] == [
+        riders
+    ] * 2
+
+
+def test_the_heats_of_a_copied_race_night_take_each_horse_once(guild):
+    card = draw(guild, horses := guild.horses(6), heats=2).card
+    one, two, _ = programme.copy_card(actor=Actor(guild.host), card=card).races.all()
+    entries.enter(actor=Actor(guild.owner), race=one, horse=horses[0])
+    with pytest.raises(Refused, match="a horse runs in one heat"):
+        entries.enter(actor=Actor(guild.owner), race=two, horse=horses[0])
 
 
 def test_only_a_host_adds_to_a_drawn_heat_and_no_horse_runs_in_two(guild):
