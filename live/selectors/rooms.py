@@ -123,7 +123,7 @@ def evening(room_id: str) -> Evening:
         for pk, name in Player.objects.filter(room=room_id, removed=True, name__in=namesakes).values_list(
             "pk", "name"
         ):
-            names[f"player {pk}"] = f"{name} (left)"
+            names[f"player {pk}"] = f"{name} (removed)"
     return Evening(games, _ranked(points, wins, names), len(latest) <= GAMES_KEPT)
 
 

@@ -96,7 +96,7 @@ def room_with_code(request: HttpRequest, typed: str) -> Room:
         room = Room.objects.exclude(code="").filter(code=read_code(typed)).first()
         if not (room and room.working_code):
             raise WrongCode(
-                "No room has that code. Check it with the host: a code lapses after 12 idle hours.",
+                "No room has that code. It may have changed or lapsed, so check it with the host.",
                 field="code",
             )
     return room

@@ -22,7 +22,7 @@ from live.models import Game
 
 LINE_LENGTH = 280
 ROLL = "roll"
-PASSED = "That turn has passed, and other dice are due now, so nothing was entered."
+PASSED = "That turn has passed, or a player has just thrown, so nothing was entered. Type the dice that are due now."
 
 type Defaults = Literal["none", "open", "all"]
 """What is answered for the players: nothing, what is being asked now, or all to the end of the round."""

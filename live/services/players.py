@@ -141,13 +141,21 @@ def rename(*, room_id: str, actor: Actor, player_id: int, name: str) -> Player:
 
 
 def remove(*, room_id: str, actor: Actor, player_id: int) -> None:
-    """A host may remove anyone, and a player may leave. A runner that has started runs on, in the host's hands."""
-    own = access.player_of(room_id, actor)
-    if not ((own and own.pk == player_id) or access.is_host(get_object_or_404(Room, pk=room_id), actor)):
+    """A host may remove anyone. A player may only stop racing, so their points and their losses stay theirs.
+
+    A runner that has started runs on.
+    """
+    own, hosting = (
+        access.player_of(room_id, actor),
+        access.is_host(get_object_or_404(Room, pk=room_id), actor),
+    )
+    if not ((themselves := bool(own and own.pk == player_id)) or hosting):
         raise PermissionDenied("Only the host can remove another player.")
     with _held(room_id, player_id) as (player, session):
-        player.removed, player.racing = True, False
+        player.removed, player.racing = not themselves, False
         player.save()
-        if session and field_is_open(session.game) and not session.system.rider_leads:
-            games.set_field(session, [one for one in starters(session.game) if one.seat.player != player])
-            session.game.fresh_from = session.game.version  # The posts have moved.
+        if not session or session.system.rider_leads:
+            return
+        if field_is_open(game := session.game) or (hosting and game.bets_open):
+            games.set_field(session, [one for one in starters(game) if one.seat.player != player])
+            game.fresh_from = game.version  # The posts have moved.

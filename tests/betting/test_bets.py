@@ -294,3 +294,28 @@ def test_a_stewards_grant_and_reset_are_on_show_and_the_club_can_still_be_delete
     deleting.close_club(actor=Actor(guild.steward), club=guild.club)
     deleting.delete_closed_clubs()
     assert not Account.objects.exists()
+
+
+def test_a_player_who_sits_out_and_joins_again_keeps_their_losses_and_points():
+    night = Evening(names="Oak, Yew", dice="typed")
+    ann = night.join("Ann")
+    race, player = with_betting(night.on), night.player("Ann")
+    bet(race, Actor(tokens=[player.token]), post=3)
+    finish(race, 9, 5, 1)
+    night.press(f"players/{player.pk}/remove/", ann)
+    assert night.try_joining(ann, name="Ann").status_code == 302
+    facts = night.facts()
+    assert facts["players"] == [{"name": "Ann", "balance": 900}]
+    assert [(score["name"], score["points"]) for score in facts["scores"]][-1] == ("Ann", 4)
+
+
+@pytest.mark.parametrize("others", [["Oak"], ["Oak", "Yew"]])
+def test_a_host_who_removes_a_player_during_the_betting_removes_their_runner(others):
+    night = Evening()
+    for name in [*others, "Rude"]:
+        night.join(name)
+    race = with_betting(night.on)
+    bet(race, wren := guest(race))
+    night.press(f"players/{night.player('Rude').pk}/remove/")
+    assert (night.names, balance(night.on, wren)) == (others, 1000)
+    assert night.host.get(night.url).status_code == 200

@@ -55,7 +55,7 @@ def test_three_phones_bet_through_a_two_race_card(visitor, server, look, audit):
     expect(robin.locator("#toast")).to_contain_text("already called")
     robin.get_by_label("Bet as").fill("Robin")
     robin.keyboard.press("Enter")
-    expect(screen.locator("[data-total]")).to_have_text("850 staked by 3")
+    expect(screen.locator("[data-total]")).to_have_text("850 staked by 3 people")
     look(screen, "bets-screen")
     look(host, "bets-host")
     look(wren, "bets-phone")

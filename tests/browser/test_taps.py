@@ -139,7 +139,7 @@ def test_dice_typed_for_one_rider_never_go_to_the_next(visitor, server, look):
     host.locator("#dice").fill("4 6 7 4")
     tam.locator("[name=throw]").fill("1 1")
     tam.keyboard.press("Enter")
-    expect(host.locator("#reading")).to_contain_text("other dice are due now")
+    expect(host.locator("#reading")).to_contain_text("a player has just thrown")
     host.locator("#dice").press("Enter")
     expect(host.get_by_role("alert").first).to_contain_text("Your text was: 4 6 7 4")
     look(host, "dice-not-entered")
@@ -209,7 +209,7 @@ def test_a_thrown_horse_is_nobodys_favourite_and_dropped_dice_are_shown(visitor,
     host.get_by_role("button", name="Correct the 4 of Isolde").click()
     host.keyboard.type("3\n")
     expect(host.locator(".dropped")).to_have_text("Round 2: Isolde 2 20, Tam 3")
-    more_controls(host).get_by_label("Time to choose").select_option("30")
+    more_controls(host).get_by_label("Time to answer").select_option("30")
     expect(host.locator("#panel")).to_contain_text("If a rider does not throw")
     look(host, "dropped-phone")
 

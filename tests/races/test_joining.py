@@ -333,7 +333,9 @@ def test_points_and_stats_stay_with_whoever_earned_them_whatever_they_are_called
     night.try_joining(claimer, claim=night.on.game.seats.get().key)
     night.try_joining(claimer, name="Mine")
     after = sorted((score["name"], score["points"]) for score in night.facts()["scores"])
-    assert after == sorted([("Ash (left)", before["Ash"]), ("Ash", before["Elm"]), ("Mine", before["Typed"])])
+    assert after == sorted(
+        [("Ash (removed)", before["Ash"]), ("Ash", before["Elm"]), ("Mine", before["Typed"])]
+    )
     night.on.do(play.abandon)
     night.press("next/", system="hazard")
     assert night.on.game.entries[0] == race.game.entries[0] | {"name": "Mine"}

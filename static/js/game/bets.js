@@ -21,7 +21,7 @@ function showMoney() {
     cell.querySelector("span").textContent = coins(amounts[at] ?? 0);
   });
   const line = document.querySelector("#bets [data-total]");
-  if (line) line.textContent = total ? `${coins(total)} staked by ${coins(bettors)}` : "No bets yet";
+  if (line) line.textContent = total ? `${coins(total)} staked by ${coins(bettors)} ${bettors === 1 ? "person" : "people"}` : "No bets yet";
 }
 
 /** A host may back nobody, and a rider only their own. A slip that is behind the board does not know yet. */
