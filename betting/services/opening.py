@@ -21,10 +21,11 @@ USUAL_SECONDS, SECONDS = 30, (5, 3600)
 
 
 def _can_open(game: Game) -> bool:
-    """Never on a bronc, whose price would give away its Strength, and never a second time."""
+    """Never on a bronc, whose price would give away its Strength, and never once it has closed for the start."""
     session = GameSession(game)
     played = session.open.begun or session.outcome.before is not None or game.undos
-    return game.system in RACING_SYSTEMS and not (game.betting or game.over or played or session.short)
+    opened = game.betting and not game.betting.get("turned_off")
+    return game.system in RACING_SYSTEMS and not (opened or game.over or played or session.short)
 
 
 def _open(game: Game, room: Room) -> None:
@@ -89,6 +90,7 @@ def switch(*, room_id: str, actor: Actor, on: bool, seconds: int | None = None) 
             game.betting = game.betting | {"seconds": room.betting_seconds}
         elif game.bets_open:
             session.close_betting()
+            game.betting = game.betting | {"turned_off": True}
             settling.refund(game, "The host turned betting off.")
             session.restart_clock()
 

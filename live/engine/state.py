@@ -119,5 +119,7 @@ class Betting(BaseModel):
     prices: dict[str, list[int | None]] | None = None
     """In hundredths, for each kind of bet and each post. None until they have been worked out."""
     exact: bool = False
+    turned_off: bool = False
+    """By the host, who may open it again before the start."""
     biggest_win: tuple[str, int] | None = None
     """Who gained most on the race, and how much."""

@@ -75,6 +75,9 @@ class Player(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     racing = models.BooleanField(default=False, help_text="Each new race of the room has a runner for them.")
     look = models.JSONField(default=dict, help_text="Their mount and colours.")
+    next_stats = models.JSONField(
+        default=dict, help_text="By system: what their next runner in it starts with."
+    )
     removed = models.BooleanField(default=False)
 
     class Meta:

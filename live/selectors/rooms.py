@@ -89,7 +89,17 @@ class Evening(NamedTuple):
 
 
 def evening(room_id: str) -> Evening:
-    columns = ("id", "title", "system", "status", "void_reason", "entries", "created_at", "amended_positions")
+    columns = (
+        "id",
+        "club_id",
+        "title",
+        "system",
+        "status",
+        "void_reason",
+        "entries",
+        "created_at",
+        "amended_positions",
+    )
     endings = ("outcome__standing__positions", "outcome__standing__outcome")
     latest: list[Any] = list(games_of(room_id).values(*columns, *endings)[: GAMES_KEPT + 1])
     rows = sorted(latest[:GAMES_KEPT], key=lambda row: row["created_at"])
@@ -128,12 +138,14 @@ def evening(room_id: str) -> Evening:
 
 
 def _riders(games: Sequence[Mapping[str, Any]]) -> Mapping[str, list[tuple[str, str]]]:
-    """For each game, in post order: who it was, and their name. That is the player, or else the seat."""
+    """For each game, in post order: who it was, and their name. That is the player, the club's horse, or else the seat."""
     rows, riders = {game["id"]: game for game in games}, defaultdict(list)
     seats = Seat.objects.filter(game__in=rows).values_list("game", "post", "key", "player", "player__name")
     for game_id, post, key, player_id, name in seats:
         typed = rows[game_id]["entries"][post - 1][systems.get(rows[game_id]["system"]).player_name]
-        riders[game_id].append((f"player {player_id}", name) if player_id else (key, typed))
+        # A club's seat is "horse-stable", so that a transfer ends the old owner's link. The points stay with the horse.
+        runner = key.partition("-")[0] if rows[game_id]["club_id"] else key
+        riders[game_id].append((f"player {player_id}", name) if player_id else (runner, typed))
     return riders
 
 

@@ -143,7 +143,7 @@ def rename(*, room_id: str, actor: Actor, player_id: int, name: str) -> Player:
 def remove(*, room_id: str, actor: Actor, player_id: int) -> None:
     """A host may remove anyone. A player may only stop racing, so their points and their losses stay theirs.
 
-    A runner that has started runs on.
+    A removed player's runner that has started runs on, in the host's hands.
     """
     own, hosting = (
         access.player_of(room_id, actor),
@@ -152,10 +152,16 @@ def remove(*, room_id: str, actor: Actor, player_id: int) -> None:
     if not ((themselves := bool(own and own.pk == player_id)) or hosting):
         raise PermissionDenied("Only the host can remove another player.")
     with _held(room_id, player_id) as (player, session):
+        game = session and session.game
+        if themselves and not hosting and game and not (game.over or field_is_open(game)):
+            raise Refused("Your runner is in this game to the end. You can sit out once it is over.")
         player.removed, player.racing = not themselves, False
+        if session and game and not session.system.rider_leads:
+            field = starters(game)
+            player.next_stats.setdefault(
+                game.system, next(entry for entry, seat in field if seat.player == player)
+            )
+            if field_is_open(game) or game.bets_open:
+                games.set_field(session, [one for one in field if one.seat.player != player])
+                game.fresh_from = game.version  # The posts have moved.
         player.save()
-        if not session or session.system.rider_leads:
-            return
-        if field_is_open(game := session.game) or (hosting and game.bets_open):
-            games.set_field(session, [one for one in starters(game) if one.seat.player != player])
-            game.fresh_from = game.version  # The posts have moved.

@@ -21,7 +21,7 @@ def _named(names: tuple[str, ...]) -> list[tuple[str, str]]:
 
 
 class RunnerForm(forms.Form):
-    """Only the name is needed. It asks for stats while a race that reads them is at the gate."""
+    """Only the name is needed. It asks for stats if the race that is on reads them."""
 
     name = forms.CharField(
         label="Your name, or your horse’s",

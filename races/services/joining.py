@@ -5,12 +5,12 @@ from typing import Any
 
 from clubs.access import Actor
 from dice.errors import Refused
-from dice.rules import name_key
+from dice.rules import Stored, name_key
 from live import access
 from live.engine import events
 from live.engine.changes import changing
 from live.engine.session import GameSession
-from live.models import Game, Player, Seat
+from live.models import Game, Player, Room, Seat
 from live.selectors.rooms import Starter, games_of, racers, starters
 from live.services import games, players
 from races import stat_limits
@@ -57,16 +57,25 @@ def enter(
             raise Refused(f"The race is full: it takes {MOST_RUNNERS} runners. You can still watch.")
         player.racing, player.look = True, dict(look)
         player.save()
+        if (rules := RACING_SYSTEMS.get(game.system)) and stats:
+            player.next_stats[rules.key] = stat_limits.rolled(rules, room, player, stats)
+            stat_limits.check(rules, room, player.next_stats[rules.key])
         if system:
-            figures = stat_limits.rolled(system, room, player, stats)
-            stat_limits.check(system, room, figures)
+            figures = stat_limits.rolled(system, room, player) | _take_next_stats(system, room, player)
             own = next((one for one in field if one.seat.player == player), None)
             if not own:
                 field.append(own := Starter({}, Seat(player=player)))
             own.seat.look = player.look
             changed = Starter(own.entry | figures | {"name": player.name}, own.seat)
             games.set_field(session, [changed if one is own else one for one in field])
+        player.save()
     return player
+
+
+def _take_next_stats(system: AnyRacingSystem, room: Room, player: Player) -> Stored:
+    """Any that were waiting for a runner, within the limits as they now are. The caller saves the player."""
+    kept = player.next_stats.pop(system.key, None)
+    return stat_limits.fitted(system, room, {key: kept[key] for key in system.player_stats}) if kept else {}
 
 
 def seat_players(created: events.Created) -> None:
@@ -92,7 +101,11 @@ def _seat(session: GameSession, system: AnyRacingSystem, racing: list[Player]) -
     for entry, seat in field:
         if seat.player in racing:
             seat.look = seat.player.look
-            kept.append(Starter(stat_limits.fitted(system, room, entry) | {"name": seat.player.name}, seat))
+            if waiting := _take_next_stats(system, room, seat.player):
+                seat.player.save(update_fields=["next_stats"])
+            kept.append(
+                Starter(stat_limits.fitted(system, room, entry | waiting) | {"name": seat.player.name}, seat)
+            )
         elif not seat.player and name_key(entry["name"]) not in taken:
             kept.append(Starter(entry, seat))
     kept = kept[:MOST_RUNNERS]

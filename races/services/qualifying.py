@@ -50,7 +50,8 @@ def _send_through(
         .order_by("race__finished_at")
         .last()
     )
-    entry = Entry(race=race, horse=horse, rider=last.rider if last else None)
+    ridden = last and (RACING_SYSTEMS[race.system].rider_figures or last.race.system == race.system)
+    entry = Entry(race=race, horse=horse, rider=last.rider if last and ridden else None)
     if race.entries.filter(rider=entry.rider, scratched=False).exists() or not entry.rider:
         entry.rider = fields.fit_rider(race, horse)
     entry.approved = _accepted_before(entry, sources)

@@ -18,8 +18,8 @@ from races.systems.course_fields import TrackField
 type PublicRace = PublicGame[Options, Mount, Order]
 
 OUTCOMES = {
-    "is slow away": "starts slowly",
-    "gets away": "starts well",
+    "is slow away": "makes a slow start",
+    "gets away": "makes a clean start",
     "unchallenged": "has nobody behind",
     "holds off": "holds off {rival}",
     "is passed": "is passed by {rival}",
@@ -70,7 +70,7 @@ def _awaited_line(view: PublicRace) -> str:
         return ""
     prompt = view.awaiting[0]
     words = {"fatigue": "is tiring: slow, or push?", "advantage": "sees an advantage: which horse to go for?"}
-    return f"{view.setup.name(prompt.post)} {words.get(prompt.purpose, 'is to throw.')}"
+    return f"{view.setup.name(prompt.post)} {words.get(prompt.purpose, 'is to roll.')}"
 
 
 def _turn_row(race: Race, turn: Turn) -> dict[str, str]:
@@ -178,10 +178,14 @@ class HazardRace(RacingSystem[Options, Mount, Order]):
         if prompt.purpose == "fatigue":
             chaser, holds, free = _push(race, now, post)
             then = (
-                "which would take it out of the race" if free == 1 else f"with {counted(free, 'slot')} free"
+                "which would take it out of the race"
+                if free == 1
+                else f"one of the {free} that would put it out"
             )
             if free > 1 and race.options.spooking:
-                then += f", and then a {per_cent(1 - save_chance(horse.rider_control, 0))} chance of a throw"
+                then += (
+                    f", and then a {per_cent(1 - save_chance(horse.rider_control, 0))} chance of being thrown"
+                )
             return Question(
                 "the horse is tiring.",
                 {

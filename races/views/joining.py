@@ -25,12 +25,12 @@ def runner_form(
     """For `races/joining.html`."""
     own = next((entry for entry, seat in starters(game) if seat.player == player), None) if player else None
     initial = (
-        {**(own or {}), **player.look, "name": player.name}
+        {**(own or {}), **player.next_stats.get(game.system, {}), **player.look, "name": player.name}
         if player
         else {"code": code_typed_for(request, room)}
     )
     return {
-        "form": RunnerForm(room, joining.at_the_gate(game), initial=initial, **kwargs),
+        "form": RunnerForm(room, RACING_SYSTEMS.get(game.system), initial=initial, **kwargs),
         "unclaimed": {} if own or (game.betting and not game.over) else unclaimed(game),
     }
 

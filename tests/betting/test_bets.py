@@ -160,6 +160,8 @@ def test_a_change_of_field_refunds_and_sets_new_prices():
     bet(race, wren)
     opening.switch(room_id=race.game.room_id, actor=race.actor, on=False)
     assert (balance(race, wren), race.state["betting"]) == (1000, "closed")
+    opening.switch(room_id=race.game.room_id, actor=race.actor, on=True)
+    assert bet(race, wren).stake == 1000 - balance(race, wren)
 
 
 def test_the_poor_are_made_up_when_the_next_race_opens_and_gain_no_rank():

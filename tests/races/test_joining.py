@@ -368,3 +368,35 @@ def test_a_newcomer_who_goes_back_for_another_race_has_one_horse_and_keeps_their
         assert client.post(f"{card.follow_url}horse/", form | {"race": race.pk}).status_code == 302
     horse = Horse.objects.get()
     assert [str(entry.rider) for entry in horse.entries.order_by("pk")] == ["None", "Jo"]
+
+
+def stats_of(night, name):
+    entry = next(entry for entry in night.on.game.entries if entry["name"] == name)
+    return {key: entry[key] for key in HAZARD}
+
+
+@pytest.mark.parametrize("races_missed", [0, 1])
+def test_a_player_who_sits_out_comes_back_with_their_stats(races_missed):
+    night = Evening("hazard", names="Oak, Yew")
+    ash = night.join("Ash", **HAZARD)
+    night.press(f"players/{night.player('Ash').pk}/remove/", ash)
+    assert night.names == ["Oak", "Yew"]
+    for _ in range(races_missed):
+        night.on.do(play.abandon)
+    night.try_joining(ash, name="Ash")
+    for _ in range(races_missed):
+        night.press("next/", system="hazard")
+    assert stats_of(night, "Ash") == HAZARD
+
+
+def test_stats_that_come_after_the_start_are_for_the_next_race_and_nobody_sits_out_of_this_one():
+    night = Evening("hazard", names="Oak, Yew")
+    ash, race = night.join("Ash", **HAZARD), night.on.advance()
+    assert night.press(f"players/{night.player('Ash').pk}/remove/", ash).status_code == 422
+    assert night.try_joining(ash, name="Ash", **HAZARD | {"body": 9}).status_code == 302
+    night.join("Late", **HAZARD)
+    assert (rides(night, ash), stats_of(night, "Ash")) == (["Ash"], HAZARD)
+    race.do(play.abandon)
+    night.press("next/", system="hazard")
+    assert (stats_of(night, "Ash")["body"], stats_of(night, "Late")) == (9, HAZARD)
+    assert not night.player("Ash").next_stats

@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 from clubs.access import Actor
 from clubs.services import accounts
 from dice.errors import Refused
+from live.selectors.rooms import evening
 from live.services import play
 from races.rules.championship import balanced, stablemates_apart
 from races.services import entries, programme, qualifying, running
 from races.services.heats import add_heats
+from stables.bookkeeping.identity import move
 from tests.support.championships import amend, champions, championship, feed, field, take_back
 from tests.support.clubs import Guild, client_of, fresh
 
@@ -194,6 +196,17 @@ def test_a_qualifier_with_no_rider_or_new_stats_holds_the_final_up_and_is_never_
         guild.start(final)
     entries.accept(actor=Actor(guild.host), race=final, seen={entry.pk: fresh(entry).fingerprint})
     assert len(guild.start(final).game.entries) == 2
+
+
+def test_a_horse_that_changes_hands_in_the_evening_has_one_score(guild):
+    card, (sold, other) = guild.card(), guild.horses(2)
+    guild.finish(guild.race([sold, other], card=card))
+    move(fresh(sold), guild.rival_stable)
+    guild.finish(guild.race([fresh(sold), other], card=card))
+    assert [(score.name, score.points) for score in evening(card.room_id).scores] == [
+        (sold.name, "20"),
+        (other.name, "12"),
+    ]
 
 
 def test_heats_are_dealt_to_and_fro():

@@ -29,6 +29,8 @@ export function restButtons() {
 }
 
 addEventListener("click", (event) => {
+  // The second half of a double tap may come down on a link or a fold that the first has uncovered.
+  if (event.detail > 1 && Date.now() < until && event.target.closest("a, summary")) event.preventDefault();
   if (!(event instanceof MouseEvent && acts(event.target.closest("button")))) return;
   if (Date.now() < until) {
     event.preventDefault();
