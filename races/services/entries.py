@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from clubs.access import OPERATOR, Actor, lock, require, role_of
 from clubs.models import Role
@@ -63,6 +64,12 @@ def enter(*, actor: Actor, race: Race, horse: Horse, rider: Rider | None = None)
     return entry
 
 
+def _in_its_heats(race: Race) -> QuerySet[Entry]:
+    """If the race is a heat, the entries in all the heats of its final."""
+    entries = Entry.objects.filter(race__feeds__heats=race, scratched=False).exclude(race__heat="")
+    return entries if race.heat else entries.none()
+
+
 def _require_place(race: Race, entry: Entry, horse: Horse, *, hosting: bool) -> None:
     if not (hosting or race.card.entries_open):
         raise Refused("Entries for this race night are closed.")
@@ -70,8 +77,7 @@ def _require_place(race: Race, entry: Entry, horse: Horse, *, hosting: bool) -> 
         raise Refused(cause)
     if entry.pk and not (entry.scratched and hosting):
         raise Refused(f"{horse} {'was removed from' if entry.scratched else 'is already entered in'} {race}.")
-    elsewhere = horse.entries.filter(race__feeds__heats=race, scratched=False).exclude(race__heat="")
-    if race.heat and (other := elsewhere.first()):
+    if other := _in_its_heats(race).filter(horse=horse).first():
         raise Refused(f"{horse} is in {other.race}, and a horse runs in one heat.")
     # An owner's entry holds a stall while it awaits the host, so of two who want the last, one is told at once.
     stalls = RACING_SYSTEMS[race.system].field_size(race.options)[1]
@@ -181,6 +187,7 @@ def fill(*, actor: Actor, race: Race) -> None:
     horses = list(
         house.horses.exclude(entries__race=race)
         .exclude(pk__in=busy)
+        .exclude(pk__in=_in_its_heats(race).values("horse"))
         .exclude(injuries__healed_at=None, injuries__isnull=False)[:100]
     )
     riders = list(house.riders.filter(retired=False).exclude(entries__race=race)[:40])
