@@ -46,7 +46,7 @@ def versions_of(watched: str, *, is_room: bool) -> Versions | None:
 def parts_of(room_id: str, browsers: Collection[str]) -> Mapping[str, Part]:
     """By the value of each one's cookie. One that is left out has none."""
     cookies = {browser_hash(Actor(browser=browser)): browser for browser in browsers}
-    guest = Exists(Player.objects.filter(token=OuterRef("token"), racing=False))
+    guest = Exists(Player.objects.filter(token=OuterRef("token"), racing=False, look={}))
     parts: dict[str, Part] = {}
     for hashed, is_guest in HeldToken.objects.filter(room=room_id, browser__in=cookies).values_list(
         "browser", guest

@@ -32,6 +32,7 @@ def enter(
     name: str,
     look: Mapping[str, str],
     stats: Mapping[str, Any],
+    stats_for: AnyRacingSystem | None,
     code: str = "",
 ) -> Player:
     """Join with a runner, or change one's own. Stats left out are rolled. Once a race is off, it is for the next."""
@@ -57,12 +58,13 @@ def enter(
             raise Refused(f"The race is full: it takes {MOST_RUNNERS} runners. You can still watch.")
         player.racing, player.look = True, dict(look)
         player.save()
-        if (rules := RACING_SYSTEMS.get(game.system)) and stats:
-            player.next_stats[rules.key] = stat_limits.rolled(rules, room, player, stats)
-            stat_limits.check(rules, room, player.next_stats[rules.key])
+        if stats_for and stats:
+            player.next_stats[stats_for.key] = typed = stat_limits.rolled(stats_for, room, player, stats)
+            stat_limits.check(stats_for, room, typed)
         if system:
-            figures = stat_limits.rolled(system, room, player) | _take_next_stats(system, room, player)
             own = next((one for one in field if one.seat.player == player), None)
+            figures = stat_limits.rolled(system, room, player) if stats_for is system or not own else {}
+            figures |= _take_next_stats(system, room, player)
             if not own:
                 field.append(own := Starter({}, Seat(player=player)))
             own.seat.look = player.look

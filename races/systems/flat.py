@@ -190,7 +190,7 @@ class Flat(RacingSystem[Options, Rider, Scores]):
             return "A run-off: the best pace wins the race."
         if prompt.purpose.startswith("pace"):
             prize = (
-                "The better one gains a furlong"
+                "The faster runner gains a furlong"
                 if len(race.entries) == 2
                 else _points_told(race.options.points)
             )

@@ -29,8 +29,11 @@ def runner_form(
         if player
         else {"code": code_typed_for(request, room)}
     )
+    system = RACING_SYSTEMS.get(
+        request.POST.get("stats_for", game.system)
+    )  # The room may have moved on since.
     return {
-        "form": RunnerForm(room, RACING_SYSTEMS.get(game.system), initial=initial, **kwargs),
+        "form": RunnerForm(room, system, initial=initial, **kwargs),
         "unclaimed": {} if own or (game.betting and not game.over) else unclaimed(game),
     }
 
@@ -50,7 +53,9 @@ def join(request: HttpRequest, room_id: str) -> HttpResponse:
                 if seat_key:
                     players.claim(seat_key=seat_key, **joiner)
                 else:
-                    joining.enter(name=typed["name"], look=form.look, stats=form.stats, **joiner)
+                    joining.enter(
+                        name=typed["name"], look=form.look, stats=form.stats, stats_for=form.system, **joiner
+                    )
         except Refused as refusal:
             add_refusal(form, refusal)
         else:

@@ -214,3 +214,17 @@ def test_a_newcomer_enters_on_one_screen_and_a_member_in_two_taps(visitor, serve
     press_go(host)
     phone.get_by_role("button", name="Roll d10").click()
     expect(screen.locator("#board kbd")).to_have_count(1)
+
+
+def test_a_player_who_sits_out_is_told_so_and_comes_back_as_they_were(visitor, look):
+    host = open_room(visitor)
+    phone = visitor(host.url, phone=True)
+    phone.get_by_label("Dragon").check()
+    join(phone, "Nia")
+    phone.on("dialog", lambda dialog: dialog.accept())
+    phone.get_by_role("button", name="Sit out").click()
+    expect(phone.locator("#joining")).to_contain_text("Nia, you are sitting out")
+    expect(host.locator(".lane")).to_have_count(0)
+    look(phone, "room-sitting-out")
+    phone.get_by_role("button", name="Join", exact=True).click()
+    expect(host.locator(".lane .as-dragon")).to_have_text("Nia")

@@ -400,3 +400,16 @@ def test_stats_that_come_after_the_start_are_for_the_next_race_and_nobody_sits_o
     night.press("next/", system="hazard")
     assert (stats_of(night, "Ash")["body"], stats_of(night, "Late")) == (9, HAZARD)
     assert not night.player("Ash").next_stats
+
+
+def test_stats_typed_while_the_host_changes_the_game_wait_for_their_own_rules():
+    night = Evening("hazard", names="Oak, Yew")
+    ash = night.join("Ash", **HAZARD)
+    night.on.do(play.abandon)
+    night.press("next/", system="flat")
+    night.try_joining(ash, name="Ash", str=25)
+    night.try_joining(ash, name="Ash", stats_for="hazard", **HAZARD | {"body": 9})
+    assert next(entry["str"] for entry in night.on.game.entries if entry["name"] == "Ash") == 25
+    night.on.do(play.abandon)
+    night.press("next/", system="hazard")
+    assert stats_of(night, "Ash")["body"] == 9

@@ -261,9 +261,6 @@ def test_the_heats_of_a_copied_race_night_take_each_horse_once(guild):
     entries.enter(actor=Actor(guild.owner), race=one, horse=horses[0])
     with pytest.raises(Refused, match="a horse runs in one heat"):
         entries.enter(actor=Actor(guild.owner), race=two, horse=horses[0])
-    for heat in (one, two):
-        entries.fill(actor=Actor(guild.host), race=heat)
-    assert len(field(one) | field(two)) == 4
 
 
 def test_rivals_fill_every_heat_of_a_copied_race_night(guild):
