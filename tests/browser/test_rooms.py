@@ -221,7 +221,6 @@ def test_a_player_who_sits_out_is_told_so_and_comes_back_as_they_were(visitor, l
     phone = visitor(host.url, phone=True)
     phone.get_by_label("Dragon").check()
     join(phone, "Nia")
-    phone.on("dialog", lambda dialog: dialog.accept())
     phone.get_by_role("button", name="Sit out").click()
     expect(phone.locator("#joining")).to_contain_text("Nia, you are sitting out")
     expect(host.locator(".lane")).to_have_count(0)
