@@ -271,3 +271,5 @@ def _settle_horse(
         plan.sheet.note(number, "bonus", f"{horse.name} has raced here, so its bonus stays {was['bonus']:+}")
     else:
         values["opening_bonus" if plan.stables.hosting else "asked_bonus"] = bonus
+        if (held := bonuses.held(bonus, plan.club)) < bonus:
+            plan.sheet.note(number, "bonus", f"{horse.name} will race on {held:+}, the club’s highest bonus")

@@ -49,6 +49,8 @@ def revert_changes(batch: Batch, within: QuerySet[Stable] | None) -> None:
                         edited = {"batch_id"} & after.keys() - unchanged
                         if edited or _has_been_used(row):
                             held |= edited | (unchanged & {"ancestor", "stable_id"})
+                    if "opening_bonus" in unchanged and row.entries.exclude(stable=None).exists():
+                        held |= unchanged & {"opening_bonus", "opening_season_id"}  # It has raced on it.
                     back = {
                         name: before[name] for name in unchanged - held if _can_be(row, name, before[name])
                     }
@@ -176,7 +178,9 @@ def kept(batch: Batch) -> list[str]:
         changes = {pk: after for pk, _, after in batch.changes.get(model.kind, [])[:LISTED]}
         for row in model.objects.filter(pk__in=changes):
             fields = ", ".join(
-                name.removesuffix("_id").replace("_", " ") for name in changes[row.pk] if name != "batch_id"
+                name.removesuffix("_id").replace("_", " ")
+                for name in changes[row.pk]
+                if name not in ("batch_id", "opening_season_id")
             )
             lines.append(f"The changes to {row} ({fields}), which a later import or use relies on")
     return lines

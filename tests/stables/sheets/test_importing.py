@@ -290,3 +290,20 @@ def test_undo_puts_back_only_what_still_can_be(guild):
     ash = fresh(ash)
     assert (ash.coat, ash.sex, ash.sire.name, ash.dam.name) == ("black", "", "New Sire", "New Dam")
     assert fresh(sold).coat == "grey"
+
+
+@pytest.mark.parametrize("finished", [True, False])
+def test_undo_keeps_an_opening_bonus_that_the_horse_has_raced_on(guild, finished):
+    field, idle = guild.horses(5), guild.horse("Idle")
+    batch = bring(guild, "horses", f"name,bonus\n{field[0].name},4\nIdle,3", by=guild.steward)
+    race = guild.race(field)
+    (guild.finish if finished else guild.start)(race)
+    importing.undo(actor=Actor(guild.steward), batch=batch)
+    assert (fresh(field[0]).opening_bonus, fresh(idle).bonus) == (4, 0)
+    assert batch.undone["kept"] == [
+        f"The changes to {field[0]} (opening bonus), which a later import or use relies on"
+    ]
+    importing.finish_undoing(actor=Actor(guild.steward), batch=batch)
+    if not finished:
+        guild.finish(race)
+    assert list(field[0].results.values_list("bonus_before", "bonus_after")) == [(4, 6)]
