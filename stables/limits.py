@@ -10,3 +10,7 @@ STANDARD_FLOOR = -3
 
 def floor_in(house_rules: Mapping[str, Any]) -> int:
     return int(house_rules.get("bonus_floor", STANDARD_FLOOR))
+
+
+def within(bonus: int, floor: int, ceiling: int | None) -> int:
+    return max(bonus if ceiling is None else min(bonus, ceiling), floor)

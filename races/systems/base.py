@@ -20,6 +20,7 @@ from races.rules.race_day import bonus_change
 from races.systems import board, differences, picture
 from races.systems.board import Lane, Stretch
 from races.systems.podium import Step, steps
+from stables.limits import within
 from stables.looks import look_for
 
 
@@ -130,9 +131,10 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
     def house_rules(self, race: Race) -> list[str]:
         """All the ways in which a club's race differs from the game as written."""
         moves_bonus = self.has_bonus and (race.counted or not race.game_id)
+        ceiling = race.bonus_ceiling if race.game_id else race.club.bonus_ceiling
         return [
             *self.differences(self.rules.options.model_validate(race.options)),
-            *(differences.of_bonus(race.rewards) if moves_bonus else ()),
+            *(differences.of_bonus(race.rewards, ceiling) if moves_bonus else ()),
             *(differences.of_purse(race.rewards) if race.purse else ()),
         ]
 
@@ -159,13 +161,20 @@ class RacingSystem[Options: StrictModel, Entrant: Entry, State: RaceStanding](
             return []
         race, by_the_dice = _on_card(view.id, view.club_id), view.shown.positions
         positions = Amendment.objects.positions(view.id, by_the_dice) if race else by_the_dice
-        return steps(view, positions, self.prizes(race, positions))
+        return steps(view, positions, self.prizes(race, positions, view.setup.entries))
 
-    def prizes(self, race: Race | None, positions: Sequence[int | None]) -> list[str]:
+    def prizes(
+        self, race: Race | None, positions: Sequence[int | None], field: Sequence[Entrant]
+    ) -> list[str]:
         """What each post won: its share of a purse and its bonus, or else its points for the evening."""
-        nothing = [0] * len(positions)
-        purse = self.earnings(race, positions) if race else nothing
-        bonuses = self.bonus_changes(race, positions) if race else nothing
+        purse = bonuses = [0] * len(positions)
+        if race:
+            purse, limits = self.earnings(race, positions), (race.rewards.bonus_floor, race.bonus_ceiling)
+            ran_on = [getattr(entry, "bonus", 0) for entry in field]
+            bonuses = [
+                within(before + (change or 0), *limits) - before if change else 0
+                for before, change in zip(ran_on, self.bonus_changes(race, positions), strict=True)
+            ]
         return [
             ", ".join(filter(None, [f"wins {paid:,}" if paid else "", f"bonus {bonus:+}" if bonus else ""]))
             or f"{points_shown(points_for(position, positions.count(position)))} evening points"

@@ -19,11 +19,12 @@ def instead(words: str, own: object, standard: object) -> list[str]:
     return [] if own == standard else [f"{words.format(own)} instead of {standard}"]
 
 
-def of_bonus(rewards: Rewards) -> list[str]:
+def of_bonus(rewards: Rewards, ceiling: int | None) -> list[str]:
     standard = Rewards()
     return [
         *instead("bonus changes of {}", signed(rewards.bonus_changes), signed(standard.bonus_changes)),
         *instead("a lowest bonus of {}", with_minus(rewards.bonus_floor), with_minus(standard.bonus_floor)),
+        *([] if ceiling is None else [f"a highest bonus of {signed([ceiling])}"]),
     ]
 
 

@@ -7,17 +7,13 @@ from itertools import batched
 from django.db.models import Q
 
 from clubs.models import Club
-from stables.limits import floor_in
+from stables.limits import floor_in, within
 from stables.models import Horse, Result
-
-
-def _within(bonus: int, floor: int, ceiling: int | None) -> int:
-    return max(bonus if ceiling is None else min(bonus, ceiling), floor)
 
 
 def held(bonus: int, club: Club) -> int:
     """Within the club's floor and ceiling as they are now."""
-    return _within(bonus, floor_in(club.house_rules), club.bonus_ceiling)
+    return within(bonus, floor_in(club.house_rules), club.bonus_ceiling)
 
 
 def follow_limits(club: Club, *, old_floor: int, old_ceiling: int | None) -> None:
@@ -57,8 +53,8 @@ def recompute(club: Club, horse_ids: Iterable[int]) -> None:
                 step: tuple[int | None, int | None] = (None, None)
                 if not line.void_reason:
                     limits = line.bonus_floor, line.bonus_ceiling
-                    before = _within(carried(horse, bonus, season, line.season_id or 0), *limits)
-                    bonus = _within(before + (line.bonus_change or 0), *limits)
+                    before = within(carried(horse, bonus, season, line.season_id or 0), *limits)
+                    bonus = within(before + (line.bonus_change or 0), *limits)
                     season, step = max(season or 0, line.season_id or 0), (before, bonus)
                 if step != (line.bonus_before, line.bonus_after):
                     line.bonus_before, line.bonus_after = step
