@@ -150,6 +150,12 @@ def awaiting_host(card: Card) -> list[Entry]:
     return [entry for entry in rows if entry.status != "accepted"]
 
 
+def asking_for_a_bonus(card: Card) -> QuerySet[Horse]:
+    """The first few of the runners still to run whose opening bonus awaits a host."""
+    waiting = Entry.objects.filter(race__card=card, race__game=None, scratched=False)
+    return card.club.horses.filter(asked_bonus__isnull=False, pk__in=waiting.values("horse"))[:10]
+
+
 def entered_by(user: User) -> QuerySet[Entry]:
     """The entries of a user's horses in races that are still to run, and those that a race has lately left out."""
     races_of_late = Race.objects.filter(card__in=_recent(Q(club__memberships__user=user)).values("pk"))

@@ -15,7 +15,7 @@ from clubs.pages import ClubRequest, club_page, form_page, page_of, sent
 from races.forms.cards import CardForm, seen_entries
 from races.selectors import cards as selectors
 from races.selectors import fields
-from races.selectors.cards import awaiting_host, short_fields, with_winners
+from races.selectors.cards import asking_for_a_bonus, awaiting_host, short_fields, with_winners
 from races.services import automatic_cards, entries, programme
 from races.systems import RACING_SYSTEMS
 
@@ -43,6 +43,7 @@ def card(request: ClubRequest, pk: int) -> HttpResponse:
         "systems": [system for key, system in RACING_SYSTEMS.items() if request.club.plays(key)],
         "link": link_to(request, shown.follow_url),
         "short": short_fields(race for race, _ in races) if hosting else [],
+        "asking": asking_for_a_bonus(shown) if hosting else [],
         "pending": [
             (
                 entry,

@@ -157,3 +157,25 @@ def test_a_sheets_bonus_may_be_as_low_as_the_clubs_floor(guild):
     rule(guild, bonus_floor=-8)
     bring(guild, "horses", sheet, by=guild.steward)
     assert Horse.objects.get(name="Ash").bonus == -8
+
+
+def test_the_podium_gives_a_bonus_only_as_far_as_the_ceiling_lets_it_rise(guild):
+    rule(guild, bonus_ceiling=3)
+    horses = guild.horses(5)
+    guild.run(horses)
+    race = guild.run(horses, purse=1000)
+    page = client_of(None).get(race.game.get_absolute_url()).text
+    assert "wins 600, bonus +1" in page
+    assert "a highest bonus of +3" in page
+    page = client_of(None).get(guild.run(horses, purse=1000).game.get_absolute_url()).text
+    assert "wins 600<" in page
+
+
+def test_a_race_nights_host_is_told_of_a_runners_bonus_that_awaits_approval(guild):
+    asking = guild.horse("Asking", opening_bonus=3)
+    guild.horse("At Home", opening_bonus=2)
+    address = guild.race([asking, guild.horse("Other")]).card.get_absolute_url()
+    page = client_of(guild.steward).get(address).text
+    assert "asks for an opening bonus of +3" in page
+    assert "At Home" not in page
+    assert "asks for" not in client_of(guild.owner).get(address).text
