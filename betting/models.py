@@ -86,7 +86,7 @@ class Line(models.Model):
         LOST = "lost", "Bet lost"
         REFUND = "refund", "Stake refunded"
         UNSETTLED = "unsettled", "Settlement taken back"
-        TOP_UP = "top-up", "Made up to the least balance"
+        TOP_UP = "top-up", "Topped up, so that you can still bet"
         GRANT = "grant", "Granted by a steward"
         RESET = "reset", "Reset by a steward"
 

@@ -154,7 +154,7 @@ class Migration(migrations.Migration):
                             ("lost", "Bet lost"),
                             ("refund", "Stake refunded"),
                             ("unsettled", "Settlement taken back"),
-                            ("top-up", "Made up to the least balance"),
+                            ("top-up", "Topped up, so that you can still bet"),
                             ("grant", "Granted by a steward"),
                             ("reset", "Reset by a steward"),
                         ],

@@ -227,3 +227,17 @@ def test_a_player_who_sits_out_is_told_so_and_comes_back_as_they_were(visitor, l
     look(phone, "room-sitting-out")
     phone.get_by_role("button", name="Join", exact=True).click()
     expect(host.locator(".lane .as-dragon")).to_have_text("Nia")
+
+
+def test_the_form_for_joining_folds_at_the_start_unless_someone_is_filling_it_in(visitor):
+    host = open_room(visitor)
+    players = [visitor(host.url, phone=True) for _ in range(2)]
+    for player, name in zip(players, ("Nia", "Oak"), strict=True):
+        join(player, name)
+    watcher, latecomer = (visitor(host.url, phone=True) for _ in range(2))
+    latecomer.get_by_label("Your name, or your horse’s").fill("Pip")
+    expect(watcher.locator("#joining")).to_have_attribute("open", "")
+    press_go(host)
+    expect(watcher.locator("#joining")).not_to_have_attribute("open", "")
+    expect(latecomer.locator("#status")).not_to_have_attribute("data-status", "gate")
+    expect(latecomer.get_by_label("Your name, or your horse’s")).to_be_visible()

@@ -17,9 +17,10 @@ const pageAddress = game.dataset.address + (game.dataset.mode ?? "");
 const own = document.getElementById("own");
 const byId = (id) => document.getElementById(id);
 const isOver = () => ["finished", "abandoned"].includes(gameState().status);
+const atGate = () => gameState().status === "gate";
 
 let ahead = []; // The latest frames of a game that the page has yet to move to.
-let leaveAt = 0, wasOver = isOver(), fetching = false, wanted = false, timer;
+let leaveAt = 0, wasOver = isOver(), wasAtGate = atGate(), fetching = false, wanted = false, timer;
 
 function frameOf(source, ids) {
   const frame = document.createElement("div");
@@ -86,6 +87,13 @@ function refresh(delay = 0) {
   timer = setTimeout(fetchPage, Math.max(delay, 0));
 }
 
+/** Old notices go, and the form for joining folds unless someone is filling it in. */
+function clearForTheGame() {
+  for (const notice of document.querySelectorAll("[data-message]")) notice.remove();
+  const joining = byId("joining"), name = joining?.querySelector("[name=name]");
+  if (name && name.value === name.defaultValue && !joining.matches(":focus-within")) joining.open = false;
+}
+
 function checkStage() {
   if (gameState().stage !== byId("stage").dataset.key) refresh();
 }
@@ -109,7 +117,9 @@ if (follows && "controller" in game.dataset) history.replaceState(null, "", page
 document.addEventListener("fresh:status", () => {
   // A host goes on at once. Everyone else sees the finish first.
   if (isOver() && !wasOver && !byId("room-tools")) leaveAt = Date.now() + TIME_FOR_FINISH;
+  if (wasAtGate && !atGate()) clearForTheGame();
   wasOver = isOver();
+  wasAtGate = atGate();
   checkStage();
 });
 
