@@ -153,7 +153,7 @@ def awaiting_host(card: Card) -> list[Entry]:
 def asking_for_a_bonus(card: Card) -> QuerySet[Horse]:
     """The first few of the runners still to run whose opening bonus awaits a host."""
     waiting = Entry.objects.filter(race__card=card, race__game=None, scratched=False)
-    return card.club.horses.filter(asked_bonus__isnull=False, pk__in=waiting.values("horse"))[:10]
+    return card.club.horse_set.filter(asked_bonus__isnull=False, pk__in=waiting.values("horse"))[:10]
 
 
 def entered_by(user: User) -> QuerySet[Entry]:
