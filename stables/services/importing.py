@@ -245,11 +245,15 @@ def approve(*, actor: Actor, batch: Batch) -> None:
                 raise Refused("That import is not waiting for approval.")
 
 
-def undo(*, actor: Actor, batch: Batch) -> None:
-    """Take a batch out of the records in one step, or throw a draft away. `batch.undone` then says what went."""
+def throw_away(*, actor: Actor, batch: Batch) -> None:
     require_author(actor, batch)
-    if Batch.objects.filter(pk=batch.pk, state=State.DRAFT).delete()[0]:
-        return
+    if not Batch.objects.filter(pk=batch.pk, state=State.DRAFT).delete()[0]:
+        raise Refused("This sheet is no longer a preview, so nothing was thrown away. Look at it again.")
+
+
+def undo(*, actor: Actor, batch: Batch) -> None:
+    """Take a batch out of the records in one step. `batch.undone` then says what went."""
+    require_author(actor, batch)
     with transaction.atomic():
         require_no_import(lock(batch.club_id))
         batch.refresh_from_db()

@@ -104,6 +104,8 @@ def delete(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 @club_page(Role.OWNER)
 def offer(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
     horse_or_rider = records.subject_or_404(request.club, kind, pk)
+    if "cancel" in request.POST and not horse_or_rider.offered_to_id:
+        raise Refused(f"{horse_or_rider} is no longer on offer, and is in {horse_or_rider.stable}.")
     access.require_keeper(request.actor, horse_or_rider.stable)
     if "cancel" in request.POST:
         horses.offer(actor=request.actor, horse_or_rider=horse_or_rider, to=None)

@@ -156,10 +156,10 @@ def approve(request: ClubRequest, pk: int) -> HttpResponse:
 @club_page(Role.OWNER)
 def undo(request: ClubRequest, pk: int) -> HttpResponse:
     shown = _batch(request, pk)
-    (importing.finish_undoing if "finish" in request.POST else importing.undo)(
-        actor=request.actor, batch=shown
-    )
-    if shown.state == Batch.State.UNDONE:
+    if "throw_away" not in request.POST:
+        undoing = importing.finish_undoing if "finish" in request.POST else importing.undo
+        undoing(actor=request.actor, batch=shown)
         return redirect(shown)
+    importing.throw_away(actor=request.actor, batch=shown)
     messages.success(request, f"“{shown}” has been thrown away.")
     return redirect("imports", request.club.slug)

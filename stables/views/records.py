@@ -57,15 +57,17 @@ def performances(request: ClubRequest, kind: str, pk: int) -> HttpResponse:
 
 def _performances(request: ClubRequest, shown: Any) -> dict[str, Any]:
     """With the stables whose imported results the viewer may change, on the page of a horse that is theirs to."""
-    page, amendable = page_of(request, records.lines_of(shown)), set()
+    page, amendable, earlier_stables = page_of(request, records.lines_of(shown)), set(), set()
     if isinstance(shown, Horse) and request.role and not shown.ancestor:
-        concerned = {shown.stable_id, *(line.stable_id for line in page.rows)}
+        earlier_stables = set(shown.earlier_records.values_list("stable", flat=True))
+        concerned = {shown.stable_id, *earlier_stables, *(line.stable_id for line in page.rows)}
         open_to = access.stables_open_to(request.actor, shown.club_id).filter(pk__in=concerned)
         amendable = set(open_to.values_list("pk", flat=True))
         amendable = amendable if shown.stable_id in amendable else set()
     return {
         "page": page,
         "amendable": amendable,
+        "earlier_amendable": earlier_stables <= amendable,
         "earlier": records.earlier_record(shown),
         "with_bonus": isinstance(shown, Horse) and any(line.bonus_after is not None for line in page.rows),
     }

@@ -10,12 +10,14 @@ from live import access
 from races.models import Course
 from races.selectors import fields
 from races.services import automatic_cards, entries, programme, quick
+from stables.models import Batch, Horse
 from stables.services import seasons, stables
 from stables.services.horses import save_horse
 from tests.live.test_pasting import RIDER
 from tests.support.clubs import client_of, fresh
 from tests.support.forms import Page, form_at
 from tests.support.games import Hosted, named
+from tests.support.sheets import bring, confirm, draft
 
 pytestmark = pytest.mark.django_db
 
@@ -137,3 +139,29 @@ def test_a_course_is_replaced_only_after_asking(client):
     assert [keep(rounds=3), keep(rounds=3), keep(rounds=4)] == [200, 200, 428]
     assert Course.objects.get().options["rounds"] == 3
     assert (keep(rounds=4, confirmed="yes"), Course.objects.get().options["rounds"]) == (200, 4)
+
+
+def test_throwing_a_preview_away_never_undoes_its_import(guild):
+    client = client_of(guild.owner)
+    saved, unwanted = draft(guild, "horses", "name\nAsh"), draft(guild, "horses", "name\nElm")
+    assert 'name="throw_away"' in client.get(saved.get_absolute_url()).text
+    confirm(saved)
+    answers = [
+        client.post(guild.url("undo-batch", batch.pk), {"throw_away": ""}, follow=True).text
+        for batch in (saved, unwanted)
+    ]
+    assert "no longer a preview" in answers[0]
+    assert "has been thrown away" in answers[1]
+    assert list(Batch.objects.values_list("state", flat=True)) == ["done"]
+    assert [horse.name for horse in Horse.objects.all()] == ["Ash"]
+
+
+def test_after_a_sale_the_seller_is_told_and_the_buyer_is_not_offered_the_sellers_record(guild):
+    bring(guild, "horses", "name,starts,wins\nAsh,5,2")
+    ash = Horse.objects.get()
+    assert "Edit the earlier record" in client_of(guild.owner).get(ash.get_absolute_url()).text
+    guild.transfer(ash, guild.rival_stable)
+    late = client_of(guild.owner).post(guild.url("offer", "horse", ash.pk), {"cancel": ""}, follow=True)
+    assert "Ash is no longer on offer" in late.text
+    assert "Edit the earlier record" not in client_of(guild.rival).get(ash.get_absolute_url()).text
+    assert "Edit the earlier record" in client_of(guild.host).get(ash.get_absolute_url()).text
