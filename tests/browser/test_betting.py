@@ -121,3 +121,13 @@ def test_a_rider_is_offered_only_their_own_runner_and_the_host_none(visitor, ser
     host.get_by_role("button", name="Open betting on this race").click()
     expect(host.locator("#bets")).to_contain_text("The prices are exact")
     expect(host.locator("#open-betting")).to_have_count(0)
+
+
+def test_a_bet_shows_in_the_bettors_other_tab(visitor, server):
+    first = visitor(server.race(dice="typed", betting=True)["url"], phone=True)
+    second = first.context.new_page()
+    second.goto(first.url)
+    back(second, "#win-2", 100, "Wren")
+    expect(first.locator("#balance")).to_have_text("900")
+    first.get_by_role("button", name="Take back").click()
+    expect(second.locator("#balance")).to_have_text("1,000")

@@ -73,6 +73,16 @@ async function keepSlipUp() {
   else if (byId("slip") === slip && html.includes(`data-state="${byId("bets").dataset.state}"`)) htmx.swap(slip, html, { swapStyle: "outerHTML", settleDelay: 0 }), markOwn(), offerPrices(), byId("new-bet") && byId(tappedEarly)?.click();
 }
 
+// Each tab has a slip of its own, and hears when another has placed a bet or taken one back.
+const otherTabs = new BroadcastChannel("slip");
+document.addEventListener("htmx:beforeSwap", ({ detail: { xhr, requestConfig } }) => {
+  if (requestConfig?.elt.closest("#slip") && xhr.status === 200) otherTabs.postMessage("changed");
+});
+otherTabs.addEventListener("message", () => {
+  if (byId("slip")) byId("slip").dataset.state = "";
+  keepSlipUp();
+});
+
 document.addEventListener("fresh:money", showMoney);
 document.addEventListener("fresh:bets", () => {
   markPhase();
