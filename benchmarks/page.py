@@ -2,16 +2,14 @@
 
 import json
 import os
-import shutil
 from itertools import pairwise
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import options, servers
+from benchmarks import chromium, options, servers
 from benchmarks.machine import HOST, Machine
 from benchmarks.report import Target, report
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SCREENS = {"phone": (360, 740, ""), "laptop": (1366, 768, ""), "big screen": (1920, 1080, "screen/")}
 CALLS = 6
 SECONDS_A_CALL = 3.4
@@ -33,8 +31,7 @@ def measure(slowdown: int = 4) -> int:
     # With no GPU, Chromium draws on the CPU. It gets both cores, since the server is all but idle.
     os.sched_setaffinity(0, {machine.server_core, machine.load_core})
     with servers.homestretch(machine) as server, sync_playwright() as playwright:
-        found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-        browser = playwright.chromium.launch(executable_path=found, args=QUIET)
+        browser = chromium.launch(playwright)
         for screen, (width, height, path) in SCREENS.items():
             race = server.call("POST", "/api/v1/races", new_race)
             host = {"Authorization": f"Bearer {race['host_token']}"}

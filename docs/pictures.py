@@ -1,15 +1,14 @@
 """Makes the README's moving picture from a real race: `uv run python -m docs.pictures`."""
 
 import json
-import shutil
 import time
 from io import BytesIO
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Browser, Playwright, sync_playwright
+from playwright.sync_api import sync_playwright
 
-from benchmarks import servers
+from benchmarks import chromium, servers
 from benchmarks.machine import HOST, Machine
 
 NAMES = ("Ember Lane", "Quiet Thunder", "Salt Marsh", "Tin Lantern", "Paper Crown")
@@ -20,19 +19,13 @@ FRAME = 80
 WIDTH = 720
 
 
-def chromium(playwright: Playwright) -> Browser:
-    """The system's, or failing that Playwright's own."""
-    path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    return playwright.chromium.launch(executable_path=path)
-
-
 def film() -> list[Image.Image]:
     body = {"system": "race-day", "dice": "typed", "entries": [{"name": name} for name in NAMES]}
     frames = []
     with servers.homestretch(Machine.claim(sockets=100)) as server, sync_playwright() as playwright:
         race = server.call("POST", "/api/v1/races", json.dumps(body).encode())
         host = {"Authorization": f"Bearer {race['host_token']}"}
-        page = chromium(playwright).new_page()
+        page = chromium.launch(playwright).new_page()
         page.clock.install()
         page.goto(f"http://{HOST}:{server.port}{race['url']}")
         page.wait_for_selector("#connection.live")

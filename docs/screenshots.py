@@ -14,9 +14,9 @@ from urllib.parse import urlsplit
 from PIL import Image
 from playwright.sync_api import Browser, Page, ViewportSize, expect, sync_playwright
 
-from benchmarks import servers
+from benchmarks import chromium, servers
 from benchmarks.machine import HOST, NOT_INHERITED, ROOT, Machine
-from docs.pictures import NAMES, chromium
+from docs.pictures import NAMES
 
 FOLDER = ROOT / "static" / "help"
 LARGEST = 60_000
@@ -143,7 +143,7 @@ def main() -> None:
             sync_playwright() as playwright,
         ):
             expect.set_options(timeout=30_000)
-            tour = Tour(chromium(playwright), f"http://{HOST}:{server.port}", data)
+            tour = Tour(chromium.launch(playwright), f"http://{HOST}:{server.port}", data)
             member = tour.steward("wren", DESKTOP)
             tour.your_stable(member)
             tour.horse()

@@ -1,19 +1,16 @@
 """Real Chromium against a real server. Set SCREENSHOTS to a folder to keep the pictures that tests take."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks import chromium
 from tests.support.needs import need
 
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 360, "height": 740}
-# The headless shell needs under half the processor time of the whole browser.
-BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 AXE_OPTIONS = {
     # The themes differ only in colour, so one run of the other rules is enough.
     "dark": {"runOnly": ["color-contrast", "link-in-text-block"]},
@@ -28,12 +25,9 @@ expect.set_options(timeout=15_000)
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        installed = map(shutil.which, BROWSERS)
-        found = [
-            path for path in (*installed, playwright.chromium.executable_path) if path and Path(path).exists()
-        ]
+        found = chromium.find(playwright)
         need(found, "a browser: put chromium on the PATH, or run `uv run playwright install chromium`")
-        yield playwright.chromium.launch(executable_path=found[0], args=QUIET)
+        yield chromium.launch(playwright)
 
 
 @pytest.fixture
