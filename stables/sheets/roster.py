@@ -151,9 +151,9 @@ class Roster:
         self._moves: defaultdict[int | None, list[tuple[date, int]]] = defaultdict(list)
         for move in Move.objects.filter(club=club, kind=model.kind).order_by("at"):
             self._moves[move.subject_id].append((club.day_of(move.at), move.left_id))
-        self._ran_for: Callable[[int, int], bool] = cache(
-            lambda pk, stable: Result.objects.shown().filter(**{model.kind: pk}, stable=stable).exists()
-        )
+        # With a stable in the query too, SQLite would search that stable's whole history.
+        ran_for = Result.objects.shown().order_by().values_list("stable", flat=True).distinct()
+        self._ran_for: Callable[[int], set[int]] = cache(lambda pk: set(ran_for.filter(**{model.kind: pk})))
         # A few rows look up their own names. A long sheet is faster with the whole club read at once.
         self._looked_up: set[tuple[str, object]] | None = None if len(sheet.rows) > FEW_ROWS else set()
         aliased = Alias.objects.filter(club=club, kind=model.kind).values("subject_id")
@@ -226,7 +226,7 @@ class Roster:
     def was_in(self, one: Subject, stable: Subject) -> bool:
         if one.stable is stable or any(left == stable.pk for _, left in self._moves.get(one.pk, ())):
             return True
-        return bool(one.pk and stable.pk and self._ran_for(one.pk, stable.pk))
+        return bool(one.pk and stable.pk and stable.pk in self._ran_for(one.pk))
 
     def stable_on(self, one: Subject, day: date | None) -> Subject:
         """Its stable on a day, for a row that names none."""

@@ -5,6 +5,7 @@ import zipfile
 from datetime import datetime
 
 import pytest
+from django.db import connection
 from openpyxl.utils.datetime import MAC_EPOCH
 
 from background import worker
@@ -16,6 +17,7 @@ from stables.sheets import delimited, files, lines, package, roster, sheet, tabs
 from stables.sheets import rows as limits
 from tests.stables.sheets.test_reading import complaint, load, typed, workbook
 from tests.support.clubs import record_of
+from tests.support.sheets import bring, draft
 
 __all__ = ["load"]
 
@@ -147,3 +149,25 @@ def test_only_a_short_text_is_read_in_the_serving_process(guild, monkeypatch, da
     importing.claim(actor=actor, batch=batch, state=Batch.State.READING)
     importing.start_work(batch)
     assert (batch.at_work, commands) == ((False, []) if here else (True, [("workbatch", str(batch.pk))]))
+
+
+def test_matching_another_stables_horse_does_not_read_the_whole_history_of_ones_own(guild):
+    if connection.vendor != "sqlite":
+        pytest.skip("Counts the steps that SQLite takes.")
+    bring(guild, "results", "date,horse,stable,position\n2020-01-01,Comet,Far Farm,1\n", by=guild.steward)
+
+    def steps():
+        taken = []
+        connection.connection.set_progress_handler(lambda: taken.append(1), 1)
+        try:
+            batch = draft(guild, "results", "date,horse,position\n2021-01-01,Comet,1\n", by=guild.steward)
+            importing.work(batch)
+        finally:
+            connection.connection.set_progress_handler(None, 1)
+        assert (batch.preview["counts"]["results"], batch.preview["counts"]["horses"]) == (1, 0)
+        return len(taken)
+
+    before = steps()
+    history = "".join(f"2020-02-01,Heat {number},Ember,1\n" for number in range(500))
+    bring(guild, "results", "date,race,horse,position\n" + history)
+    assert steps() < before + 500
