@@ -17,7 +17,10 @@ SOCKET = "homestretch.server.socket_protocol:ListenerProtocol"
 INHERITED = object()
 
 TWEAKS: dict[str, dict[str, Any]] = {
-    "direct sends": {"live.realtime.fast_send.PROTOCOL": "unused"},
+    "direct sends": {
+        "live.realtime.fast_send.PROTOCOL": "unused",
+        "homestretch.server.socket_protocol._accept_deflate": lambda offers: None,
+    },
     "kept threads": {"homestretch.server.threads.KeptThreads": lambda application: application},
     "one visit to a thread": {"homestretch.server.insides.DJANGO": {"django:gone": ""}},
     "ready answers": {"homestretch.server.shortcuts.answer_to": lambda data: None},
