@@ -66,10 +66,10 @@ def require_lead(game: Game, actor: Actor, *, rider_leads: bool) -> None:
         require_host(game, actor)
 
 
-def player_of(room_id: str, actor: Actor) -> Player | None:
+def player_of(room_id: str, actor: Actor, *, removed: bool = False) -> Player | None:
     tokens = [token for token in in_room(room_id, actor).tokens if token.isascii() and token.isalnum()]
     theirs = Q(token__in=tokens) | (Q(user=actor.user) if actor.user else Q())
-    return Player.objects.filter(theirs, room=room_id, removed=False).first()
+    return Player.objects.filter(theirs, room=room_id, removed=removed).first()
 
 
 def seats_of(game: Game, actor: Actor) -> list[int]:

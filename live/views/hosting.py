@@ -26,6 +26,8 @@ def room_context(room: Room, actor: Actor) -> dict[str, Any]:
         listed = list(present.order_by("-racing", "-pk")[:PLAYERS_LISTED])
         count = present.count() if len(listed) == PLAYERS_LISTED else len(listed)
         context |= {"room_host": True, "players": listed, "player_count": count}
+    elif not context["player"]:
+        context["removed"] = access.player_of(room.id, actor, removed=True)
     return context
 
 

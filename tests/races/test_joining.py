@@ -198,6 +198,8 @@ def test_a_removed_player_loses_their_runner_and_a_lock_keeps_them_out(started):
     night.press("settings/", joining="locked")
     night.press(f"players/{night.player('Rude').pk}/remove/")
     assert (rides(night, rude), rides(night, ash), len(night.names)) == ([], ["Ash"], 3 if started else 2)
+    told = [b"The host has taken" in phone.get(night.url).content for phone in (rude, ash, Client())]
+    assert told == [True, False, False]
     assert "locked" in errors(night.try_joining(rude, name="Rude"))
     assert night.try_joining(ash, name="Ashen").status_code == 302
     games.run_again(game_id=race.finish().game.id, actor=race.actor)
