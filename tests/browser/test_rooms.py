@@ -149,7 +149,9 @@ def test_the_host_renames_removes_locks_and_hides_the_code_while_others_type(vis
     host.get_by_role("button", name="Lock the room").click()
     host.get_by_role("button", name="Remove Kind Word").click()
     expect(screen.locator(".lane")).to_have_text(["Half a name"])
+    expect(rude.locator("#own")).to_contain_text("The host has taken Kind Word out of this room.")
     expect(rude.locator("#own")).to_contain_text("locked")
+    look(rude, "room-removed")
     expect(rude.locator("#panel")).to_be_hidden()
     slow.goto(link)
     expect(slow.locator("#panel")).to_contain_text("You ride")
@@ -227,6 +229,25 @@ def test_a_player_who_sits_out_is_told_so_and_comes_back_as_they_were(visitor, l
     look(phone, "room-sitting-out")
     phone.get_by_role("button", name="Join", exact=True).click()
     expect(host.locator(".lane .as-dragon")).to_have_text("Nia")
+
+
+def test_sitting_out_is_not_offered_while_ones_runner_is_racing(visitor):
+    host = open_room(visitor)
+    phones = [visitor(host.url, phone=True) for _ in range(3)]
+    for phone, name in zip(phones, ("Nia", "Oak", "Yew"), strict=True):
+        join(phone, name)
+    sit_out = phones[0].get_by_role("button", name="Sit out")
+    expect(host.locator(".lane")).to_have_count(3)
+    expect(sit_out).to_be_visible()
+    host.get_by_role("button", name="Turn betting on").click()
+    expect(sit_out).to_be_hidden()
+    press_go(host)
+    expect(phones[0].locator("#status")).to_have_attribute("data-status", "running")
+    expect(sit_out).to_be_hidden()
+    late = visitor(host.url, phone=True)
+    late.get_by_text("Join in", exact=True).click()
+    join(late, "Ash")
+    expect(late.get_by_role("button", name="Sit out")).to_be_visible()
 
 
 def test_the_form_for_joining_folds_at_the_start_unless_someone_is_filling_it_in(visitor):
