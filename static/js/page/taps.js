@@ -20,7 +20,7 @@ function markButtons() {
   if (left > 0) timer = setTimeout(markButtons, left);
 }
 markButtons();
-document.addEventListener("htmx:afterSwap", markButtons);
+new MutationObserver(() => Date.now() < until && markButtons()).observe(document, { childList: true, subtree: true });
 
 /** For when the buttons have changed or moved, since the finger that is coming down was meant for the old ones. */
 export function restButtons() {
