@@ -125,11 +125,12 @@ def test_a_shared_page_poll_and_picture_follow_each_change_at_once(server):
 
 
 COUNTING = """
-import os, sys, django
+import os, django
 os.environ["DJANGO_SETTINGS_MODULE"] = "homestretch.settings"
 django.setup()
 from django.core.signals import request_started
-request_started.connect(lambda scope, **_: print(scope["path"], file=sys.stderr, flush=True), weak=False)
+# One write, since print's two let threads run their lines together.
+request_started.connect(lambda scope, **_: os.write(2, (scope["path"] + os.linesep).encode()), weak=False)
 from homestretch.cli import main
 main()
 """
